@@ -1,0 +1,150 @@
+/* The rules, against independent methods and laws that every game obeys. */
+#include "check.h"
+
+/* The textbook method in three passes: close the gaps, merge pairs, close the gaps again. */
+static void close_gaps(CoreTile *line, int length) {
+    for (int pass = 0; pass < length; pass++)
+        for (int i = 0; i + 1 < length; i++)
+            if (line[i] == 0) {
+                line[i] = line[i + 1];
+                line[i + 1] = 0;
+            }
+}
+
+static uint64_t slide_in_passes(CoreTile *line, int length) {
+    uint64_t gain = 0;
+    close_gaps(line, length);
+    for (int i = 0; i + 1 < length; i++)
+        if (line[i] != 0 && line[i] == line[i + 1]) {
+            gain += UINT64_C(2) << line[i]++;
+            line[i + 1] = 0;
+        }
+    close_gaps(line, length);
+    return gain;
+}
+
+static void every_line(int length, int tiles) {
+    int lines = 1;
+    for (int i = 0; i < length; i++)
+        lines *= tiles;
+    for (int code = 0; code < lines; code++) {
+        CoreTile line[CORE_MAX_SIDE] = {0}, expected[CORE_MAX_SIDE] = {0};
+        uint8_t to[CORE_MAX_SIDE];
+        for (int i = 0, rest = code; i < length; i++, rest /= tiles)
+            line[i] = expected[i] = (CoreTile)(rest % tiles);
+        CHECK(core_slide_line(line, length, to) == slide_in_passes(expected, length));
+        CHECK(memcmp(line, expected, sizeof line) == 0);
+    }
+}
+
+/* A symmetry is three bits: mirror the columns, mirror the rows, then transpose. */
+static CoreBoard turn_board(const CoreBoard *board, int symmetry) {
+    CoreBoard turned = {.rows = symmetry & 4 ? board->columns : board->rows,
+                        .columns = symmetry & 4 ? board->rows : board->columns};
+    for (int cell = 0; cell < core_cell_count(board); cell++) {
+        int row = cell / board->columns, column = cell % board->columns;
+        if (symmetry & 1) column = board->columns - 1 - column;
+        if (symmetry & 2) row = board->rows - 1 - row;
+        int to = symmetry & 4 ? column * turned.columns + row : row * turned.columns + column;
+        turned.cells[to] = board->cells[cell];
+    }
+    return turned;
+}
+
+static CoreDirection turn_direction(CoreDirection direction, int symmetry) {
+    unsigned turned = direction;
+    if (symmetry & (direction < CORE_UP ? 1 : 2)) turned ^= 1;
+    if (symmetry & 4) turned ^= 2;
+    return (CoreDirection)turned;
+}
+
+static void symmetries_agree(const CoreBoard *board, CoreDirection direction) {
+    CoreSlide slide = core_slide(board, direction);
+    for (int symmetry = 0; symmetry < 8; symmetry++) {
+        CoreBoard turned = turn_board(board, symmetry);
+        CoreBoard expected = turn_board(&slide.board, symmetry);
+        CoreSlide actual = core_slide(&turned, turn_direction(direction, symmetry));
+        CHECK(same_board(&actual.board, &expected) && actual.gain == slide.gain);
+    }
+}
+
+static void slide_explains_itself(const CoreBoard *board, CoreDirection direction) {
+    CoreSlide slide = core_slide(board, direction);
+    CHECK(slide.moved == !same_board(board, &slide.board));
+    CHECK(slide.moved == (core_legal(board) >> direction & 1));
+    uint64_t arrived[CORE_MAX_CELLS] = {0};
+    for (int cell = 0; cell < core_cell_count(board); cell++)
+        arrived[slide.to[cell]] += core_value(board->cells[cell]);
+    for (int cell = 0; cell < CORE_MAX_CELLS; cell++)
+        CHECK(arrived[cell] == core_value(slide.board.cells[cell]));
+}
+
+static uint64_t tile_sum(const CoreBoard *board) {
+    uint64_t sum = 0;
+    for (int cell = 0; cell < core_cell_count(board); cell++)
+        sum += core_value(board->cells[cell]);
+    return sum;
+}
+
+/* What the board's tiles would have scored if all were built from 2s. */
+static uint64_t score_from_twos(const CoreBoard *board) {
+    uint64_t score = 0;
+    for (int cell = 0; cell < core_cell_count(board); cell++)
+        if (board->cells[cell]) score += core_value(board->cells[cell]) * (board->cells[cell] - 1U);
+    return score;
+}
+
+static void game_obeys_its_laws(CoreRules rules, uint64_t seed) {
+    CoreGame game = core_new(rules, seed);
+    CHECK(core_empty_count(&game.board) == core_cell_count(&game.board) - 2);
+    uint64_t fours = (tile_sum(&game.board) - 4) / 2;
+    for (int turn = 0; turn < 1000 && core_state(&game) != CORE_OVER; turn++) {
+        CHECK((core_state(&game) == CORE_WON) == (core_max_tile(&game.board) >= rules.goal));
+        CoreGame next = core_move(&game, (CoreDirection)random_below(CORE_DIRECTIONS));
+        uint64_t added = tile_sum(&next.board) - tile_sum(&game.board);
+        if (next.moves == game.moves)
+            CHECK(same_board(&next.board, &game.board));
+        else
+            CHECK(next.moves == game.moves + 1 && (added == 2 || added == 4));
+        fours += added == 4;
+        CHECK(next.draws == next.moves + 2);
+        CHECK(next.score == score_from_twos(&next.board) - 4 * fours);
+        game = next;
+    }
+    if (core_state(&game) == CORE_OVER) {
+        CHECK(core_empty_count(&game.board) == 0);
+        CHECK(core_spawn(&game.board, rules.four, seed).tile == 0);
+    }
+}
+
+static void forced_spawns_must_fit(void) {
+    CoreRules rules = {.rows = 2, .columns = 2, .four = 10, .goal = 11};
+    CoreGame game = core_new_from(rules, 0, (CoreTile[]){1, 1, 0, 0}, 100);
+    CoreGame next = core_move_forced(&game, CORE_LEFT, (CoreSpawn){3, 2});
+    CHECK(memcmp(next.board.cells, (CoreTile[]){2, 0, 0, 2}, 4) == 0);
+    CHECK(next.score == 104 && next.moves == 1 && next.draws == 1);
+    CHECK(core_move_forced(&game, CORE_LEFT, (CoreSpawn){0, 1}).moves == 0);
+    CHECK(core_move_forced(&game, CORE_LEFT, (CoreSpawn){4, 1}).moves == 0);
+    CHECK(core_move_forced(&game, CORE_LEFT, (CoreSpawn){3, 3}).moves == 0);
+    CHECK(core_move_forced(&game, CORE_UP, (CoreSpawn){3, 1}).moves == 0);
+}
+
+int main(void) {
+    /* SplitMix64's well-known first outputs for seed 0. */
+    CHECK(core_draw(0, 1) == UINT64_C(0xE220A8397B1DCDAF));
+    CHECK(core_draw(0, 2) == UINT64_C(0x6E789E6AA1B965F4));
+
+    every_line(4, 37);
+    for (int length = CORE_MIN_SIDE; length <= CORE_MAX_SIDE; length++)
+        every_line(length, 4);
+    for (int i = 0; i < 20000; i++) {
+        CoreBoard board = random_board(random_rules());
+        CoreDirection direction = (CoreDirection)random_below(CORE_DIRECTIONS);
+        symmetries_agree(&board, direction);
+        slide_explains_itself(&board, direction);
+    }
+    for (int i = 0; i < 500; i++)
+        game_obeys_its_laws(random_rules(), random_bits());
+    forced_spawns_must_fit();
+    return 0;
+}
