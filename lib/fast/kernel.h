@@ -3,11 +3,39 @@
 #ifndef FAST_KERNEL_H
 #define FAST_KERNEL_H
 
-#include <stdbool.h>
+#include "core.h"
+
+#include <stddef.h>
+
+/* A crew is 64 games, a bit each in a word. The widest vector holds eight crews. */
+enum { KERNEL_CREW = 64, KERNEL_MAX_CREWS = 8, KERNEL_MAX_LANES = KERNEL_CREW * KERNEL_MAX_CREWS };
+
+/* The playouts of one crew, which do not depend on the crews beside it. */
+typedef struct {
+    CoreSlide first; /* the move that each game starts with */
+    uint64_t games, seed;
+    uint64_t gain, moves; /* the totals, which the kernel fills in */
+} KernelCrew;
+
+/* The games of a batch. Every array has room for `count` rounded up to KERNEL_MAX_LANES. */
+typedef struct {
+    CoreRules rules;
+    size_t count;
+    uint32_t max_moves;
+    uint64_t *seeds;            /* of each lane's next game */
+    uint8_t *directions;        /* to play next */
+    void *state;                /* the kernel's own. While it is all zero, every game is over */
+    char *cells, *legal, *gain; /* the reply; `cells` needs KERNEL_TEXT_SLACK bytes more */
+} KernelBatch;
+
+enum { KERNEL_STATE_PER_LANE = 64, KERNEL_STATE_ALIGNMENT = 64, KERNEL_TEXT_SLACK = 8 };
 
 typedef struct {
     const char *name;
-    unsigned needs; /* processor features */
+    unsigned needs; /* CpuFeatures */
+    int crews;      /* in one vector, and so in one call of `playout` */
+    void (*playout)(KernelCrew *crews, int four, uint32_t length);
+    void (*step)(const KernelBatch *batch);
 } Kernel;
 
 /* The kernels of this build, fastest first; NULL past the last, which is `portable`. */

@@ -1,64 +1,89 @@
-/* Lanes, a game at a time. */
+/* Owns a batch's memory and checks its letters. The kernel plays the games. */
 #include "game/lanes.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 struct Lanes {
-    size_t count, area;
-    uint32_t max_moves;
-    char *cells, *legal, *gain;
-    CoreGame games[];
+    const Kernel *kernel;
+    KernelBatch batch; /* its arrays follow, in the same allocation */
 };
 
-static void show(Lanes *lanes, size_t lane, uint64_t gain) {
-    static const char digits[] = "0123456789abcdefghijklmnopqrstuvwxyz";
-    const CoreGame *game = &lanes->games[lane];
-    for (size_t cell = 0; cell < lanes->area; cell++)
-        lanes->cells[lane * lanes->area + cell] = digits[game->board.cells[cell]];
-    lanes->legal[lane] = digits[game->moves < lanes->max_moves ? core_legal(&game->board) : 0];
-    for (size_t digit = 0; digit < 8; digit++)
-        lanes->gain[lane * 8 + digit] = digits[gain >> (28 - 4 * digit) & 15];
+static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
+
+static size_t area(CoreRules rules) { return (size_t)rules.rows * rules.columns; }
+
+static void *take(char **memory, size_t size) {
+    *memory += size;
+    return *memory - size;
 }
 
 Lanes *lanes_create(size_t count, uint64_t seed, CoreRules rules, const Kernel *kernel) {
-    (void)kernel;
-    size_t area = (size_t)rules.rows * rules.columns;
-    Lanes *lanes = malloc(sizeof *lanes + count * (sizeof(CoreGame) + area + 9));
+    size_t room = round_up(count, KERNEL_MAX_LANES);
+    size_t per_lane = KERNEL_STATE_PER_LANE + sizeof seed + 1 + 1 + 8 + area(rules);
+    Lanes *lanes =
+        calloc(1, sizeof *lanes + KERNEL_STATE_ALIGNMENT + room * per_lane + KERNEL_TEXT_SLACK);
     if (!lanes) return NULL;
-    char *text = (char *)(lanes->games + count);
-    *lanes = (Lanes){count, area, LANES_MAX_MOVES, text + 9 * count, text + 8 * count, text};
-    for (size_t lane = 0; lane < count; lane++) {
-        lanes->games[lane] = core_new(rules, seed + lane);
-        show(lanes, lane, 0);
-    }
+    *lanes = (Lanes){kernel, {.rules = rules, .count = count, .max_moves = LANES_MAX_MOVES}};
+
+    KernelBatch *batch = &lanes->batch;
+    char *memory = (char *)(lanes + 1);
+    memory += -(uintptr_t)memory % KERNEL_STATE_ALIGNMENT;
+    batch->state = take(&memory, room * KERNEL_STATE_PER_LANE);
+    batch->seeds = take(&memory, room * sizeof seed);
+    batch->directions = take(&memory, room);
+    batch->legal = take(&memory, room);
+    batch->gain = take(&memory, room * 8);
+    batch->cells = memory;
+
+    for (size_t lane = 0; lane < room; lane++)
+        batch->seeds[lane] = seed + lane;
+    kernel->step(batch); /* every game is over, so this starts the first ones */
     return lanes;
 }
 
 void lanes_destroy(Lanes *lanes) { free(lanes); }
 
-size_t lanes_count(const Lanes *lanes) { return lanes->count; }
+size_t lanes_count(const Lanes *lanes) { return lanes->batch.count; }
+
+/* 0xFF for any other byte. With no branch and no table, a compiler does many at once. */
+static uint8_t direction_of(char letter) {
+    uint8_t lower = (uint8_t)(letter | ('a' - 'A'));
+    return (uint8_t)((lower == 'l') * (CORE_LEFT + 1) + (lower == 'r') * (CORE_RIGHT + 1) +
+                     (lower == 'u') * (CORE_UP + 1) + (lower == 'd') * (CORE_DOWN + 1) - 1);
+}
+
+static inline bool read_letters(uint8_t *restrict directions, const char *restrict letters,
+                                size_t count) {
+    uint8_t all = 0;
+    for (size_t i = 0; i < count; i++)
+        all |= directions[i] = direction_of(letters[i]);
+    return all < CORE_DIRECTIONS;
+}
 
 bool lanes_step(Lanes *lanes, const char *letters, size_t *bad) {
-    static const char names[] = "lrud";
-    for (*bad = 0; *bad < lanes->count; ++*bad)
-        if (!strchr(names, letters[*bad] | ' ')) return false;
-    for (size_t lane = 0; lane < lanes->count; lane++) {
-        CoreGame *game = &lanes->games[lane], before = *game;
-        bool over = lanes->legal[lane] == '0';
-        *game = over ? core_new(game->rules, game->seed + lanes->count)
-                     : core_move(game, (CoreDirection)(strchr(names, letters[lane] | ' ') - names));
-        show(lanes, lane, over ? 0 : game->score - before.score);
+    uint8_t *directions = lanes->batch.directions;
+    size_t count = lanes->batch.count, whole = count / 64 * 64; /* -O2 vectorises whole vectors */
+    if (read_letters(directions, letters, whole) &&
+        read_letters(directions + whole, letters + whole, count - whole)) {
+        lanes->kernel->step(&lanes->batch);
+        return true;
     }
-    return true;
+    for (*bad = 0; directions[*bad] < CORE_DIRECTIONS;)
+        ++*bad;
+    return false;
 }
 
 LanesField lanes_cells(const Lanes *lanes) {
-    return (LanesField){lanes->cells, lanes->count * lanes->area};
+    return (LanesField){lanes->batch.cells, lanes->batch.count * area(lanes->batch.rules)};
 }
 
-LanesField lanes_legal(const Lanes *lanes) { return (LanesField){lanes->legal, lanes->count}; }
+LanesField lanes_legal(const Lanes *lanes) {
+    return (LanesField){lanes->batch.legal, lanes->batch.count};
+}
 
-LanesField lanes_gain(const Lanes *lanes) { return (LanesField){lanes->gain, lanes->count * 8}; }
+LanesField lanes_gain(const Lanes *lanes) {
+    return (LanesField){lanes->batch.gain, lanes->batch.count * 8};
+}
 
-void lanes_limit_moves(Lanes *lanes, uint32_t moves) { lanes->max_moves = moves; }
+void lanes_limit_moves(Lanes *lanes, uint32_t moves) { lanes->batch.max_moves = moves; }

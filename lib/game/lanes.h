@@ -34,7 +34,7 @@ LanesField lanes_cells(const Lanes *lanes); /* a base-36 exponent a cell */
 LanesField lanes_legal(const Lanes *lanes); /* a hex digit a lane */
 LanesField lanes_gain(const Lanes *lanes);  /* eight hex digits a lane */
 
-/* Ends games after `moves` moves (at least 1), not LANES_MAX_MOVES. Call it before any step. */
+/* Lowers the limit of LANES_MAX_MOVES, to at least 1, so that tests can reach it. */
 void lanes_limit_moves(Lanes *lanes, uint32_t moves);
 
 #endif
