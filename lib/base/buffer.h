@@ -1,0 +1,30 @@
+/* Bytes that grow. A zeroed Buffer is empty. When memory runs out, `failed` is set and stays set,
+ * so a run of additions needs one check at its end. */
+#ifndef BASE_BUFFER_H
+#define BASE_BUFFER_H
+
+#include "base/quote.h"
+
+typedef struct {
+    char *bytes;
+    size_t size, capacity;
+    bool failed;
+} Buffer;
+
+/* Makes room for `more` bytes after those held. */
+bool buffer_reserve(Buffer *buffer, size_t more);
+
+void buffer_add(Buffer *buffer, Text text);
+void buffer_add_escaped(Buffer *buffer, Text text, QuoteStyle style);
+
+/* Also leaves a NUL after the bytes, uncounted. */
+PRINTF_LIKE(2) void buffer_printf(Buffer *buffer, const char *format, ...);
+
+/* Frees the bytes and leaves an empty buffer. */
+void buffer_free(Buffer *buffer);
+
+static inline Text buffer_text(const Buffer *buffer) {
+    return (Text){buffer->bytes ? buffer->bytes : "", buffer->size};
+}
+
+#endif

@@ -1,0 +1,31 @@
+/* Eight bytes as one word, first byte lowest, on machines of either byte order.
+ * Compilers turn each of these into a single load or store. */
+#ifndef BASE_BYTES_H
+#define BASE_BYTES_H
+
+#include <stdint.h>
+#include <string.h>
+
+static inline uint64_t bytes_reverse(uint64_t word) {
+    word = (word & 0x00FF00FF00FF00FF) << 8 | (word >> 8 & 0x00FF00FF00FF00FF);
+    word = (word & 0x0000FFFF0000FFFF) << 16 | (word >> 16 & 0x0000FFFF0000FFFF);
+    return word << 32 | word >> 32;
+}
+
+static inline uint64_t bytes_little_endian(uint64_t word) {
+    const uint16_t one = 1;
+    return *(const uint8_t *)&one ? word : bytes_reverse(word);
+}
+
+static inline uint64_t bytes_load(const void *from) {
+    uint64_t word;
+    memcpy(&word, from, sizeof word);
+    return bytes_little_endian(word);
+}
+
+static inline void bytes_store(void *to, uint64_t word) {
+    word = bytes_little_endian(word);
+    memcpy(to, &word, sizeof word);
+}
+
+#endif

@@ -1,0 +1,179 @@
+#include "base/child.h"
+
+#include "base/io.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdatomic.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+extern char **environ;
+
+/* ---- Signals ---- */
+
+static atomic_int interruption;
+static int alarm_pipe[2] = {-1, -1}; /* readable from the first signal on: wakes every thread */
+
+static void on_signal(int number) {
+    int cause = errno;
+    if (atomic_exchange(&interruption, number) == 0)
+        while (write(alarm_pipe[1], "!", 1) < 0 && errno == EINTR)
+            continue;
+    errno = cause;
+}
+
+static bool open_pipe(int ends[2]) {
+    if (pipe(ends) != 0) return false;
+    ends[0] = io_private(ends[0]);
+    ends[1] = io_private(ends[1]);
+    return ends[0] >= 0 && ends[1] >= 0;
+}
+
+bool child_catch_signals(void) {
+    static const int caught[] = {SIGINT, SIGTERM, SIGHUP};
+    if (!open_pipe(alarm_pipe)) return false;
+    for (size_t i = 0; i < COUNT_OF(caught); i++) {
+        struct sigaction action = {.sa_handler = on_signal}, before;
+        sigemptyset(&action.sa_mask);
+        sigaction(caught[i], NULL, &before);
+        bool under_nohup = caught[i] == SIGHUP && before.sa_handler == SIG_IGN;
+        if (!under_nohup) sigaction(caught[i], &action, NULL);
+    }
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGCHLD, SIG_DFL); /* if it were ignored, exit statuses would be lost */
+    return true;
+}
+
+int child_interruption(void) { return interruption; }
+
+void child_pass_interruption_on(void) {
+    if (!interruption) return;
+    signal(interruption, SIG_DFL);
+    raise(interruption);
+}
+
+/* ---- Starting ---- */
+
+/* Returns 0 or an error number. */
+static int spawn_shell(pid_t *pid, const char *command, int input, int output) {
+    posix_spawn_file_actions_t files;
+    posix_spawnattr_t attributes;
+    int error = posix_spawn_file_actions_init(&files);
+    if (error) return error;
+    error = posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
+    if (!error) error = posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
+    if (!error) error = posix_spawnattr_init(&attributes);
+    if (!error) {
+        sigset_t restored;
+        sigemptyset(&restored);
+        sigaddset(&restored, SIGPIPE);
+        posix_spawnattr_setsigdefault(&attributes, &restored);
+        posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+        union { /* posix_spawn does not write to its arguments, but its type says that it may */
+            const char *readable[4];
+            char *writable[4];
+        } words = {{"sh", "-c", command, NULL}};
+        error = posix_spawn(pid, "/bin/sh", &files, &attributes, words.writable, environ);
+        posix_spawnattr_destroy(&attributes);
+    }
+    posix_spawn_file_actions_destroy(&files);
+    return error;
+}
+
+bool child_start(Child *child, const char *command, size_t line_limit) {
+    /* One at a time, or a child could inherit another's pipe before it is made private. */
+    static pthread_mutex_t starting = PTHREAD_MUTEX_INITIALIZER;
+    int down[2] = {-1, -1}, up[2] = {-1, -1};
+    pid_t pid = 0;
+    pthread_mutex_lock(&starting);
+    bool piped = open_pipe(down) && open_pipe(up);
+    int error = piped ? spawn_shell(&pid, command, down[0], up[1]) : errno;
+    pthread_mutex_unlock(&starting);
+    io_close(down[0]);
+    io_close(up[1]);
+    if (!piped || error) {
+        io_close(down[1]);
+        io_close(up[0]);
+        errno = error;
+        return false;
+    }
+    fcntl(down[1], F_SETFL, O_NONBLOCK);
+    *child = (Child){.pid = pid, .to = down[1], .from = up[0], .lines = {.limit = line_limit}};
+    return true;
+}
+
+/* ---- Talking ---- */
+
+static ChildEvent wait_until_ready(int fd, short event, Nanoseconds deadline) {
+    struct pollfd watched[] = {{.fd = fd, .events = event},
+                               {.fd = alarm_pipe[0], .events = POLLIN}};
+    while (!interruption) {
+        Nanoseconds left = deadline - clock_now();
+        if (left <= 0) return CHILD_TIMEOUT;
+        int milliseconds = left < CLOCK_SECOND ? (int)(left / CLOCK_MILLISECOND) + 1 : 1000;
+        if (poll(watched, COUNT_OF(watched), milliseconds) > 0 && watched[0].revents)
+            return CHILD_OK;
+    }
+    return CHILD_INTERRUPTED;
+}
+
+ChildEvent child_send(Child *child, Text text, Nanoseconds deadline) {
+    ChildEvent event = CHILD_OK;
+    while (text.size > 0 && event == CHILD_OK) {
+        ssize_t size = write(child->to, text.bytes, text.size);
+        if (size >= 0)
+            text = text_from(text, (size_t)size);
+        else if (errno == EAGAIN)
+            event = wait_until_ready(child->to, POLLOUT, deadline);
+        else if (errno != EINTR)
+            event = CHILD_CLOSED;
+    }
+    return event;
+}
+
+ChildEvent child_read_line(Child *child, Text *line, Nanoseconds deadline) {
+    for (;;) {
+        LinesEvent found = lines_next(&child->lines, line);
+        if (found == LINES_LINE) return CHILD_OK;
+        if (found == LINES_END) return CHILD_CLOSED;
+        if (found != LINES_HUNGRY || child->lines.too_long) return CHILD_TOO_LONG;
+        ChildEvent event = wait_until_ready(child->from, POLLIN, deadline);
+        if (event != CHILD_OK) return event;
+        ssize_t size = io_read(child->from, child->piece, sizeof child->piece);
+        lines_feed(&child->lines, (Text){child->piece, size > 0 ? (size_t)size : 0});
+    }
+}
+
+/* ---- Stopping ---- */
+
+void child_close_input(Child *child) {
+    io_close(child->to);
+    child->to = -1;
+}
+
+/* Leaves it unreaped, so that its number still names its group and no other. */
+static bool has_exited(pid_t pid) {
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid != 0;
+}
+
+ChildEnd child_stop(Child *child, Nanoseconds deadline) {
+    if (child->pid == 0) return (ChildEnd){0};
+    child_close_input(child);
+    while (!has_exited(child->pid) && !interruption && clock_now() < deadline)
+        nanosleep(&(struct timespec){.tv_nsec = CLOCK_MILLISECOND / 4}, NULL);
+    ChildEnd end = {.killed = !has_exited(child->pid)};
+    kill(-child->pid, SIGKILL);
+    kill(child->pid, SIGKILL); /* in case it left its group */
+    while (waitpid(child->pid, &end.status, 0) < 0 && errno == EINTR)
+        continue;
+    io_close(child->from);
+    lines_free(&child->lines);
+    child->pid = 0;
+    return end;
+}

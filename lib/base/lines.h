@@ -1,0 +1,51 @@
+/* Splits bytes into lines of UTF-8, wherever the pieces that it is fed happen to end.
+ *
+ * LF, CRLF, CR or the end of input ends a line. A byte-order mark at the start of a line is
+ * dropped, and one at the start of the input may announce UTF-16. Most lines are not copied. */
+#ifndef BASE_LINES_H
+#define BASE_LINES_H
+
+#include "base/buffer.h"
+#include "base/unicode.h"
+
+enum { LINES_MAX_SIZE = 64 << 20 };
+
+typedef enum {
+    LINES_LINE,
+    LINES_TOO_LONG,  /* a line was past the limit, and was skipped */
+    LINES_NO_MEMORY, /* a line did not fit in memory, and was skipped */
+    LINES_HUNGRY,    /* feed it more */
+    LINES_END,
+} LinesEvent;
+
+typedef enum { LINES_UNSEEN, LINES_HALF_A_MARK, LINES_UTF8, LINES_UTF16 } LinesEncoding;
+
+/* Zeroed but for `limit`, it is ready. */
+typedef struct {
+    size_t limit;    /* the most bytes in a line, without its ending */
+    uint64_t number; /* of the latest line, from 1 */
+    bool too_long;   /* the line in hand is past the limit, though it may not have ended yet */
+
+    LinesEncoding encoding;
+    bool after_cr, ended, lent;
+    Text fed;       /* not yet decoded */
+    Text decoded;   /* not yet split */
+    Buffer partial; /* a line that began in an earlier piece; the caller's while `lent` */
+    char first_byte;
+    Utf16 utf16;
+    char converted[1024];
+} Lines;
+
+/* Hands over the next piece, which must last until the reader is hungry again.
+ * An empty piece is the end of input. */
+void lines_feed(Lines *lines, Text piece);
+
+/* The line lasts until the next call. */
+LinesEvent lines_next(Lines *lines, Text *line);
+
+/* Adds UTF-8 text to `out` in the encoding of the input that was read, to write back to it. */
+void lines_encode(const Lines *lines, Text text, Buffer *out);
+
+void lines_free(Lines *lines);
+
+#endif

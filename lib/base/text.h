@@ -1,0 +1,91 @@
+/* A view of bytes that someone else owns. It has no terminator, and may hold NULs. */
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+#ifdef __GNUC__
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#else
+#define PRINTF_LIKE(format_index)
+#endif
+
+typedef struct {
+    const char *bytes;
+    size_t size;
+} Text;
+
+static inline Text text_of(const char *string) { return (Text){string, strlen(string)}; }
+static inline Text text_head(Text text, size_t size) { return (Text){text.bytes, size}; }
+static inline Text text_from(Text text, size_t at) {
+    return (Text){text.bytes + at, text.size - at};
+}
+
+static inline bool text_is_digit(char c) { return c >= '0' && c <= '9'; }
+
+/* ASCII only, so that the locale changes nothing. */
+static inline char text_lower(char c) { return (char)(c >= 'A' && c <= 'Z' ? c | 0x20 : c); }
+
+static inline bool text_equals(Text a, Text b) {
+    return a.size == b.size && (a.size == 0 || memcmp(a.bytes, b.bytes, a.size) == 0);
+}
+
+/* Takes a lower-case `prefix` off the text, where it may be in any case. */
+static inline bool text_take(Text *text, const char *prefix) {
+    size_t size = 0;
+    for (; prefix[size]; size++)
+        if (size == text->size || text_lower(text->bytes[size]) != prefix[size]) return false;
+    *text = text_from(*text, size);
+    return true;
+}
+
+/* Whether the text is the lower-case `word`, in any case. */
+static inline bool text_is(Text text, const char *word) {
+    return text_take(&text, word) && text.size == 0;
+}
+
+size_t text_wide_blank_size(Text text);
+
+/* The size of the space, tab or no-break space that the text starts with; 0 if there is none. */
+static inline size_t text_blank_size(Text text) {
+    if (text.size == 0) return 0;
+    unsigned char first = (unsigned char)text.bytes[0];
+    return first < 0x80 ? first == ' ' || first == '\t' : text_wide_blank_size(text);
+}
+
+static inline Text text_skip_blanks(Text text) {
+    for (size_t size; (size = text_blank_size(text)) > 0;)
+        text = text_from(text, size);
+    return text;
+}
+
+/* Takes the next run of bytes between blanks; it is empty at the end. */
+static inline Text text_take_word(Text *rest) {
+    Text text = text_skip_blanks(*rest);
+    size_t size = 0;
+    while (size < text.size && text_blank_size(text_from(text, size)) == 0)
+        size++;
+    *rest = text_from(text, size);
+    return text_head(text, size);
+}
+
+Text text_trim(Text text);
+
+/* The index of the first `byte`, or the text's size. */
+size_t text_find(Text text, char byte);
+
+/* Takes what comes before the first `separator`, or everything; the separator is dropped. */
+Text text_take_until(Text *rest, char separator);
+
+/* Takes the decimal digits that the text starts with. False if there are none, or on overflow. */
+bool text_take_number(Text *rest, uint64_t *number);
+
+/* The whole text as a number of up to 64 bits, with no sign, in a base up to 36. */
+bool text_to_number(Text text, unsigned base, uint64_t *number);
+
+#endif

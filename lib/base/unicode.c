@@ -1,0 +1,74 @@
+#include "base/unicode.h"
+
+enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, SURROGATES = 0x400, LAST = 0x10FFFF };
+
+static bool is_high(uint32_t unit) { return unit - HIGH_SURROGATE < SURROGATES; }
+static bool is_low(uint32_t unit) { return unit - LOW_SURROGATE < SURROGATES; }
+
+static size_t encoded_size(uint32_t character) {
+    return character < 0x80 ? 1 : character < 0x800 ? 2 : character < 0x10000 ? 3 : 4;
+}
+
+size_t unicode_decode(Text text, uint32_t *character) {
+    if (text.size == 0) return 0;
+    uint32_t value = (uint8_t)text.bytes[0];
+    size_t size = value < 0x80 ? 1 : value < 0xC0 ? 0 : value < 0xE0 ? 2 : value < 0xF0 ? 3 : 4;
+    if (size == 0 || size > text.size || value >= 0xF8) return 0;
+    if (size > 1) value &= 0x7FU >> size;
+    for (size_t i = 1; i < size; i++) {
+        uint8_t byte = (uint8_t)text.bytes[i];
+        if ((byte & 0xC0) != 0x80) return 0;
+        value = value << 6 | (byte & 0x3FU);
+    }
+    if (encoded_size(value) != size || value > LAST || is_high(value) || is_low(value)) return 0;
+    *character = value;
+    return size;
+}
+
+size_t unicode_encode(uint32_t character, char *out) {
+    static const uint8_t lead[] = {0, 0, 0xC0, 0xE0, 0xF0};
+    size_t size = encoded_size(character);
+    for (size_t i = size - 1; i > 0; i--, character >>= 6)
+        out[i] = (char)(0x80 | (character & 0x3F));
+    out[0] = (char)(lead[size] | character);
+    return size;
+}
+
+static size_t add_unit(Utf16 *decoder, uint32_t unit, char *out) {
+    uint32_t high = decoder->surrogate;
+    decoder->surrogate = is_high(unit) ? unit : 0;
+    if (high && is_low(unit))
+        return unicode_encode(0x10000 + ((high - HIGH_SURROGATE) << 10) + unit - LOW_SURROGATE,
+                              out);
+    size_t size = high ? unicode_encode(high, out) : 0;
+    return is_high(unit) ? size : size + unicode_encode(unit, out + size);
+}
+
+size_t unicode_from_utf16(Utf16 *decoder, Text *input, char *out, size_t capacity) {
+    size_t size = 0;
+    for (; input->size > 0 && size + 8 <= capacity; *input = text_from(*input, 1)) {
+        uint32_t first = decoder->byte, second = (uint8_t)input->bytes[0];
+        if (decoder->has_byte)
+            size +=
+                add_unit(decoder, decoder->big_endian ? first << 8 | second : second << 8 | first,
+                         out + size);
+        decoder->byte = (uint8_t)second;
+        decoder->has_byte = !decoder->has_byte;
+    }
+    return size;
+}
+
+static size_t put_unit(uint32_t unit, bool big_endian, char *out) {
+    out[big_endian] = (char)(unit & 0xFF);
+    out[!big_endian] = (char)(unit >> 8);
+    return 2;
+}
+
+size_t unicode_to_utf16(Text *rest, bool big_endian, char *out) {
+    uint32_t character = UNICODE_REPLACEMENT;
+    size_t size = unicode_decode(*rest, &character);
+    *rest = text_from(*rest, size ? size : 1);
+    if (character < 0x10000) return put_unit(character, big_endian, out);
+    return put_unit(HIGH_SURROGATE + (character - 0x10000) / SURROGATES, big_endian, out) +
+           put_unit(LOW_SURROGATE + character % SURROGATES, big_endian, out + 2);
+}
