@@ -1,0 +1,33 @@
+/* A game that remembers: move lists that are played whole or not at all, undo and redo. */
+#ifndef GAME_GAME_H
+#define GAME_GAME_H
+
+#include "game/history.h"
+
+/* The longest exported move list, so that every game fits in one line. */
+enum { GAME_MAX_LIST_SIZE = 60000000 };
+
+/* Zeroed, it is ready for game_start. */
+typedef struct {
+    Position now;
+    History history;
+} Game;
+
+void game_start(Game *game, const CoreGame *start);
+
+/* Plays a list of at least one move. If that fails, the game is as it was. */
+bool game_play(Game *game, Text list, Fault *fault);
+
+/* Undo and redo: goes to the position after `moves` moves, at most the history's length. */
+void game_seek(Game *game, uint64_t moves);
+
+/* Whether the game began from a given board, and not from two spawns. */
+static inline bool game_is_given(const Game *game) { return game->history.start.draws == 0; }
+
+/* Writes as many whole moves as fit, from number *next up to the present, as `export` does.
+ * Returns the size written, which is 0 once there are no more. */
+size_t game_write_moves(const Game *game, uint64_t *next, char *out, size_t capacity);
+
+void game_free(Game *game);
+
+#endif

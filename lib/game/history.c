@@ -1,0 +1,105 @@
+#include "game/history.h"
+
+#include <stdlib.h>
+
+enum { MOVES_IN_A_BYTE = 4, KEPT_PAGES = 256 };
+
+struct HistoryPage {
+    /* What differs between the page's first position and the game's. Unused in the first page. */
+    CoreTile cells[CORE_MAX_CELLS];
+    uint64_t score;
+    uint32_t list_size;
+    CoreSpawn spawn;
+
+    uint8_t directions[HISTORY_PAGE / MOVES_IN_A_BYTE];
+    uint8_t forced[HISTORY_PAGE]; /* 0, or 2 * cell + tile */
+};
+
+/* Pages grow by a sixteenth, which still keeps a long game under two bytes a move. */
+_Static_assert(sizeof(HistoryPage) * 17 / 16 <= 2 * (size_t)HISTORY_PAGE, "a page is too large");
+
+void history_restart(History *history, const CoreGame *start) {
+    history->start = *start;
+    history->length = history->recent_end = 0;
+}
+
+bool history_reserve(History *history, uint64_t moves) {
+    size_t last = (size_t)(moves / HISTORY_PAGE);
+    if (last < history->capacity) return true;
+    size_t capacity = last + last / 16 + 4;
+    HistoryPage *pages = realloc(history->pages, capacity * sizeof *pages);
+    if (!pages) return false;
+    history->pages = pages;
+    history->capacity = capacity;
+    return true;
+}
+
+static void open_page(HistoryPage *page, const Position *first) {
+    memcpy(page->cells, first->core.board.cells, sizeof page->cells);
+    page->score = first->core.score;
+    page->list_size = first->list_size;
+    page->spawn = first->core.spawn;
+}
+
+static Position page_start(const History *history, uint64_t moves) {
+    Position first = {.core = history->start};
+    if (moves == 0) return first;
+    const HistoryPage *page = &history->pages[moves / HISTORY_PAGE];
+    memcpy(first.core.board.cells, page->cells, sizeof page->cells);
+    first.core.score = page->score;
+    first.list_size = page->list_size;
+    first.core.spawn = page->spawn;
+    first.core.moves = moves;
+    first.core.draws += moves;
+    return first;
+}
+
+bool history_add(History *history, Move move, const Position *after) {
+    uint64_t moves = after->core.moves, index = moves - 1;
+    if (!history_reserve(history, moves)) return false;
+    HistoryPage *page = &history->pages[index / HISTORY_PAGE];
+    size_t slot = index % HISTORY_PAGE;
+    unsigned shift = slot % MOVES_IN_A_BYTE * 2;
+    uint8_t *directions = &page->directions[slot / MOVES_IN_A_BYTE];
+    *directions = (uint8_t)((*directions & ((1U << shift) - 1)) | move.direction << shift);
+    page->forced[slot] = (uint8_t)(2 * move.forced.cell + move.forced.tile);
+    if (moves % HISTORY_PAGE == 0) open_page(page + 1, after);
+
+    history->length = moves;
+    if (history->recent_end > moves) history->recent_end = moves;
+    return true;
+}
+
+Move history_move(const History *history, uint64_t index) {
+    const HistoryPage *page = &history->pages[index / HISTORY_PAGE];
+    size_t slot = index % HISTORY_PAGE;
+    unsigned directions = page->directions[slot / MOVES_IN_A_BYTE], forced = page->forced[slot];
+    Move move = {.direction = (CoreDirection)(directions >> (slot % MOVES_IN_A_BYTE * 2) & 3)};
+    if (forced) move.forced = (CoreSpawn){(CoreCell)((forced - 1) / 2), (CoreTile)(2 - forced % 2)};
+    return move;
+}
+
+const Position *history_position(History *history, uint64_t moves) {
+    uint64_t first = moves - moves % HISTORY_PAGE;
+    if (history->recent_first != first || history->recent_end <= first) {
+        history->recent[0] = page_start(history, first);
+        history->recent_first = first;
+        history->recent_end = first + 1;
+    }
+    for (; history->recent_end <= moves; history->recent_end++) {
+        Position *next = &history->recent[history->recent_end - first];
+        *next = next[-1];
+        history_advance(next, history_move(history, history->recent_end - 1));
+    }
+    return &history->recent[moves - first];
+}
+
+void history_shrink(History *history) {
+    if (history->capacity > KEPT_PAGES) history_free(history);
+}
+
+void history_free(History *history) {
+    free(history->pages);
+    history->pages = NULL;
+    history->capacity = 0;
+}
