@@ -1,0 +1,56 @@
+/* The game's values as fields of a reply: numbers, boards, cells, spawns, directions, STATE. */
+#ifndef PROTOCOL_FIELDS_H
+#define PROTOCOL_FIELDS_H
+
+#include "base/bytes.h"
+#include "protocol/reply.h"
+
+/* These write a bare value at `at`, and return its end. */
+char *fields_put_long_number(char *at, uint64_t number);
+char *fields_put_spawn(char *at, bool json, const CoreBoard *board, CoreSpawn spawn);
+
+/* Up to four digits take no branch: a branch on their count would often be mispredicted. */
+static inline char *fields_put_number(char *at, uint64_t number) {
+    if (number > 9999) return fields_put_long_number(at, number);
+    uint32_t small = (uint32_t)number, hundreds = small * 5243 >> 19; /* that is, / 100 */
+    uint32_t pairs = hundreds | (small - 100 * hundreds) << 16;
+    uint32_t tens = pairs * 103 >> 10 & 0x000F000F; /* each pair / 10 */
+    uint32_t digits = tens | (pairs - 10 * tens) << 8 | 0x30303030;
+    int zeros = (small < 10) + (small < 100) + (small < 1000);
+    bytes_store(at, digits >> 8 * zeros);
+    return at + 4 - zeros;
+}
+
+static inline void fields_number(Reply *reply, const char *key, uint64_t number) {
+    reply_key(reply, key);
+    reply->at = fields_put_number(reply->at, number);
+}
+
+static inline void fields_spawn(Reply *reply, const CoreBoard *board, CoreSpawn spawn) {
+    reply_key(reply, "spawn");
+    reply->at = fields_put_spawn(reply->at, reply->json, board, spawn);
+}
+
+/* A number that may be missing: `-`, or null. */
+void fields_number_or_none(Reply *reply, const char *key, uint64_t number, bool present);
+
+void fields_cell(Reply *reply, const char *key, const CoreBoard *board, CoreCell cell);
+void fields_directions(Reply *reply, const char *key, CoreDirections directions);
+void fields_board(Reply *reply, const CoreBoard *board);
+
+/* A string in JSON, where a number past 2^53 would lose digits. */
+void fields_seed(Reply *reply, uint64_t seed);
+
+/* `size` and `four`. */
+void fields_rules(Reply *reply, CoreRules rules);
+
+/* `seed`, `size`, `four` and `goal`: what `new` needs to start the same game. */
+void fields_setup(Reply *reply, const CoreGame *game);
+
+/* `ok STATE`. */
+void fields_ok_state(Reply *reply, const CoreGame *game);
+
+/* The grid and `ok`; in JSON, `ok` and the board. */
+void fields_ok_grid(Reply *reply, const CoreBoard *board);
+
+#endif
