@@ -1,0 +1,104 @@
+#include "scores/entry.h"
+
+#include "base/bytes.h"
+#include "base/unicode.h"
+#include "fast/move4.h"
+#include "game/moves.h"
+#include "protocol/values.h"
+
+#include <inttypes.h>
+
+enum { CHECK_DIGITS = 8, CHECK_FIELD_SIZE = sizeof " check=" - 1 + CHECK_DIGITS };
+
+bool entry_check_name(Text name, Fault *fault) {
+    if (name.size == 0) return REJECT(fault, "a name is needed, as in 'submit Ann'");
+    size_t characters = 0;
+    for (Text rest = name; rest.size > 0; characters++) {
+        uint32_t character = (uint8_t)rest.bytes[0];
+        size_t size = character < 0x80 ? 1 : unicode_decode(rest, &character);
+        if (size == 0) return REJECT(fault, "the name %s is not UTF-8", quote(name).string);
+        if (unicode_is_control(character))
+            return REJECT(fault, "the name %s has a control character", quote(name).string);
+        rest = text_from(rest, size);
+    }
+    return characters <= ENTRY_MAX_NAME ||
+           REJECT(fault, "a name has at most %d characters, not %zu", ENTRY_MAX_NAME, characters);
+}
+
+static uint64_t stir(uint64_t hash, uint64_t word) {
+    hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+    return hash ^ hash >> 32;
+}
+
+/* Part of the file format: it can never change. */
+static uint32_t check_of(Text text) {
+    uint64_t hash = text.size, last = 0;
+    for (; text.size >= 8; text = text_from(text, 8))
+        hash = stir(hash, bytes_load(text.bytes));
+    for (size_t i = 0; i < text.size; i++)
+        last |= (uint64_t)(uint8_t)text.bytes[i] << 8 * i;
+    return (uint32_t)stir(hash, last);
+}
+
+void entry_write(const Entry *entry, Buffer *out) {
+    size_t start = out->size;
+    buffer_printf(out, "score=%" PRIu64 " time=%" PRIu64 " seed=%" PRIu64, entry->score,
+                  entry->time, entry->seed);
+    buffer_printf(out, " size=%dx%d four=%d goal=%" PRIu64 " play=", entry->rules.rows,
+                  entry->rules.columns, entry->rules.four, core_value(entry->rules.goal));
+    buffer_add(out, entry->play);
+    uint32_t check = check_of(text_from(buffer_text(out), start));
+    buffer_printf(out, " name=%.*s check=%08" PRIx32 "\n", (int)entry->name.size, entry->name.bytes,
+                  check);
+}
+
+static inline bool take_key(Text *rest, const char *key) {
+    size_t size = strlen(key);
+    if (rest->size < size || memcmp(rest->bytes, key, size) != 0) return false;
+    *rest = text_from(*rest, size);
+    return true;
+}
+
+static inline bool take_number(Text *rest, const char *key, uint64_t min, uint64_t max,
+                               uint64_t *number) {
+    return take_key(rest, key) && text_take_number(rest, number) && *number >= min &&
+           *number <= max;
+}
+
+static bool take_rules(Text *rest, CoreRules *rules) {
+    uint64_t rows, columns, four, goal;
+    if (!take_number(rest, " size=", CORE_MIN_SIDE, CORE_MAX_SIDE, &rows) ||
+        !take_number(rest, "x", CORE_MIN_SIDE, CORE_MAX_SIDE, &columns) ||
+        !take_number(rest, " four=", 0, 100, &four) ||
+        !take_number(rest, " goal=", 4, UINT64_MAX, &goal))
+        return false;
+    *rules = (CoreRules){(uint8_t)rows, (uint8_t)columns, (uint8_t)four, values_tile(goal)};
+    return rules->goal != 0;
+}
+
+bool entry_read(Text line, Entry *entry) {
+    if (line.size < CHECK_FIELD_SIZE) return false;
+    Text rest = text_head(line, line.size - CHECK_FIELD_SIZE), digits = text_from(line, rest.size);
+    uint64_t check;
+    if (!take_key(&digits, " check=") || !text_to_number(digits, 16, &check) ||
+        !take_number(&rest, "score=", 0, UINT64_MAX, &entry->score) ||
+        !take_number(&rest, " time=", 0, CALENDAR_LAST, &entry->time) ||
+        !take_number(&rest, " seed=", 0, UINT64_MAX, &entry->seed) ||
+        !take_rules(&rest, &entry->rules) || !take_key(&rest, " play="))
+        return false;
+    entry->play = text_head(rest, text_find(rest, ' '));
+    entry->name = text_from(rest, entry->play.size);
+    Text checked = text_head(line, (size_t)(entry->name.bytes - line.bytes));
+    Fault ignored;
+    return check == check_of(checked) && take_key(&entry->name, " name=") &&
+           entry_check_name(entry->name, &ignored);
+}
+
+bool entry_replay(const Entry *entry, CoreGame *end) {
+    *end = core_new(entry->rules, entry->seed);
+    for (size_t i = 0; i < entry->play.size; i++) {
+        unsigned letter = moves_by_letter[(uint8_t)entry->play.bytes[i]];
+        if (letter == 0 || !move4_play(end, (CoreDirection)(letter - 1))) return false;
+    }
+    return end->moves > 0 && end->score == entry->score;
+}

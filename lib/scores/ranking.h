@@ -1,0 +1,42 @@
+/* Who is ahead of whom. Each size and odds has a table; a tie goes to the earlier line. */
+#ifndef SCORES_RANKING_H
+#define SCORES_RANKING_H
+
+#include "scores/file.h"
+
+enum { RANKING_MAX_SHOWN = 1000 };
+
+typedef struct {
+    uint64_t rank, entries;
+    bool added; /* false if the same game stood there under the same name */
+} Standing;
+
+bool ranking_submit(ScoresPlace *place, const Entry *entry, Standing *standing, Fault *fault);
+
+typedef struct {
+    uint64_t count; /* 1 to RANKING_MAX_SHOWN */
+    CoreRules rules;
+    Span span;
+    bool one_seed;
+    uint64_t seed;
+} Query;
+
+typedef struct {
+    Entry entry;
+    CoreGame end; /* where its moves lead */
+    char text[];  /* what the entry points into */
+} Shown;
+
+typedef struct {
+    Shown *shown[RANKING_MAX_SHOWN]; /* best first, and then NULL */
+    size_t count;
+    uint64_t entries; /* that match the query, shown or not */
+    uint64_t skipped; /* lines that are damaged, or whose game does not come to their score */
+} Ranking;
+
+/* Free the ranking if this succeeds. */
+bool ranking_top(ScoresPlace *place, const Query *query, Ranking *ranking, Fault *fault);
+
+void ranking_free(Ranking *ranking);
+
+#endif
