@@ -1,19 +1,95 @@
+# make            builds ./engine
+# make test       runs the tests; `make setup` installs what they need
+# make install    installs under PREFIX and DESTDIR; `make uninstall` undoes it
+# make dist       packs the source
+# make play       starts the terminal game
+# tests/README.md describes bench, tune, fuzz, coverage, mutants and matrix.
+
 CFLAGS ?= -O2
-BUILD ?= .build
+PREFIX ?= /usr/local
+
+# Objects go to BUILD, and the program to ENGINE, so that several builds can stand side by side.
+BUILD = .build
+ENGINE = engine
 
 # What the code needs, whatever CFLAGS says.
-BASE_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -I. -Ilib -pthread
+BASE_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 -I. -Ilib -pthread
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wcast-qual -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wformat=2 -Wundef
+COMPILE = $(CC) $(BASE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread
 
-LIBRARY = $(patsubst %.c,$(BUILD)/%.o,core.c $(wildcard lib/*/*.c))
+LIBRARY = $(patsubst %.c,$(BUILD)/%.o,core.c $(sort $(wildcard lib/*/*.c)))
+TEST_PROGRAMS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c tests/support/*.c))
+RELEASE = 2048-engine-$(shell sed -n 's/.*define ENGINE_VERSION "\(.*\)"/\1/p' lib/commands/interpreter.h)
 
-$(BUILD)/%.o: %.c
+.PHONY: all test test-programs setup install uninstall dist play clean always
+.PHONY: bench tune fuzz coverage mutants matrix print-flags
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(ENGINE)
+
+$(ENGINE): $(BUILD)/engine.o $(LIBRARY)
+	$(LINK) $^ $(LDLIBS) -o $@
+
+$(BUILD)/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
-	$(CC) $(BASE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	$(COMPILE) -MMD -MP -c $< -o $@
+
+# Changes when the compiler or its flags do, so that everything is built again.
+$(BUILD)/flags: export FLAGS = $(COMPILE) $(LDFLAGS)
+$(BUILD)/flags: always
+	@mkdir -p $(@D)
+	@printf '%s\n' "$$FLAGS" | cmp -s - $@ || printf '%s\n' "$$FLAGS" >$@
+
+-include $(wildcard $(BUILD)/*.d $(BUILD)/*/*/*.d)
+
+# ---- Installing ----
+
+BIN = $(DESTDIR)$(PREFIX)/bin
+MAN = $(DESTDIR)$(PREFIX)/share/man/man6
+DOC = $(DESTDIR)$(PREFIX)/share/doc/2048-engine
+
+install: $(ENGINE)
+	mkdir -p "$(BIN)" "$(MAN)" "$(DOC)"
+	install -m 755 $(ENGINE) "$(BIN)/2048-engine"
+	install -m 755 examples/play "$(BIN)/2048-play"
+	install -m 644 lib/2048-engine.6 "$(MAN)"
+	install -m 644 protocol.md "$(DOC)"
+
+uninstall:
+	rm -f "$(BIN)/2048-engine" "$(BIN)/2048-play" "$(MAN)/2048-engine.6" "$(DOC)/protocol.md"
+	[ ! -d "$(DOC)" ] || rmdir "$(DOC)"
+
+dist:
+	rm -rf $(BUILD)/$(RELEASE)
+	mkdir -p $(BUILD)/$(RELEASE)
+	cp -R Makefile README.md protocol.md engine.c core.c core.h lib examples replays tests \
+		$(BUILD)/$(RELEASE)
+	tar -C $(BUILD) --exclude=__pycache__ -czf $(RELEASE).tar.gz $(RELEASE)
+
+play: $(ENGINE)
+	@ENGINE=./$(ENGINE) examples/play
+
+clean:
+	rm -rf $(BUILD) $(ENGINE) 2048-engine-*.tar.gz
+
+# ---- Testing and measuring ----
+
+setup:
+	@tests/scripts/setup
+
+test: $(ENGINE) test-programs $(filter setup,$(MAKECMDGOALS))
+	@tests/scripts/run $(TESTS)
+
+test-programs: $(TEST_PROGRAMS)
 
 $(BUILD)/tests/%: $(BUILD)/tests/%.o $(LIBRARY)
-	$(CC) $(CFLAGS) $(LDFLAGS) -pthread $^ -o $@
+	$(LINK) $^ $(LDLIBS) -lm -o $@
 
-.SECONDARY:
--include $(wildcard $(BUILD)/*.d $(BUILD)/*/*/*.d)
+tune: $(BUILD)/tests/tune/tune
+	@$<
+
+print-flags:
+	@echo $(BASE_FLAGS) $(WARNINGS)

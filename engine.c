@@ -1,0 +1,33 @@
+/* 2048-engine: picks a mode from the arguments, and nothing else. lib/README.md maps the code. */
+#include "tools/session.h"
+#include "tools/tools.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static ExitStatus complain_of_kernel(const char *name) {
+    char usable[128] = "";
+    for (int i = 0; kernel_at(i); i++) {
+        size_t size = strlen(usable);
+        if (kernel_runs_here(kernel_at(i)))
+            snprintf(usable + size, sizeof usable - size, " %s", kernel_at(i)->name);
+    }
+    return io_complain("ENGINE_KERNEL is '%s', but the kernels that run here are:%s", name, usable);
+}
+
+int main(int argc, char **argv) {
+    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then a failed write, like a full disk */
+
+    Settings settings = {0};
+    const char *kernel = getenv("ENGINE_KERNEL");
+    if (kernel && *kernel) {
+        settings.kernel = kernel_named(kernel);
+        if (!settings.kernel || !kernel_runs_here(settings.kernel))
+            return (int)complain_of_kernel(kernel);
+    }
+
+    for (const Tool *tool = tools; argc > 1 && tool->name; tool++)
+        if (strcmp(argv[1], tool->name) == 0) return (int)tool->run(argv + 2, settings);
+    return (int)session_main(argv + (argc > 0), settings);
+}

@@ -1,0 +1,74 @@
+#include "commands/interpreter.h"
+
+#include "commands/commands.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+Interpreter *interpreter_create(Settings settings, Drain drain) {
+    Interpreter *engine = calloc(1, sizeof *engine);
+    if (!engine) return NULL;
+    engine->settings = settings;
+    engine->reply.at = engine->reply.bytes;
+    engine->reply.json = settings.json;
+    engine->reply.drain = drain;
+    return engine;
+}
+
+static Answer answer_fault(Interpreter *engine, uint64_t number) {
+    char message[sizeof engine->fault.message + sizeof(Quoted) + 64];
+    snprintf(message, sizeof message, "line %" PRIu64 "%s%s: %s", number,
+             engine->source ? " of " : "", engine->source ? quote_path(engine->source).string : "",
+             engine->fault.message);
+    reply_error(&engine->reply, engine->fault.code, message);
+    reply_end(&engine->reply);
+    return ANSWER_ERR;
+}
+
+static bool dispatch(Interpreter *engine, Text name, Text arguments) {
+    const Command *command = engine->command = commands_find(name);
+    if (!command) return commands_reject_name(name, FAULT_UNKNOWN_COMMAND, &engine->fault);
+    if (command->needs == NEEDS_GAME && !engine->game)
+        return FAIL(&engine->fault, FAULT_NO_GAME, "%s needs a game; start one with 'new 42'",
+                    command->name);
+    if (command->needs == NEEDS_BATCH && !engine->lanes)
+        return FAIL(&engine->fault, FAULT_NO_GAME, "%s needs a batch; start one with 'batch 4 42'",
+                    command->name);
+    if (!command->arguments[0] && !options_at_end(arguments))
+        return REJECT(&engine->fault, "%s takes no arguments, but was given %s", command->name,
+                      quote(text_trim(arguments)).string);
+    return command->run(engine, arguments);
+}
+
+Answer interpreter_run(Interpreter *engine, Text line, uint64_t number) {
+    engine->random_word.size = 0;
+    Text name = text_take_word(&line);
+    if (name.size == 0 || name.bytes[0] == '#') return ANSWER_NONE;
+    if (!dispatch(engine, name, line)) return answer_fault(engine, number);
+    reply_end(&engine->reply);
+    return ANSWER_OK;
+}
+
+Answer interpreter_run_skipped(Interpreter *engine, LinesEvent event, uint64_t number) {
+    engine->command = NULL;
+    engine->random_word.size = 0;
+    fault_set(&engine->fault, FAULT_LIMIT, "the line %s, and was skipped",
+              event == LINES_TOO_LONG ? "is longer than 64 MiB" : "does not fit in memory");
+    return answer_fault(engine, number);
+}
+
+const Kernel *interpreter_kernel(Interpreter *engine) {
+    if (!engine->settings.kernel) engine->settings.kernel = kernel_best();
+    return engine->settings.kernel;
+}
+
+void interpreter_destroy(Interpreter *engine) {
+    if (!engine) return;
+    game_free(&engine->games[0]);
+    game_free(&engine->games[1]);
+    lanes_destroy(engine->lanes);
+    hint_destroy(engine->hinter);
+    scores_release(&engine->settings.scores);
+    free(engine);
+}

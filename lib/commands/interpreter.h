@@ -1,0 +1,61 @@
+/* The engine as a value: it takes a line and fills a reply. It owns no stream, so the main loop,
+ * `verify` and the fuzzer all drive the same thing. */
+#ifndef COMMANDS_INTERPRETER_H
+#define COMMANDS_INTERPRETER_H
+
+#include "base/lines.h"
+#include "game/game.h"
+#include "game/lanes.h"
+#include "protocol/reply.h"
+#include "scores/file.h"
+#include "search/hint.h"
+
+#define ENGINE_NAME "2048-engine"
+#define ENGINE_VERSION "1.0.0"
+
+/* Zeroed, these are the defaults. */
+typedef struct {
+    bool json;
+    int threads;
+    const Kernel *kernel; /* NULL for the best one */
+    ScoresPlace scores;
+} Settings;
+
+typedef struct Command Command;
+
+typedef struct {
+    Settings settings;
+    const char *source; /* the file that the lines come from, for messages; NULL for none */
+    bool quit;
+
+    /* About the latest line, for a recorder. */
+    const Command *command; /* NULL if it named none */
+    Text random_word;       /* the `random` in it, if it has a size, which stood for... */
+    uint64_t random_seed;
+
+    Game *game; /* NULL, or one of `games`; `new` builds in the other, in case it fails */
+    Lanes *lanes;
+    Hinter *hinter;
+    Fault fault;
+    Game games[2];
+    Reply reply;
+} Interpreter;
+
+typedef enum { ANSWER_NONE, ANSWER_OK, ANSWER_ERR } Answer;
+
+/* NULL when out of memory. Replies reach the drain when there are many, and on reply_flush. */
+Interpreter *interpreter_create(Settings settings, Drain drain);
+
+/* Answers one line, whose number goes into an error. */
+Answer interpreter_run(Interpreter *engine, Text line, uint64_t number);
+
+/* Answers a line that the reader skipped, as LINES_TOO_LONG or LINES_NO_MEMORY. */
+Answer interpreter_run_skipped(Interpreter *engine, LinesEvent event, uint64_t number);
+
+/* The kernel in use, which is chosen when first asked for. */
+const Kernel *interpreter_kernel(Interpreter *engine);
+
+/* Takes NULL too. */
+void interpreter_destroy(Interpreter *engine);
+
+#endif

@@ -1,0 +1,100 @@
+/* The commands that touch the scores file: `submit` and `top`. */
+#include "commands/commands.h"
+#include "scores/ranking.h"
+
+enum { DEFAULT_TOP = 10 };
+
+static bool check_rankable(const Game *game, Fault *fault) {
+    const char *reason = game_is_given(game)         ? "it began from a given board"
+                         : game->now.core.moves == 0 ? "it has no move yet"
+                         : game->now.list_size != game->now.core.moves ? "it has a forced spawn"
+                                                                       : NULL;
+    return !reason || FAIL(fault, FAULT_REFUSED, "this game cannot be ranked: %s", reason);
+}
+
+bool command_submit(Interpreter *engine, Text arguments) {
+    const Game *game = engine->game;
+    Fault *fault = &engine->fault;
+    Entry entry = {.score = game->now.core.score,
+                   .seed = game->now.core.seed,
+                   .rules = game->now.core.rules,
+                   .name = text_trim(arguments)};
+    if (!entry_check_name(entry.name, fault) || !check_rankable(game, fault) ||
+        !calendar_now(&entry.time, fault))
+        return false;
+
+    Buffer play = {0};
+    if (!buffer_reserve(&play, game->now.list_size + MOVES_FORCED_SIZE))
+        return OUT_OF_MEMORY(fault);
+    play.size = game_write_moves(game, &(uint64_t){0}, play.bytes, play.capacity);
+    entry.play = buffer_text(&play);
+    Standing standing;
+    bool stored = ranking_submit(&engine->settings.scores, &entry, &standing, fault);
+    buffer_free(&play);
+    if (!stored) return false;
+
+    reply_ok(&engine->reply);
+    fields_number(&engine->reply, "rank", standing.rank);
+    fields_number(&engine->reply, "entries", standing.entries);
+    fields_number(&engine->reply, "added", standing.added);
+    return true;
+}
+
+typedef struct {
+    Query query;
+    int period, with_games;
+} TopRequest;
+
+static bool read_top(Text arguments, TopRequest *request, Fault *fault) {
+    Option count = {.name = "N"}, period = {.name = "period"}, seed = {.name = "seed"};
+    Option size = {.name = "size"}, four = {.name = "four"}, games = {.name = "games"};
+    Option *options[] = {&count, &period, &seed, &size, &four, &games, NULL};
+    *request = (TopRequest){.query = {.count = DEFAULT_TOP, .rules = core_classic_rules()},
+                            .period = PERIOD_ALL};
+    Query *query = &request->query;
+    if (!options_parse(arguments, options, 1, fault)) return false;
+    query->one_seed = options_given(&seed);
+    return values_number(&count, 1, RANKING_MAX_SHOWN, &query->count, fault) &&
+           values_choice(&period, calendar_periods, &request->period, fault) &&
+           values_seed(&seed, &query->seed, fault) &&
+           values_rules(&size, &four, &query->rules, fault) &&
+           values_choice(&games, (const char *[]){"no", "yes", NULL}, &request->with_games,
+                         fault) &&
+           calendar_span((Period)request->period, &query->span, fault);
+}
+
+static void describe(Reply *reply, uint64_t rank, const Shown *shown, bool with_game) {
+    reply_line(reply, "entry");
+    fields_number(reply, "rank", rank);
+    fields_number(reply, "score", shown->end.score);
+    fields_number(reply, "max", core_value(core_max_tile(&shown->end.board)));
+    fields_number(reply, "moves", shown->end.moves);
+    reply_word(reply, "date", text_of(calendar_date(shown->entry.time).string));
+    if (with_game) {
+        fields_setup(reply, &shown->end);
+        reply_word(reply, "play", shown->entry.play);
+    } else {
+        fields_seed(reply, shown->end.seed);
+    }
+    reply_text(reply, "name", shown->entry.name);
+}
+
+bool command_top(Interpreter *engine, Text arguments) {
+    TopRequest request;
+    Ranking ranking;
+    if (!read_top(arguments, &request, &engine->fault) ||
+        !ranking_top(&engine->settings.scores, &request.query, &ranking, &engine->fault))
+        return false;
+
+    Reply *reply = &engine->reply;
+    reply_lines(reply);
+    for (size_t i = 0; i < ranking.count; i++)
+        describe(reply, i + 1, ranking.shown[i], request.with_games);
+    reply_ok(reply);
+    fields_number(reply, "entries", ranking.entries);
+    fields_number(reply, "skipped", ranking.skipped);
+    fields_rules(reply, request.query.rules);
+    reply_word(reply, "period", text_of(calendar_periods[request.period]));
+    ranking_free(&ranking);
+    return true;
+}

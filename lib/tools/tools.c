@@ -1,0 +1,6 @@
+#include "tools/tools.h"
+
+const Tool tools[] = {
+    {"bench", bench_main},
+    {0},
+};
