@@ -1,0 +1,86 @@
+# What every Bats file loads. Each test runs in a scratch folder, with a home of its own.
+bats_require_minimum_version 1.5.0
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+export ENGINE=${ENGINE:-$ROOT/engine}
+export PROGRAMS=${PROGRAMS:-$ROOT/.build/tests}
+
+# A file with a setup of its own calls this first.
+isolate() {
+    cd "$BATS_TEST_TMPDIR" || return
+    export HOME=$BATS_TEST_TMPDIR/home
+    unset XDG_DATA_HOME XDG_STATE_HOME SOURCE_DATE_EPOCH NO_COLOR ENGINE_KERNEL MAKEFLAGS MAKELEVEL
+}
+
+setup() { isolate; }
+
+# Skips a test that cannot run here. With NO_SKIP set, as in CI, that is a failure.
+skip_without() {
+    [ -n "${NO_SKIP:-}" ] || skip "needs $1"
+    echo "needs $1, and NO_SKIP is set"
+    return 1
+}
+
+# need TOOL...: `numpy` stands for a Python with NumPy, whose name is then in $PYTHON.
+need() {
+    local tool
+    for tool; do
+        if [ "$tool" = numpy ]; then
+            for PYTHON in python3 /usr/bin/python3; do
+                if "$PYTHON" -c 'import numpy' 2>/dev/null; then continue 2; fi
+            done
+        elif command -v "$tool" >/dev/null; then
+            continue
+        fi
+        skip_without "$tool"
+    done
+}
+
+# ask LINE...: sends the lines to a fresh engine.
+ask() { printf '%s\n' "$@" | "$ENGINE"; }
+
+# last LINE...: the same, but prints only the last line of the replies.
+last() { ask "$@" | tail -n 1; }
+
+# field NAME LINE: the value of NAME= in the line.
+field() {
+    local rest=" $2"
+    contains "$rest" " $1=" >&2 || return
+    rest=${rest#* "$1"=}
+    printf '%s\n' "${rest%% *}"
+}
+
+# repeat COUNT TEXT: the text so many times over, with no line ending.
+repeat() { yes "$2" 2>/dev/null | tr -d '\n' 2>/dev/null | head -c $(($1 * ${#2})); }
+
+# same ACTUAL EXPECTED
+same() {
+    [ "$1" = "$2" ] && return
+    printf 'expected: %s\n  actual: %s\n' "$2" "$1"
+    return 1
+}
+
+# contains TEXT PART...
+contains() {
+    local text=$1 part
+    shift
+    for part; do
+        [[ $text == *"$part"* ]] && continue
+        printf 'expected: %s\n      in: %s\n' "$part" "$text"
+        return 1
+    done
+}
+
+# lacks TEXT PART
+lacks() {
+    [[ $1 != *"$2"* ]] && return
+    printf 'unexpected: %s\n        in: %s\n' "$2" "$1"
+    return 1
+}
+
+# fails CODE WORDS LINE...: the last line gets that error, whose message has those words.
+fails() {
+    local reply
+    reply=$(last "${@:3}")
+    contains "$reply" "err $1 line $(($# - 2)): " "$2"
+}
