@@ -169,9 +169,8 @@ void fields_setup(Reply *reply, const CoreGame *game) {
     fields_number(reply, "goal", core_value(game->rules.goal));
 }
 
-void fields_ok_state(Reply *reply, const CoreGame *game) {
+void fields_state(Reply *reply, const CoreGame *game) {
     Outlook outlook = move4_outlook(game);
-    reply_ok(reply);
     fields_board(reply, &game->board);
     fields_number(reply, "score", game->score);
     fields_number(reply, "moves", game->moves);

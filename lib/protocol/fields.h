@@ -47,8 +47,13 @@ void fields_rules(Reply *reply, CoreRules rules);
 /* `seed`, `size`, `four` and `goal`: what `new` needs to start the same game. */
 void fields_setup(Reply *reply, const CoreGame *game);
 
-/* `ok STATE`. */
-void fields_ok_state(Reply *reply, const CoreGame *game);
+/* STATE: `board`, `score`, `moves`, `state` and `legal`. */
+void fields_state(Reply *reply, const CoreGame *game);
+
+static inline void fields_ok_state(Reply *reply, const CoreGame *game) {
+    reply_ok(reply);
+    fields_state(reply, game);
+}
 
 /* The grid and `ok`; in JSON, `ok` and the board. */
 void fields_ok_grid(Reply *reply, const CoreBoard *board);

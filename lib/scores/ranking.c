@@ -53,8 +53,9 @@ static Shown *copy_entry(const Entry *entry) {
 }
 
 static void drop_last(Ranking *ranking) {
-    free(ranking->shown[--ranking->count]);
-    ranking->shown[ranking->count] = NULL;
+    Shown **last = &ranking->shown[--ranking->count];
+    free(*last);
+    *last = NULL;
 }
 
 static bool insert(Ranking *ranking, const Entry *entry, uint64_t most) {
@@ -75,7 +76,7 @@ static bool collect(ScoresPlace *place, const Query *query, bool wary, Ranking *
     Entry entry;
     CoreGame end;
     ScoresEvent event = SCORES_FAULT;
-    *ranking = (Ranking){0};
+    memset(ranking, 0, sizeof *ranking);
     bool sound = scores_open(&file, place, false, fault);
     while (sound && (event = scores_next(&file, &entry, fault)) == SCORES_ENTRY) {
         if (!matches(&entry, query)) continue;
