@@ -31,8 +31,8 @@ PLANE_INLINE int batch_lowest_bit(uint64_t word) {
 }
 
 /* Gives each lane that is over its next seed and first tile; the second comes as a move's would. */
-PLANE_INLINE void batch_restart(const KernelBatch *batch, BatchBlock *block, int area, size_t first,
-                                PlaneWords over) {
+PLANE_FUNCTION void batch_restart(const KernelBatch *batch, BatchBlock *block, int area,
+                                  size_t first, PlaneWords over) {
     PlaneWords opening[CORE_MAX_CELLS][2];
     memset(opening, 0, (size_t)area * sizeof *opening);
     for (size_t word = 0; word < PLANE_WORDS; word++)
@@ -53,8 +53,8 @@ PLANE_INLINE void batch_restart(const KernelBatch *batch, BatchBlock *block, int
     number_set(block->moves, BATCH_MOVES_WIDTH, over.plane, 0);
 }
 
-PLANE_INLINE void batch_read(Plane *inputs, const BatchBlock *block, const uint8_t *directions,
-                             uint64_t four) {
+PLANE_FUNCTION void batch_read(Plane *inputs, const BatchBlock *block, const uint8_t *directions,
+                               uint64_t four) {
     uint64_t four_below = ((four << 32) + 99) / 100;
     PlaneWords letters[64];
     Plane words[64];
@@ -95,14 +95,14 @@ PLANE_INLINE void batch_write_cells(char *text, BoardsCell *cells, int area) {
     PlaneWords words[64];
     for (int cell = (area - 1) / 8 * 8; cell >= 0; cell -= 8) {
         transpose_to_text(words, cells + cell, BATCH_DEPTH);
-        UNROLLED for (int lane = 0; lane < PLANE_BITS; lane++)
+        for (int lane = 0; lane < PLANE_BITS; lane++)
             batch_put(text + lane * area + cell, ((uint64_t *)words)[lane]);
     }
 }
 
 /* The gain's first digit is always 0, so the legal moves travel in its place. */
-PLANE_INLINE void batch_write_gain(char *restrict gain, char *restrict legal, BoardsCell *digits,
-                                   const Plane *moves) {
+PLANE_FUNCTION void batch_write_gain(char *restrict gain, char *restrict legal, BoardsCell *digits,
+                                     const Plane *moves) {
     PlaneWords words[64];
     memcpy(digits[0], moves, CORE_DIRECTIONS * sizeof *moves);
     transpose_to_text(words, digits, 4);
@@ -131,8 +131,8 @@ PLANE_INLINE void batch_step_block(const KernelBatch *batch, BoardsShape shape, 
 
     Plane spawning = move.moving | over;
     boards_spawn(block->cells, shape, spawning, inputs[BATCH_FOUR], inputs + BATCH_FRACTION, 32);
-    UNROLLED for (int row = 0; row < 64; row++) block->positions[row].plane +=
-        -(spawning >> row & 1) & DICE_GAMMA;
+    for (int row = 0; row < 64; row++)
+        block->positions[row].plane += -(spawning >> row & 1) & DICE_GAMMA;
 
     boards_legal(block->cells, shape, legal);
     number_increment(block->moves, BATCH_MOVES_WIDTH, move.moving);
@@ -144,7 +144,7 @@ PLANE_INLINE void batch_step_block(const KernelBatch *batch, BoardsShape shape, 
 }
 
 /* Kernel.step. */
-static inline PLANE_TARGET void batch_step(const KernelBatch *batch) {
+PLANE_FUNCTION void batch_step(const KernelBatch *batch) {
     int rows = batch->rules.rows, columns = batch->rules.columns;
     for (size_t first = 0; first < batch->count; first += PLANE_BITS)
         if (rows == 4 && columns == 4)

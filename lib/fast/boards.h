@@ -42,7 +42,7 @@ PLANE_INLINE Plane boards_legal(BoardsCell *cells, BoardsShape shape, Plane *leg
         for (int line = 0; line < lines.count; line++) {
             BoardsCell *near = cells + line * lines.between;
             Plane near_full = number_nonzero(*near, shape.depth);
-            UNROLLED for (int i = 1; i < lines.length; i++) {
+            UNROLLED_4X4 for (int i = 1; i < lines.length; i++) {
                 BoardsCell *far = near + lines.step;
                 Plane far_full = number_nonzero(*far, shape.depth);
                 forward |= far_full & ~near_full;
@@ -61,16 +61,17 @@ PLANE_INLINE Plane boards_legal(BoardsCell *cells, BoardsShape shape, Plane *leg
 
 /* Drops line[gap], and closes up the cells behind it. */
 PLANE_INLINE void boards_close_gap(BoardsCell *line, int length, int depth, int gap, Plane where) {
-    UNROLLED for (int i = gap + 1; i < length; i++) number_copy(line[i - 1], depth, where, line[i]);
+    UNROLLED_4X4 for (int i = gap + 1; i < length; i++)
+        number_copy(line[i - 1], depth, where, line[i]);
     number_set(line[length - 1], depth, where, 0);
 }
 
 /* Toward index 0. If `merges` is given, it takes length - 1 cells: each a new tile, or empty. */
 PLANE_INLINE void boards_slide_line(BoardsCell *line, int length, int depth, Plane where,
                                     BoardsCell *merges) {
-    UNROLLED for (int i = length - 2; i >= 0; i--)
+    UNROLLED_4X4 for (int i = length - 2; i >= 0; i--)
         boards_close_gap(line, length, depth, i, where & ~number_nonzero(line[i], depth));
-    UNROLLED for (int i = 0; i < length - 1; i++) {
+    UNROLLED_4X4 for (int i = 0; i < length - 1; i++) {
         Plane merge =
             where & number_nonzero(line[i], depth) & ~number_differs(line[i], line[i + 1], depth);
         boards_close_gap(line, length, depth, i + 1, merge);
@@ -81,13 +82,13 @@ PLANE_INLINE void boards_slide_line(BoardsCell *line, int length, int depth, Pla
 }
 
 PLANE_INLINE void boards_reverse(BoardsCell *line, int length, int depth, Plane where) {
-    UNROLLED for (int i = 0; i < length / 2; i++)
+    UNROLLED_4X4 for (int i = 0; i < length / 2; i++)
         number_swap(line[i], line[length - 1 - i], depth, where);
 }
 
 PLANE_INLINE void boards_transpose(BoardsCell *cells, int side, int depth, Plane where) {
-    UNROLLED for (int row = 1; row < side; row++)
-        UNROLLED for (int column = 0; column < row; column++)
+    UNROLLED_4X4 for (int row = 1; row < side; row++)
+        UNROLLED_4X4 for (int column = 0; column < row; column++)
             number_swap(cells[row * side + column], cells[column * side + row], depth, where);
 }
 
@@ -105,15 +106,13 @@ PLANE_INLINE int boards_slide(BoardsCell *cells, BoardsShape shape, BoardsMove m
         Plane where = square ? move.moving : move.moving & (move.vertical ^ plane_of(!vertical));
         for (int index = 0; index < lines.count; index++, written += lines.length - 1) {
             BoardsCell line[CORE_MAX_SIDE], *first = cells + index * lines.between;
-            UNROLLED for (int i = 0; i < lines.length; i++)
-                UNROLLED for (int bit = 0; bit < depth; bit++) line[i][bit] =
-                    first[i * lines.step][bit];
+            UNROLLED_4X4 for (int i = 0; i < lines.length; i++)
+                number_assign(line[i], depth, first[i * lines.step]);
             boards_reverse(line, lines.length, depth, move.backward & where);
             boards_slide_line(line, lines.length, depth, where, merges ? merges + written : NULL);
             if (merges) boards_reverse(line, lines.length, depth, move.backward & where);
-            UNROLLED for (int i = 0; i < lines.length; i++)
-                UNROLLED for (int bit = 0; bit < depth; bit++) first[i * lines.step][bit] =
-                    line[i][bit];
+            UNROLLED_4X4 for (int i = 0; i < lines.length; i++)
+                number_assign(first[i * lines.step], depth, line[i]);
         }
     }
     if (square && merges) boards_transpose(cells, shape.rows, depth, move.vertical);

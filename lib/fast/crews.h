@@ -92,7 +92,7 @@ PLANE_INLINE void crews_run(Crews *crews, BoardsShape shape, int four, uint32_t 
 }
 
 /* Kernel.playout. */
-static inline PLANE_TARGET void crews_play(KernelCrew *jobs, int four, uint32_t length) {
+PLANE_FUNCTION void crews_play(KernelCrew *jobs, int four, uint32_t length) {
     const CoreBoard *board = &jobs->first.board;
     int rows = board->rows, columns = board->columns, area = rows * columns;
     Crews crews;

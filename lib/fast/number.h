@@ -24,6 +24,10 @@ PLANE_INLINE void number_set(Plane *number, int width, Plane where, uint32_t val
         plane_select(where, plane_of(value >> bit & 1), number[bit]);
 }
 
+PLANE_INLINE void number_assign(Plane *number, int width, const Plane *from) {
+    UNROLLED for (int bit = 0; bit < width; bit++) number[bit] = from[bit];
+}
+
 PLANE_INLINE void number_copy(Plane *number, int width, Plane where, const Plane *from) {
     UNROLLED for (int bit = 0; bit < width; bit++) number[bit] =
         plane_select(where, from[bit], number[bit]);

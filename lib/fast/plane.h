@@ -5,6 +5,8 @@
 #ifndef FAST_PLANE_H
 #define FAST_PLANE_H
 
+#include "fast/unroll.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -20,14 +22,8 @@ typedef uint64_t Plane;
 #define PLANE_TARGET
 #endif
 
-/* Inlining and unrolling turn sizes into constants, and small arrays into registers. */
-#if defined __GNUC__ && defined __OPTIMIZE__
-#define PLANE_INLINE static inline __attribute__((always_inline)) PLANE_TARGET
-#define UNROLLED _Pragma("GCC unroll 8")
-#else
-#define PLANE_INLINE static inline PLANE_TARGET
-#define UNROLLED
-#endif
+#define PLANE_FUNCTION static inline PLANE_TARGET
+#define PLANE_INLINE PLANE_FUNCTION ALWAYS_INLINED
 
 enum { PLANE_BITS = 64 * PLANE_WORDS };
 
