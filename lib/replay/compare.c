@@ -1,0 +1,98 @@
+#include "replay/compare.h"
+
+#include "replay/script.h"
+#include "replay/words.h"
+
+#include <stdlib.h>
+
+/* ---- Words ---- */
+
+enum { FEW_WORDS = 32 }; /* more are sorted, so that two long lines do not take quadratic time */
+
+static int order_words(const void *first, const void *second) {
+    const Text *a = first, *b = second;
+    return a->size == b->size ? memcmp(a->bytes, b->bytes, a->size) : a->size < b->size ? -1 : 1;
+}
+
+static size_t word_count(const Comparer *comparer) { return comparer->words.size / sizeof(Text); }
+
+void compare_load(Comparer *comparer, Text line) {
+    comparer->words.size = 0;
+    Words words = words_of(line);
+    for (Text word; (word = words_take(&words)).size > 0;)
+        buffer_add(&comparer->words, (Text){(const char *)&word, sizeof word});
+    if (word_count(comparer) > FEW_WORDS)
+        qsort(comparer->words.bytes, word_count(comparer), sizeof(Text), order_words);
+}
+
+bool compare_has(const Comparer *comparer, Text word) {
+    const Text *words = (const void *)comparer->words.bytes;
+    size_t count = word_count(comparer);
+    if (count > FEW_WORDS) return bsearch(&word, words, count, sizeof word, order_words) != NULL;
+    for (size_t i = 0; i < count; i++)
+        if (text_equals(words[i], word)) return true;
+    return false;
+}
+
+void compare_free(Comparer *comparer) { buffer_free(&comparer->words); }
+
+/* ---- Lines ---- */
+
+static bool same_but_for_blanks(Text a, Text b) {
+    for (;;) {
+        Text word = text_take_word(&a);
+        if (!text_equals(word, text_take_word(&b))) return false;
+        if (word.size == 0) return true;
+    }
+}
+
+bool compare_line(Comparer *comparer, Text expected, Text actual) {
+    if (text_equals(expected, actual)) return true;
+    bool partial = words_take_partial(&expected);
+    Words given = words_of(expected), found = words_of(actual);
+    if (given.json != found.json || !text_equals(words_take(&given), words_take(&found)))
+        return false;
+
+    Text code, actual_code;
+    if (words_are_error(expected, &code) && words_are_error(actual, &actual_code) && code.size > 0)
+        return text_equals(code, actual_code);
+    if (!partial) return same_but_for_blanks(expected, actual);
+
+    compare_load(comparer, actual);
+    for (Text word; (word = words_take(&given)).size > 0;)
+        if (!compare_has(comparer, word)) return false;
+    return true;
+}
+
+/* ---- Replies ---- */
+
+/* As a shell matches `*`: after a mismatch, the latest gap takes one more line. The mismatch that
+ * is kept is the one furthest into what was expected. */
+bool compare_reply(Comparer *comparer, Text expected, Text actual, Mismatch *mismatch) {
+    if (text_equals(expected, actual)) return true;
+    Text after_gap = {0}, gap_end = {0};
+    size_t least_left = SIZE_MAX;
+    for (;;) {
+        Text want = script_take_expected(&expected);
+        if (words_are_gap(want)) {
+            after_gap = expected;
+            gap_end = actual;
+            continue;
+        }
+        bool wanted = want.size > 0, answered = actual.size > 0;
+        if (!wanted && !answered) return true;
+        Text got = text_take_until(&actual, '\n');
+        if (wanted && answered && compare_line(comparer, want, got)) continue;
+
+        bool same_kind = text_equals(text_take_word(&(Text){want.bytes, want.size}),
+                                     text_take_word(&(Text){got.bytes, got.size}));
+        if (expected.size < least_left || (expected.size == least_left && same_kind))
+            *mismatch = (Mismatch){wanted ? want : (Text){0}, answered ? got : (Text){0}};
+        if (expected.size < least_left) least_left = expected.size;
+
+        text_take_until(&gap_end, '\n');
+        if (gap_end.size == 0) return false; /* a gap never takes the closing line */
+        expected = after_gap;
+        actual = gap_end;
+    }
+}
