@@ -3,6 +3,7 @@
 #ifndef FAST_BATCH_H
 #define FAST_BATCH_H
 
+#include "base/bytes.h"
 #include "fast/dice.h"
 #include "fast/kernel.h"
 #include "fast/transpose.h"
@@ -56,14 +57,16 @@ PLANE_FUNCTION void batch_restart(const KernelBatch *batch, BatchBlock *block, i
 PLANE_FUNCTION void batch_read(Plane *inputs, const BatchBlock *block, const uint8_t *directions,
                                uint64_t four) {
     uint64_t four_below = ((four << 32) + 99) / 100;
-    PlaneWords letters[64];
+    PlaneWords byte_of_word;
+    for (unsigned word = 0; word < PLANE_WORDS; word++)
+        byte_of_word.words[word] = 8 * word;
     Plane words[64];
-    for (int lane = 0; lane < PLANE_BITS; lane++)
-        ((uint64_t *)letters)[lane] = directions[lane];
-    for (int row = 0; row < 64; row++) {
+    UNROLLED for (int row = 0; row < 64; row++) {
+        Plane letters =
+            plane_fill(bytes_load(directions + row * PLANE_WORDS)) >> byte_of_word.plane;
         Plane draw = dice_draw(block->positions[row].plane);
         Plane borrow = ((draw & UINT32_MAX) - four_below) & UINT64_C(1) << BATCH_FOUR;
-        words[row] = draw >> 32 | letters[row].plane << BATCH_BACKWARD | borrow;
+        words[row] = draw >> 32 | (letters & 3) << BATCH_BACKWARD | borrow;
     }
     transpose_to_planes(inputs, words, BATCH_INPUTS / 8);
 }
@@ -80,36 +83,27 @@ PLANE_INLINE void batch_gain(BoardsCell *digits, BoardsCell *merges, int count, 
     }
 }
 
-/* Lowest byte first, whatever the processor's order. */
-PLANE_INLINE void batch_put(char *text, uint64_t word) {
-#if defined __BYTE_ORDER__ && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(text, &word, sizeof word);
-#else
-    for (int i = 0; i < 8; i++)
-        text[i] = (char)(word >> 8 * i);
-#endif
-}
-
-/* The last cells go first: their spare digits spill into the next lane, and are overwritten. */
+/* Eight digits at a time. Those to spare spill into the next lane, which overwrites them. */
 PLANE_INLINE void batch_write_cells(char *text, BoardsCell *cells, int area) {
-    PlaneWords words[64];
-    for (int cell = (area - 1) / 8 * 8; cell >= 0; cell -= 8) {
-        transpose_to_text(words, cells + cell, BATCH_DEPTH);
-        for (int lane = 0; lane < PLANE_BITS; lane++)
-            batch_put(text + lane * area + cell, ((uint64_t *)words)[lane]);
-    }
+    TransposedWords words[CORE_MAX_CELLS / 8];
+    int groups = (area + 7) / 8;
+    for (int group = 0; group < groups; group++)
+        transpose_to_text(&words[group], cells + 8 * group, BATCH_DEPTH);
+    for (int lane = 0; lane < PLANE_BITS; lane++, text += area)
+        UNROLLED_4X4 for (int group = 0; group < groups; group++)
+            bytes_store(text + 8 * group, words[group].lanes[lane]);
 }
 
 /* The gain's first digit is always 0, so the legal moves travel in its place. */
 PLANE_FUNCTION void batch_write_gain(char *restrict gain, char *restrict legal, BoardsCell *digits,
                                      const Plane *moves) {
-    PlaneWords words[64];
-    memcpy(digits[0], moves, CORE_DIRECTIONS * sizeof *moves);
-    transpose_to_text(words, digits, 4);
+    TransposedWords words;
+    number_assign(digits[0], CORE_DIRECTIONS, moves);
+    transpose_to_text(&words, digits, 4);
     for (int lane = 0; lane < PLANE_BITS; lane++) {
-        uint64_t word = ((uint64_t *)words)[lane];
+        uint64_t word = words.lanes[lane];
         legal[lane] = (char)word;
-        batch_put(gain + 8 * lane, (word & ~UINT64_C(0xFF)) | '0');
+        bytes_store(gain + 8 * lane, (word & ~UINT64_C(0xFF)) | '0');
     }
 }
 
@@ -131,8 +125,8 @@ PLANE_INLINE void batch_step_block(const KernelBatch *batch, BoardsShape shape, 
 
     Plane spawning = move.moving | over;
     boards_spawn(block->cells, shape, spawning, inputs[BATCH_FOUR], inputs + BATCH_FRACTION, 32);
-    for (int row = 0; row < 64; row++)
-        block->positions[row].plane += -(spawning >> row & 1) & DICE_GAMMA;
+    UNROLLED for (int row = 0; row < 64; row++) block->positions[row].plane +=
+        -(spawning >> row & 1) & DICE_GAMMA;
 
     boards_legal(block->cells, shape, legal);
     number_increment(block->moves, BATCH_MOVES_WIDTH, move.moving);

@@ -66,7 +66,7 @@ PLANE_INLINE void boards_close_gap(BoardsCell *line, int length, int depth, int 
     number_set(line[length - 1], depth, where, 0);
 }
 
-/* Toward index 0. If `merges` is given, it takes length - 1 cells: each a new tile, or empty. */
+/* Toward index 0. `merges`, if given, takes length - 1 cells: each a new tile, or empty. */
 PLANE_INLINE void boards_slide_line(BoardsCell *line, int length, int depth, Plane where,
                                     BoardsCell *merges) {
     UNROLLED_4X4 for (int i = length - 2; i >= 0; i--)
@@ -125,11 +125,13 @@ PLANE_INLINE int boards_slide(BoardsCell *cells, BoardsShape shape, BoardsMove m
 PLANE_INLINE void boards_spawn(BoardsCell *cells, BoardsShape shape, Plane where, Plane four,
                                const Plane *fraction, int precision) {
     int area = shape.rows * shape.columns, width = shape.index_width;
-    Plane empty[CORE_MAX_CELLS], count[NUMBER_MAX_COUNT_WIDTH] = {0};
+    Plane empty[CORE_MAX_CELLS + 1], count[NUMBER_MAX_COUNT_WIDTH] = {0};
     Plane to_skip[NUMBER_MAX_COUNT_WIDTH] = {0};
     for (int cell = 0; cell < area; cell++)
         empty[cell] = where & ~number_nonzero(cells[cell], shape.depth);
-    number_tally(count, width, empty, area);
+    empty[area] = plane_of(false);
+    for (int cell = 0; cell < area; cell += 2)
+        number_add_two(count, width, empty[cell], empty[cell + 1]);
     number_scale(to_skip, count, width, fraction, precision);
     for (int cell = 0; cell < area; cell++) {
         Plane chosen = number_decrement(to_skip, width, empty[cell]);
@@ -142,16 +144,17 @@ PLANE_INLINE void boards_spawn(BoardsCell *cells, BoardsShape shape, Plane where
 
 /* The largest tile that any game in `where` has. */
 PLANE_INLINE int boards_max_tile(BoardsCell *cells, int count, int depth, Plane where) {
+    Plane leading[BOARDS_MAX_MERGES];
     int max = 0;
-    UNROLLED for (int bit = depth - 1; bit >= 0; bit--) {
+    for (int cell = 0; cell < count; cell++)
+        leading[cell] = where;
+    for (int bit = depth - 1; bit >= 0; bit--) {
         Plane found = {0};
-        for (int cell = 0; cell < count; cell++) {
-            Plane reaches = cells[cell][bit];
-            UNROLLED for (int higher = bit + 1; higher < depth; higher++) reaches &=
-                cells[cell][higher] | plane_of(!(max >> higher & 1));
-            found |= reaches;
-        }
-        max |= plane_any(found & where) << bit;
+        UNROLLED_4X4 for (int cell = 0; cell < count; cell++) found |=
+            leading[cell] & cells[cell][bit];
+        if (!plane_any(found)) continue;
+        UNROLLED_4X4 for (int cell = 0; cell < count; cell++) leading[cell] &= cells[cell][bit];
+        max |= 1 << bit;
     }
     return max;
 }
@@ -159,12 +162,13 @@ PLANE_INLINE int boards_max_tile(BoardsCell *cells, int count, int depth, Plane 
 /* Adds to `number` how many of the cells hold `tile`. */
 PLANE_INLINE void boards_tally(Plane *number, int width, BoardsCell *cells, int count, int depth,
                                int tile) {
-    Plane matches[BOARDS_MAX_MERGES];
     BoardsCell wanted = {0};
     number_set(wanted, depth, plane_of(true), (uint32_t)tile);
-    for (int cell = 0; cell < count; cell++)
-        matches[cell] = ~number_differs(cells[cell], wanted, depth);
-    number_tally(number, width, matches, count);
+    for (int cell = 0; cell < count; cell += 2) {
+        Plane next =
+            cell + 1 < count ? ~number_differs(cells[cell + 1], wanted, depth) : plane_of(false);
+        number_add_two(number, width, ~number_differs(cells[cell], wanted, depth), next);
+    }
 }
 
 #endif

@@ -22,7 +22,8 @@ CpuFeatures cpu_features(void) {
     if (!has_all(c, bit_OSXSAVE | bit_AVX) || !__get_cpuid_count(7, 0, &a, &b, &c, &d)) return 0;
     unsigned saved = saved_registers();
     if (!has_all(saved, SAVES_YMM) || !has_all(b, bit_AVX2)) return 0;
-    if (!has_all(saved, SAVES_ZMM) || !has_all(b, bit_AVX512F | bit_AVX512DQ)) return CPU_AVX2;
+    if (!has_all(saved, SAVES_ZMM) || !has_all(b, bit_AVX512F | bit_AVX512BW | bit_AVX512DQ))
+        return CPU_AVX2;
     return CPU_AVX2 | CPU_AVX512;
 }
 #else

@@ -3,7 +3,7 @@
 
 #ifdef CPU_MAY_HAVE_AVX
 #define PLANE_WORDS 8
-#define PLANE_TARGET __attribute__((target("avx512f,avx512dq")))
+#define PLANE_TARGET __attribute__((target("avx512f,avx512bw,avx512dq")))
 #include "fast/batch.h"
 #include "fast/crews.h"
 

@@ -53,11 +53,9 @@ PLANE_INLINE Plane number_decrement(Plane *number, int width, Plane where) {
     return where;
 }
 
-/* Adds one for each of `count` planes that is set, two planes at a time. */
-PLANE_INLINE void number_tally(Plane *number, int width, const Plane *planes, int count) {
-    for (int i = 1; i < count; i += 2)
-        number_increment(number + 1, width - 1, plane_add(number, planes[i - 1], planes[i]));
-    if (count % 2) number_increment(number, width, planes[count - 1]);
+/* Two increments for the price of one. */
+PLANE_INLINE void number_add_two(Plane *number, int width, Plane a, Plane b) {
+    number_increment(number + 1, width - 1, plane_add(number, a, b));
 }
 
 /* product = (fraction * number) >> precision, by long multiplication. It must start at 0. */

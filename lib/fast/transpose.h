@@ -6,6 +6,11 @@
 
 #include "fast/boards.h"
 
+typedef union {
+    Plane rows[64];
+    uint64_t lanes[PLANE_BITS];
+} TransposedWords;
+
 /* Transposes an 8 by 8 matrix whose entries are `size` bits wide: 8 for the bytes of a word, or
  * 1 for the bits of each byte. Both together transpose 64 by 64 bits. */
 PLANE_INLINE void transpose_eight(Plane *rows, int size) {
@@ -39,12 +44,17 @@ PLANE_INLINE void transpose_to_planes(Plane *planes, const Plane *words, int byt
 /* Each byte, from 0 to 35, becomes its base-36 digit. */
 PLANE_INLINE Plane transpose_digits(Plane bytes) {
     const uint64_t each = UINT64_MAX / 0xFF;
-    Plane past_nine = (bytes + (0x80 - 10) * each) & 0x80 * each;
-    return bytes + '0' * each + ((past_nine - (past_nine >> 7)) & ('a' - 10 - '0') * each);
+#if PLANE_WORDS > 1
+    typedef signed char Bytes __attribute__((vector_size(sizeof(Plane))));
+    Plane past_nine = (Plane)((Bytes)bytes > 9);
+#else
+    Plane past_nine = ((bytes + (0x80 - 10) * each) >> 7 & each) * 0xFF;
+#endif
+    return bytes + '0' * each + (past_nine & ('a' - 10 - '0') * each);
 }
 
 /* Eight cells as eight digits in each lane's word, the first in the low byte. */
-PLANE_INLINE void transpose_to_text(PlaneWords *words, BoardsCell *cells, int depth) {
+PLANE_INLINE void transpose_to_text(TransposedWords *words, BoardsCell *cells, int depth) {
     Plane bytes[BOARDS_MAX_DEPTH][8], rows[8];
     for (int bit = 0; bit < depth; bit++) {
         UNROLLED for (int i = 0; i < 8; i++) rows[i] = cells[i][bit];
@@ -55,7 +65,7 @@ PLANE_INLINE void transpose_to_text(PlaneWords *words, BoardsCell *cells, int de
         UNROLLED for (int i = 0; i < 8; i++) rows[i] =
             i < depth ? bytes[i][group] : plane_of(false);
         transpose_eight(rows, 1);
-        UNROLLED for (int i = 0; i < 8; i++) words[8 * group + i].plane = transpose_digits(rows[i]);
+        UNROLLED for (int i = 0; i < 8; i++) words->rows[8 * group + i] = transpose_digits(rows[i]);
     }
 }
 

@@ -88,9 +88,10 @@ int main(void) {
     test_the_processor_is_read_as_the_compiler_reads_it();
     for (int i = 0; kernel_at(i); i++) {
         if (!kernel_runs_here(kernel_at(i))) continue;
-        for (uint8_t rows = CORE_MIN_SIDE; rows <= CORE_MAX_SIDE; rows++)
-            for (uint8_t columns = CORE_MIN_SIDE; columns <= CORE_MAX_SIDE; columns++)
-                test_planted_boards(kernel_at(i), (CoreRules){rows, columns, 30, 11});
+        for (int rows = CORE_MIN_SIDE; rows <= CORE_MAX_SIDE; rows++)
+            for (int columns = CORE_MIN_SIDE; columns <= CORE_MAX_SIDE; columns++)
+                test_planted_boards(kernel_at(i),
+                                    (CoreRules){(uint8_t)rows, (uint8_t)columns, 30, 11});
         for (int round = 0; round < 20; round++)
             test_planted_boards(kernel_at(i), core_classic_rules());
     }

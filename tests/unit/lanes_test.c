@@ -55,8 +55,9 @@ static size_t step(Pair *pair) {
         bool over = legal(pair, game) == 0;
         restarts += over;
         game->score = 0;
-        *game = over ? core_new(game->rules, game->seed + pair->count)
-                     : core_move(game, (strchr(letters, pair->letters[lane]) - letters) % 4);
+        CoreDirection direction =
+            (CoreDirection)((strchr(letters, pair->letters[lane]) - letters) % 4);
+        *game = over ? core_new(game->rules, game->seed + pair->count) : core_move(game, direction);
         check_lane(fields(pair), lane, &game->board, legal(pair, game), game->score);
     }
     return restarts;

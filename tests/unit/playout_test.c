@@ -88,6 +88,20 @@ static void test_fine_odds(void) {
     check_against_exact(&(PlayoutRequest){{{9, 9, 0, 3, 4, 0}, 2, 3}, 10, 4000000, 2, 3});
 }
 
+/* Games that shared their luck would spread their totals more widely than chance does. */
+static void test_games_are_independent(void) {
+    enum { SEEDS = 4000 };
+    PlayoutRequest request = {{{1, 1, 0, 2}, 2, 2}, 35, 200, 9, 0};
+    Moments one = exact(&request.board, CORE_LEFT, request.four, request.length).gain;
+    double games = (double)request.games, spread = 0;
+    for (; request.seed < SEEDS; request.seed++) {
+        PlayoutTotal total = playout_run(kernel_best(), &request, 1).after[CORE_LEFT];
+        double error = (double)total.gain - games * one.mean;
+        spread += error * error / SEEDS;
+    }
+    CHECK(near(spread / (games * (one.square - one.mean * one.mean)), 1, 0.1));
+}
+
 static void test_the_largest_totals(void) {
     PlayoutRequest request = {{{0}, 8, 8}, 0, PLAYOUT_MAX_GAMES, 1, 0};
     memset(request.board.cells, 30, CORE_MAX_CELLS);
@@ -151,6 +165,7 @@ int main(void) {
     test_short_games_of_every_size();
     test_lengths_that_some_games_reach();
     test_fine_odds();
+    test_games_are_independent();
     test_the_largest_totals();
     test_making_65536();
     test_whole_games_on_2x2();
