@@ -1,0 +1,90 @@
+# examples/vector_env.py, the Gymnasium-shaped environment.
+load helpers
+
+setup() {
+    isolate
+    need numpy
+}
+
+# Runs the Python on standard input, with the example and NumPy imported.
+with_env() {
+    { echo 'import numpy as np; from vector_env import *' && cat; } |
+        PYTHONPATH=$ROOT/examples "$PYTHON" -B -W error -
+}
+
+@test "each environment plays the single game of its seed, and starts again" {
+    with_env <<'END'
+engine = subprocess.Popen([find_engine(), "--json"], stdin=-1, stdout=-1, text=True)
+def ask(line):
+    print(line, file=engine.stdin, flush=True)
+    return __import__("json").loads(engine.stdout.readline())
+
+with VectorEnv(5, size=(2, 3), four=30) as env:
+    boards, info = env.reset(seed=7)
+    assert boards.shape == (5, 2, 3) and boards.dtype == np.uint8 and info["seed"] == 7
+    game, games, over = ask("new 10 size=2x3 four=30"), 0, False
+    for actions in np.random.default_rng(0).integers(4, size=(300, 5)):
+        games += over
+        game = ask(f"new {10 + 5 * games} size=2x3 four=30" if over else "move " + "LRUD"[actions[3]])
+        boards, rewards, terminations, truncations, info = env.step(actions)
+        over = game["state"] == "over"
+        assert [[2**tile if tile else 0 for tile in row] for row in boards[3].tolist()] == game["board"]
+        assert rewards[3] == game.get("gain", 0) and terminations[3] == over
+        assert info["action_mask"][3].tolist() == [letter in game["legal"] for letter in "LRUD"]
+        assert (env.action_masks() == info["action_mask"]).all() and not truncations.any()
+    assert games > 5
+engine.communicate()
+END
+}
+
+@test "large tiles and gains are decoded" {
+    printf '#!/bin/sh\nwhile read -r _; do echo "ok cells=09arg100 legal=a0 gain=0abcdef400000000"; done\n' >fake
+    chmod +x fake
+    with_env <<'END'
+with VectorEnv(2, size=(2, 2), engine="./fake") as env:
+    env.reset()
+    boards, rewards, terminations, _, info = env.step([LEFT, DOWN])
+assert boards.tolist() == [[[0, 9], [10, 27]], [[16, 1], [0, 0]]]
+assert rewards.tolist() == [0xABCDEF4, 0] and terminations.tolist() == [False, True]
+assert info["action_mask"].tolist() == [[False, True, False, True], [False] * 4]
+END
+}
+
+@test "a mistake raises an error that names it, and moves no game" {
+    with_env <<'END'
+def raises(words, call, *arguments, **options):
+    try:
+        call(*arguments, **options)
+    except (ValueError, EngineError) as error:
+        assert words in str(error), error
+    else:
+        raise AssertionError(words)
+
+with VectorEnv(2) as env, VectorEnv(2) as twin:
+    raises("reset first", env.step, [0, 0])
+    twin.reset(seed=env.reset()[1]["seed"])
+    for actions in [0], [0, 0, 0], [[0, 0]], [0.0, 1.0], "LR":
+        raises("2 integers", env.step, actions)
+    for actions in [0, 4], [-1, 0]:
+        raises("3 (down)", env.step, actions)
+    raises("seed", env.reset, seed=-1)
+    assert (env.step([1, 2])[0] == twin.step([1, 2])[0]).all()
+    env.close()
+with VectorEnv(65537) as env:
+    raises("bad-argument", env.reset)
+with VectorEnv(1, engine="true") as env:
+    raises("went away", env.reset)
+END
+}
+
+@test "the engine is found beside examples/, or else on the PATH" {
+    mkdir examples bin
+    cp "$ROOT/examples/vector_env.py" examples
+    ln -s "$ENGINE" bin/2048-engine
+    run -0 env -u ENGINE PATH="$PWD/bin:$PATH" "$PYTHON" examples/vector_env.py --steps 3
+    [[ $output =~ ^[1-9][0-9]*\ steps\ a\ second$ ]]
+    mv bin/2048-engine engine
+    run -0 env -u ENGINE "$PYTHON" examples/vector_env.py --steps 3 --envs 1
+    run -2 "$PYTHON" examples/vector_env.py --engine ./missing
+    contains "$output" missing
+}
