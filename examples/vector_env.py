@@ -112,8 +112,8 @@ class VectorEnv:
 
     def close(self) -> None:
         # Forked children may hold the pipe too, so its end alone would not stop the engine.
-        with contextlib.suppress(ValueError):
-            self._engine.communicate(b"quit\n")
+        with contextlib.suppress(BrokenPipeError), self._engine:
+            self._engine.terminate()
 
     def __enter__(self) -> VectorEnv:
         return self
