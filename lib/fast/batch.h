@@ -54,6 +54,8 @@ PLANE_FUNCTION void batch_restart(const KernelBatch *batch, BatchBlock *block, i
     number_set(block->moves, BATCH_MOVES_WIDTH, over.plane, 0);
 }
 
+/* Packs each lane's next draw and its direction into a word, and turns the words into planes.
+ * A 4 is due if the draw's low half is below a bound, and then subtracting that bound borrows. */
 PLANE_FUNCTION void batch_read(Plane *inputs, const BatchBlock *block, const uint8_t *directions,
                                uint64_t four) {
     uint64_t four_below = ((four << 32) + 99) / 100;
@@ -61,7 +63,8 @@ PLANE_FUNCTION void batch_read(Plane *inputs, const BatchBlock *block, const uin
     for (unsigned word = 0; word < PLANE_WORDS; word++)
         byte_of_word.words[word] = 8 * word;
     Plane words[64];
-    UNROLLED for (int row = 0; row < 64; row++) {
+    UNROLLED
+    for (int row = 0; row < 64; row++) {
         Plane letters =
             plane_fill(bytes_load(directions + row * PLANE_WORDS)) >> byte_of_word.plane;
         Plane draw = dice_draw(block->positions[row].plane);
@@ -78,8 +81,7 @@ PLANE_INLINE void batch_gain(BoardsCell *digits, BoardsCell *merges, int count, 
     for (int place = 2; place < BATCH_GAIN_WIDTH && place < max + width; place++) {
         if (place <= max) boards_tally(sum, width, merges, count, BATCH_DEPTH, place);
         digits[7 - place / 4][place % 4] = sum[0];
-        UNROLLED for (int bit = 0; bit < width; bit++) sum[bit] =
-            bit + 1 < width ? sum[bit + 1] : plane_of(false);
+        number_assign(sum, width, sum + 1);
     }
 }
 
@@ -90,8 +92,9 @@ PLANE_INLINE void batch_write_cells(char *text, BoardsCell *cells, int area) {
     for (int group = 0; group < groups; group++)
         transpose_to_text(&words[group], cells + 8 * group, BATCH_DEPTH);
     for (int lane = 0; lane < PLANE_BITS; lane++, text += area)
-        UNROLLED_4X4 for (int group = 0; group < groups; group++)
-            bytes_store(text + 8 * group, words[group].lanes[lane]);
+        UNROLLED_4X4
+    for (int group = 0; group < groups; group++)
+        bytes_store(text + 8 * group, words[group].lanes[lane]);
 }
 
 /* The gain's first digit is always 0, so the legal moves travel in its place. */
@@ -125,8 +128,9 @@ PLANE_INLINE void batch_step_block(const KernelBatch *batch, BoardsShape shape, 
 
     Plane spawning = move.moving | over;
     boards_spawn(block->cells, shape, spawning, inputs[BATCH_FOUR], inputs + BATCH_FRACTION, 32);
-    UNROLLED for (int row = 0; row < 64; row++) block->positions[row].plane +=
-        -(spawning >> row & 1) & DICE_GAMMA;
+    UNROLLED
+    for (int row = 0; row < 64; row++)
+        block->positions[row].plane += -(spawning >> row & 1) & DICE_GAMMA;
 
     boards_legal(block->cells, shape, legal);
     number_increment(block->moves, BATCH_MOVES_WIDTH, move.moving);

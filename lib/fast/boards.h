@@ -36,13 +36,15 @@ PLANE_INLINE BoardsLines boards_lines(BoardsShape shape, bool vertical) {
 
 /* Fills legal[direction], and returns the games that have a move. */
 PLANE_INLINE Plane boards_legal(BoardsCell *cells, BoardsShape shape, Plane *legal) {
-    UNROLLED for (int vertical = 0; vertical < 2; vertical++) {
+    UNROLLED
+    for (int vertical = 0; vertical < 2; vertical++) {
         BoardsLines lines = boards_lines(shape, vertical);
         Plane forward = {0}, backward = {0}, merge = {0};
         for (int line = 0; line < lines.count; line++) {
             BoardsCell *near = cells + line * lines.between;
             Plane near_full = number_nonzero(*near, shape.depth);
-            UNROLLED_4X4 for (int i = 1; i < lines.length; i++) {
+            UNROLLED_4X4
+            for (int i = 1; i < lines.length; i++) {
                 BoardsCell *far = near + lines.step;
                 Plane far_full = number_nonzero(*far, shape.depth);
                 forward |= far_full & ~near_full;
@@ -61,7 +63,8 @@ PLANE_INLINE Plane boards_legal(BoardsCell *cells, BoardsShape shape, Plane *leg
 
 /* Drops line[gap], and closes up the cells behind it. */
 PLANE_INLINE void boards_close_gap(BoardsCell *line, int length, int depth, int gap, Plane where) {
-    UNROLLED_4X4 for (int i = gap + 1; i < length; i++)
+    UNROLLED_4X4
+    for (int i = gap + 1; i < length; i++)
         number_copy(line[i - 1], depth, where, line[i]);
     number_set(line[length - 1], depth, where, 0);
 }
@@ -69,27 +72,34 @@ PLANE_INLINE void boards_close_gap(BoardsCell *line, int length, int depth, int 
 /* Toward index 0. `merges`, if given, takes length - 1 cells: each a new tile, or empty. */
 PLANE_INLINE void boards_slide_line(BoardsCell *line, int length, int depth, Plane where,
                                     BoardsCell *merges) {
-    UNROLLED_4X4 for (int i = length - 2; i >= 0; i--)
+    UNROLLED_4X4
+    for (int i = length - 2; i >= 0; i--)
         boards_close_gap(line, length, depth, i, where & ~number_nonzero(line[i], depth));
-    UNROLLED_4X4 for (int i = 0; i < length - 1; i++) {
+    UNROLLED_4X4
+    for (int i = 0; i < length - 1; i++) {
         Plane merge =
             where & number_nonzero(line[i], depth) & ~number_differs(line[i], line[i + 1], depth);
         boards_close_gap(line, length, depth, i + 1, merge);
         number_increment(line[i], depth, merge);
         if (!merges) continue;
-        UNROLLED for (int bit = 0; bit < depth; bit++) merges[i][bit] = line[i][bit] & merge;
+        UNROLLED
+        for (int bit = 0; bit < depth; bit++)
+            merges[i][bit] = line[i][bit] & merge;
     }
 }
 
 PLANE_INLINE void boards_reverse(BoardsCell *line, int length, int depth, Plane where) {
-    UNROLLED_4X4 for (int i = 0; i < length / 2; i++)
+    UNROLLED_4X4
+    for (int i = 0; i < length / 2; i++)
         number_swap(line[i], line[length - 1 - i], depth, where);
 }
 
 PLANE_INLINE void boards_transpose(BoardsCell *cells, int side, int depth, Plane where) {
-    UNROLLED_4X4 for (int row = 1; row < side; row++)
-        UNROLLED_4X4 for (int column = 0; column < row; column++)
-            number_swap(cells[row * side + column], cells[column * side + row], depth, where);
+    UNROLLED_4X4
+    for (int row = 1; row < side; row++)
+        UNROLLED_4X4
+    for (int column = 0; column < row; column++)
+        number_swap(cells[row * side + column], cells[column * side + row], depth, where);
 }
 
 /* Plays each game's move, and returns the number of cells written to `merges`.
@@ -106,12 +116,14 @@ PLANE_INLINE int boards_slide(BoardsCell *cells, BoardsShape shape, BoardsMove m
         Plane where = square ? move.moving : move.moving & (move.vertical ^ plane_of(!vertical));
         for (int index = 0; index < lines.count; index++, written += lines.length - 1) {
             BoardsCell line[CORE_MAX_SIDE], *first = cells + index * lines.between;
-            UNROLLED_4X4 for (int i = 0; i < lines.length; i++)
+            UNROLLED_4X4
+            for (int i = 0; i < lines.length; i++)
                 number_assign(line[i], depth, first[i * lines.step]);
             boards_reverse(line, lines.length, depth, move.backward & where);
             boards_slide_line(line, lines.length, depth, where, merges ? merges + written : NULL);
             if (merges) boards_reverse(line, lines.length, depth, move.backward & where);
-            UNROLLED_4X4 for (int i = 0; i < lines.length; i++)
+            UNROLLED_4X4
+            for (int i = 0; i < lines.length; i++)
                 number_assign(first[i * lines.step], depth, line[i]);
         }
     }
@@ -121,7 +133,8 @@ PLANE_INLINE int boards_slide(BoardsCell *cells, BoardsShape shape, BoardsMove m
 
 /* ---- Spawning ---- */
 
-/* As core_spawn: a fraction of `precision` bits picks among the empty cells. */
+/* As core_spawn: a fraction of `precision` bits picks among the empty cells. A board must have a
+ * tile already, so that their count fits the width of an index. */
 PLANE_INLINE void boards_spawn(BoardsCell *cells, BoardsShape shape, Plane where, Plane four,
                                const Plane *fraction, int precision) {
     int area = shape.rows * shape.columns, width = shape.index_width;
@@ -150,10 +163,13 @@ PLANE_INLINE int boards_max_tile(BoardsCell *cells, int count, int depth, Plane 
         leading[cell] = where;
     for (int bit = depth - 1; bit >= 0; bit--) {
         Plane found = {0};
-        UNROLLED_4X4 for (int cell = 0; cell < count; cell++) found |=
-            leading[cell] & cells[cell][bit];
+        UNROLLED_4X4
+        for (int cell = 0; cell < count; cell++)
+            found |= leading[cell] & cells[cell][bit];
         if (!plane_any(found)) continue;
-        UNROLLED_4X4 for (int cell = 0; cell < count; cell++) leading[cell] &= cells[cell][bit];
+        UNROLLED_4X4
+        for (int cell = 0; cell < count; cell++)
+            leading[cell] &= cells[cell][bit];
         max |= 1 << bit;
     }
     return max;

@@ -52,8 +52,9 @@ PLANE_INLINE void crews_score(Crews *crews, BoardsShape shape, Plane ended) {
     for (int tile = boards_max_tile(crews->cells, area, shape.depth, ended); tile > 1; tile--) {
         Plane count[NUMBER_MAX_COUNT_WIDTH] = {0}, total = {0};
         boards_tally(count, width, crews->cells, area, shape.depth, tile);
-        UNROLLED for (int bit = 0; bit < width; bit++) total += plane_population(count[bit] & ended)
-                                                                << bit;
+        UNROLLED
+        for (int bit = 0; bit < width; bit++)
+            total += plane_population(count[bit] & ended) << bit;
         crews->worth.plane += total * crews_worth(tile);
     }
 }
@@ -70,9 +71,15 @@ PLANE_INLINE Plane crews_admit(Crews *crews) {
     return places.plane;
 }
 
+/* Moves between refills: about one a cell, evened out so that `length` falls near a round's end. */
+static inline uint32_t crews_round(uint32_t area, uint32_t length) {
+    uint32_t rounds = (length + area - 1) / area;
+    return (length + rounds - 1) / rounds;
+}
+
 PLANE_INLINE void crews_run(Crews *crews, BoardsShape shape, int four, uint32_t length) {
     int area = shape.rows * shape.columns, length_width = number_width(length - 1);
-    uint32_t round = length < (uint32_t)area ? length : (uint32_t)area;
+    uint32_t round = crews_round((uint32_t)area, length);
     Plane unscored = {0};
     do {
         Plane starting = crews_admit(crews);
@@ -91,43 +98,48 @@ PLANE_INLINE void crews_run(Crews *crews, BoardsShape shape, int four, uint32_t 
     crews_score(crews, shape, unscored);
 }
 
-/* Kernel.playout. */
-PLANE_FUNCTION void crews_play(KernelCrew *jobs, int four, uint32_t length) {
-    const CoreBoard *board = &jobs->first.board;
-    int rows = board->rows, columns = board->columns, area = rows * columns;
-    Crews crews;
-    memset(crews.cells, 0, (size_t)area * sizeof *crews.cells);
-    memset(crews.moves_left, 0, sizeof crews.moves_left);
-    crews.playing = crews.moves.plane = crews.fours.plane = crews.worth.plane = plane_of(false);
+PLANE_INLINE void crews_prepare(Crews *crews, const KernelCrew *jobs, int area) {
     PlaneWords seeds, tiles;
     for (int word = 0; word < PLANE_WORDS; word++) {
         seeds.words[word] = jobs[word].seed;
-        crews.waiting.words[word] = jobs[word].games;
+        crews->waiting.words[word] = jobs[word].games;
     }
-    dice_seed(&crews.dice, seeds.plane);
-    uint64_t most = 4 * (uint64_t)length;
+    dice_seed(&crews->dice, seeds.plane);
     for (int cell = 0; cell < area; cell++) {
-        most += core_value(board->cells[cell]);
         for (int word = 0; word < PLANE_WORDS; word++)
             tiles.words[word] = jobs[word].first.board.cells[cell];
         for (int bit = 0; bit < BOARDS_MAX_DEPTH; bit++)
-            crews.first[cell][bit] = -(tiles.plane >> bit & 1);
+            crews->first[cell][bit] = -(tiles.plane >> bit & 1);
     }
+}
 
-    if (rows == 4 && columns == 4 && most < 65536)
-        crews_run(&crews, (BoardsShape){4, 4, 4, 4}, four, length);
-    else
-        crews_run(&crews, (BoardsShape){rows, columns, 6, 6}, four, length);
-
+PLANE_INLINE void crews_report(const Crews *crews, KernelCrew *jobs, int area) {
     for (int word = 0; word < PLANE_WORDS; word++) {
         KernelCrew *job = &jobs[word];
-        uint64_t worth = 0;
+        uint64_t first_worth = 0;
         for (int cell = 0; cell < area; cell++)
-            worth += crews_worth(job->first.board.cells[cell]);
-        job->gain = job->games * (job->first.gain - worth) + crews.worth.words[word] -
-                    4 * crews.fours.words[word];
-        job->moves = crews.moves.words[word];
+            first_worth += crews_worth(job->first.board.cells[cell]);
+        uint64_t made = crews->worth.words[word] - 4 * crews->fours.words[word];
+        job->gain = made - job->games * first_worth + job->games * job->first.gain;
+        job->moves = crews->moves.words[word];
     }
+}
+
+/* Kernel.playout. The tuned case is a 4x4 board on which no tile can outgrow four bits. */
+PLANE_FUNCTION void crews_play(KernelCrew *jobs, int four, uint32_t length) {
+    const CoreBoard *board = &jobs->first.board;
+    int rows = board->rows, columns = board->columns, area = rows * columns;
+    uint64_t largest_sum = 4 * (uint64_t)length;
+    for (int cell = 0; cell < area; cell++)
+        largest_sum += core_value(board->cells[cell]);
+
+    Crews crews = {0};
+    crews_prepare(&crews, jobs, area);
+    if (rows == 4 && columns == 4 && largest_sum < 65536)
+        crews_run(&crews, (BoardsShape){4, 4, 4, 4}, four, length);
+    else
+        crews_run(&crews, (BoardsShape){rows, columns, BOARDS_MAX_DEPTH, 6}, four, length);
+    crews_report(&crews, jobs, area);
 }
 
 #endif

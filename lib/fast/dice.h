@@ -14,7 +14,8 @@ PLANE_INLINE Plane dice_draw(Plane position) {
     return z ^ z >> 31;
 }
 
-/* One roll: three fractions and a coin. Fewer bits would show as bias in the largest playouts. */
+/* A roll is three fractions and a coin. The choice of a cell takes DICE_SPARE_BITS more than a
+ * cell's index has. Fewer bits would show as bias in the largest playouts. */
 enum { DICE_PRECISION = 18, DICE_SPARE_BITS = 12, DICE_LONG_LAG = 55, DICE_SHORT_LAG = 24 };
 
 typedef struct {
@@ -31,10 +32,12 @@ PLANE_INLINE Plane dice_mix(Plane a, Plane b) { return (a + b) << 23 | (a + b) >
 
 PLANE_INLINE void dice_roll(Dice *dice) {
     Plane *planes = dice->planes;
-    UNROLLED for (int i = 0; i < DICE_SHORT_LAG; i++) planes[i] =
-        dice_mix(planes[i], planes[i + DICE_LONG_LAG - DICE_SHORT_LAG]);
-    UNROLLED for (int i = DICE_SHORT_LAG; i < DICE_LONG_LAG; i++) planes[i] =
-        dice_mix(planes[i], planes[i - DICE_SHORT_LAG]);
+    UNROLLED
+    for (int i = 0; i < DICE_SHORT_LAG; i++)
+        planes[i] = dice_mix(planes[i], planes[i + DICE_LONG_LAG - DICE_SHORT_LAG]);
+    UNROLLED
+    for (int i = DICE_SHORT_LAG; i < DICE_LONG_LAG; i++)
+        planes[i] = dice_mix(planes[i], planes[i - DICE_SHORT_LAG]);
 }
 
 PLANE_INLINE const Plane *dice_fraction(const Dice *dice) { return dice->planes; }

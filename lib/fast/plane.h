@@ -1,6 +1,6 @@
 /* A plane holds one bit of each of many games, so one logical instruction acts on all of them.
  *
- * It is PLANE_WORDS words of 64 bits, and no operation mixes one word with another: that is why
+ * It is PLANE_WORDS words of 64 bits, and no word's games depend on another word: that is why
  * every width gives the same results. A kernel sets the width and the target before including. */
 #ifndef FAST_PLANE_H
 #define FAST_PLANE_H
@@ -58,7 +58,9 @@ PLANE_INLINE Plane plane_add(Plane *bit, Plane a, Plane b) {
 PLANE_INLINE bool plane_any(Plane plane) {
     PlaneWords all = {plane};
     uint64_t any = 0;
-    UNROLLED for (int word = 0; word < PLANE_WORDS; word++) any |= all.words[word];
+    UNROLLED
+    for (int word = 0; word < PLANE_WORDS; word++)
+        any |= all.words[word];
     return any != 0;
 }
 

@@ -14,10 +14,12 @@ typedef union {
 /* Transposes an 8 by 8 matrix whose entries are `size` bits wide: 8 for the bytes of a word, or
  * 1 for the bits of each byte. Both together transpose 64 by 64 bits. */
 PLANE_INLINE void transpose_eight(Plane *rows, int size) {
-    UNROLLED for (int level = 2; level >= 0; level--) {
+    UNROLLED
+    for (int level = 2; level >= 0; level--) {
         int apart = 1 << level, shift = size << level;
         Plane low_halves = plane_fill(UINT64_MAX / ((UINT64_C(1) << shift) + 1));
-        UNROLLED for (int row = 0; row < 8; row++) {
+        UNROLLED
+        for (int row = 0; row < 8; row++) {
             if (row & apart) continue;
             Plane change = (rows[row] >> shift ^ rows[row + apart]) & low_halves;
             rows[row] ^= change << shift;
@@ -30,14 +32,22 @@ PLANE_INLINE void transpose_eight(Plane *rows, int size) {
 PLANE_INLINE void transpose_to_planes(Plane *planes, const Plane *words, int bytes) {
     Plane rows[8];
     for (int bit = 0; bit < 8; bit++) {
-        UNROLLED for (int i = 0; i < 8; i++) rows[i] = words[8 * i + bit];
+        UNROLLED
+        for (int i = 0; i < 8; i++)
+            rows[i] = words[8 * i + bit];
         transpose_eight(rows, 8);
-        UNROLLED for (int byte = 0; byte < bytes; byte++) planes[8 * byte + bit] = rows[byte];
+        UNROLLED
+        for (int byte = 0; byte < bytes; byte++)
+            planes[8 * byte + bit] = rows[byte];
     }
     for (int byte = 0; byte < bytes; byte++) {
-        UNROLLED for (int i = 0; i < 8; i++) rows[i] = planes[8 * byte + i];
+        UNROLLED
+        for (int i = 0; i < 8; i++)
+            rows[i] = planes[8 * byte + i];
         transpose_eight(rows, 1);
-        UNROLLED for (int i = 0; i < 8; i++) planes[8 * byte + i] = rows[i];
+        UNROLLED
+        for (int i = 0; i < 8; i++)
+            planes[8 * byte + i] = rows[i];
     }
 }
 
@@ -57,15 +67,22 @@ PLANE_INLINE Plane transpose_digits(Plane bytes) {
 PLANE_INLINE void transpose_to_text(TransposedWords *words, BoardsCell *cells, int depth) {
     Plane bytes[BOARDS_MAX_DEPTH][8], rows[8];
     for (int bit = 0; bit < depth; bit++) {
-        UNROLLED for (int i = 0; i < 8; i++) rows[i] = cells[i][bit];
+        UNROLLED
+        for (int i = 0; i < 8; i++)
+            rows[i] = cells[i][bit];
         transpose_eight(rows, 8);
-        UNROLLED for (int i = 0; i < 8; i++) bytes[bit][i] = rows[i];
+        UNROLLED
+        for (int i = 0; i < 8; i++)
+            bytes[bit][i] = rows[i];
     }
     for (int group = 0; group < 8; group++) {
-        UNROLLED for (int i = 0; i < 8; i++) rows[i] =
-            i < depth ? bytes[i][group] : plane_of(false);
+        UNROLLED
+        for (int i = 0; i < 8; i++)
+            rows[i] = i < depth ? bytes[i][group] : plane_of(false);
         transpose_eight(rows, 1);
-        UNROLLED for (int i = 0; i < 8; i++) words->rows[8 * group + i] = transpose_digits(rows[i]);
+        UNROLLED
+        for (int i = 0; i < 8; i++)
+            words->rows[8 * group + i] = transpose_digits(rows[i]);
     }
 }
 

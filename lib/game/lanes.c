@@ -22,7 +22,7 @@ Lanes *lanes_create(size_t count, uint64_t seed, CoreRules rules, const Kernel *
     size_t room = round_up(count, KERNEL_MAX_LANES);
     size_t per_lane = KERNEL_STATE_PER_LANE + sizeof seed + 1 + 1 + 8 + area(rules);
     Lanes *lanes =
-        calloc(1, sizeof *lanes + KERNEL_STATE_ALIGNMENT + room * per_lane + KERNEL_TEXT_SLACK);
+        calloc(1, sizeof *lanes + KERNEL_STATE_ALIGNMENT + room * per_lane + KERNEL_SLACK);
     if (!lanes) return NULL;
     *lanes = (Lanes){kernel, {.rules = rules, .count = count, .max_moves = LANES_MAX_MOVES}};
 

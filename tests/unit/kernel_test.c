@@ -21,7 +21,8 @@ static void test_the_processor_is_read_as_the_compiler_reads_it(void) {
 #if defined __GNUC__ && defined __x86_64__
     CHECK(kernel_runs_here(kernel_named("sse2")));
     CHECK(kernel_runs_here(kernel_named("avx2")) == !!__builtin_cpu_supports("avx2"));
-    CHECK(kernel_runs_here(kernel_named("avx512")) == !!__builtin_cpu_supports("avx512dq"));
+    CHECK(kernel_runs_here(kernel_named("avx512")) ==
+          (__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw")));
 #endif
 }
 
@@ -56,9 +57,9 @@ static CoreBoard reachable_board(CoreRules rules) {
 
 static void test_planted_boards(const Kernel *kernel, CoreRules rules) {
     static _Alignas(KERNEL_STATE_ALIGNMENT) uint64_t state[LANES * KERNEL_STATE_PER_LANE / 8];
-    static char cells[LANES * CORE_MAX_CELLS + KERNEL_TEXT_SLACK], legal[LANES], gain[LANES * 8];
+    static char cells[LANES * CORE_MAX_CELLS + KERNEL_SLACK], legal[LANES], gain[LANES * 8];
     static uint64_t seeds[LANES];
-    static uint8_t directions[LANES];
+    static uint8_t directions[LANES + KERNEL_SLACK];
     static CoreGame games[LANES];
     KernelBatch batch = {rules, LANES, 1000, seeds, directions, state, cells, legal, gain};
 
