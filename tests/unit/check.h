@@ -54,9 +54,36 @@ static inline CoreBoard random_board(CoreRules rules) {
     return board;
 }
 
+/* A symmetry is three bits: mirror the columns, mirror the rows, then transpose. */
+static inline CoreBoard turn_board(const CoreBoard *board, int symmetry) {
+    CoreBoard turned = {.rows = symmetry & 4 ? board->columns : board->rows,
+                        .columns = symmetry & 4 ? board->rows : board->columns};
+    for (int cell = 0; cell < core_cell_count(board); cell++) {
+        int row = cell / board->columns, column = cell % board->columns;
+        if (symmetry & 1) column = board->columns - 1 - column;
+        if (symmetry & 2) row = board->rows - 1 - row;
+        int to = symmetry & 4 ? column * turned.columns + row : row * turned.columns + column;
+        turned.cells[to] = board->cells[cell];
+    }
+    return turned;
+}
+
+static inline uint64_t tile_sum(const CoreBoard *board) {
+    uint64_t sum = 0;
+    for (int cell = 0; cell < core_cell_count(board); cell++)
+        sum += core_value(board->cells[cell]);
+    return sum;
+}
+
 static inline bool same_board(const CoreBoard *a, const CoreBoard *b) {
     return a->rows == b->rows && a->columns == b->columns &&
            memcmp(a->cells, b->cells, sizeof a->cells) == 0;
+}
+
+static inline bool same_game(const CoreGame *a, const CoreGame *b) {
+    return same_board(&a->board, &b->board) && a->score == b->score && a->moves == b->moves &&
+           a->seed == b->seed && a->draws == b->draws && a->spawn.cell == b->spawn.cell &&
+           a->spawn.tile == b->spawn.tile;
 }
 
 #endif

@@ -37,20 +37,6 @@ static void every_line(int length, int tiles) {
     }
 }
 
-/* A symmetry is three bits: mirror the columns, mirror the rows, then transpose. */
-static CoreBoard turn_board(const CoreBoard *board, int symmetry) {
-    CoreBoard turned = {.rows = symmetry & 4 ? board->columns : board->rows,
-                        .columns = symmetry & 4 ? board->rows : board->columns};
-    for (int cell = 0; cell < core_cell_count(board); cell++) {
-        int row = cell / board->columns, column = cell % board->columns;
-        if (symmetry & 1) column = board->columns - 1 - column;
-        if (symmetry & 2) row = board->rows - 1 - row;
-        int to = symmetry & 4 ? column * turned.columns + row : row * turned.columns + column;
-        turned.cells[to] = board->cells[cell];
-    }
-    return turned;
-}
-
 static CoreDirection turn_direction(CoreDirection direction, int symmetry) {
     unsigned turned = direction;
     if (symmetry & (direction < CORE_UP ? 1 : 2)) turned ^= 1;
@@ -77,13 +63,6 @@ static void slide_explains_itself(const CoreBoard *board, CoreDirection directio
         arrived[slide.to[cell]] += core_value(board->cells[cell]);
     for (int cell = 0; cell < CORE_MAX_CELLS; cell++)
         CHECK(arrived[cell] == core_value(slide.board.cells[cell]));
-}
-
-static uint64_t tile_sum(const CoreBoard *board) {
-    uint64_t sum = 0;
-    for (int cell = 0; cell < core_cell_count(board); cell++)
-        sum += core_value(board->cells[cell]);
-    return sum;
 }
 
 /* What the board's tiles would have scored if all were built from 2s. */

@@ -1,0 +1,40 @@
+/* The single game's fast path, against the core. */
+#include "check.h"
+#include "fast/move4.h"
+
+static void agrees(const CoreGame *game) {
+    Outlook outlook = move4_outlook(game);
+    CHECK(outlook.legal == core_legal(&game->board) && outlook.state == core_state(game));
+    for (CoreDirection direction = CORE_LEFT; direction <= CORE_DOWN; direction++) {
+        CoreGame expected = core_move(game, direction), actual = *game;
+        CHECK(move4_play(&actual, direction) == (expected.moves > game->moves));
+        CHECK(same_game(&actual, &expected));
+    }
+}
+
+/* Every pattern of a line, in each row and each column, among other tiles or none. */
+static void every_line(CoreTile lowest) {
+    for (int code = 0; code < 5 * 5 * 5 * 5; code++)
+        for (int place = 0; place < 16; place++) {
+            CoreRules rules = core_classic_rules();
+            CoreBoard board =
+                place & 8 ? random_board(rules) : (CoreBoard){.rows = 4, .columns = 4};
+            for (int i = 0, rest = code; i < 4; i++, rest /= 5)
+                board.cells[place & 4 ? 4 * i + place % 4 : 4 * (place % 4) + i] =
+                    (CoreTile)(rest % 5 ? lowest + rest % 5 - 1 : 0);
+            CoreGame game = core_new_from(rules, random_bits(), board.cells, 0);
+            agrees(&game);
+        }
+}
+
+int main(void) {
+    for (CoreTile lowest = 1; lowest <= 33; lowest += 4)
+        every_line(lowest);
+    for (int i = 0; i < 100000; i++) {
+        CoreRules rules = random_rules();
+        CoreBoard board = random_board(rules);
+        CoreGame game = core_new_from(rules, random_bits(), board.cells, random_bits() >> 14);
+        agrees(&game);
+    }
+    return 0;
+}
