@@ -1,0 +1,67 @@
+# Given boards, forced spawns and looking ahead.
+load helpers
+
+@test "a board is read in each notation that people paste" {
+    local board
+    for board in '2,0,4/0,8,0' "'2 0 4 / 0 8 0'" '[[2,0,4],[0,8,0]]' '[ [2, 0, 4], [0, 8, 0] ]' \
+        '[[2 0 4] [0 8 0]]' '[[2. 0. 4.] [0. 8. 0.]]' '[[2.0, 0.0, 4.0], [0.0, 8.0, 0.0]]' \
+        'array([[2, 0, 4], [0, 8, 0]])' 'array([[2, 0, 4], [0, 8, 0]], dtype=int16)' \
+        '((2, 0, 4), (0, 8, 0))' '"[[2, 0, 4], [0, 8, 0]]"' '02,.,04/.,08,.' \
+        '2,0,4,0,8,0 size=2x3' '[2 0 4 0 8 0] SIZE = 2X3'; do
+        same "$(ask "new board=$board # a comment")" \
+            'ok board=2,0,4/0,8,0 score=0 moves=0 state=playing legal=LRUD seed=0'
+    done
+}
+
+@test "what is not a board gets its cause" {
+    fails bad-argument 'cells=' 'new board=0x1234'
+    fails bad-argument 'exponents use cells=' 'new board=1,2/3,0'
+    fails bad-argument "'2.5' is not a tile" 'new board=2.5,0/0,0'
+    fails bad-argument "'-2' is not a tile" 'new board=-2,0/0,0'
+    fails bad-argument 'a blank for a cell' 'new board=2,,0/0,0,0'
+    fails bad-argument 'a blank for a cell' 'new board=2,0/0,0/'
+    fails bad-argument 'differ in length: 2 cells, then 3' 'new board=[[2,0],[0,0,0]]'
+    fails bad-argument 'the board is 1x4' 'new board=[[2,0,0,0]]'
+    fails bad-argument 'the board is 2x9' 'new board=2,0,0,0,0,0,0,0,0/0,0,0,0,0,0,0,0,0'
+    fails bad-argument 'size is 3x2' 'new size=3x2 board=2,0,0/0,0,0'
+    fails bad-argument 'size is 2x2' 'new size=2 cells=10000'
+    fails bad-argument 'give size=RxC' 'new cells=100000'
+    fails bad-argument 'more than 64 cells' "new cells=$(repeat 65 1)"
+    fails bad-argument 'a row in brackets' 'new board=[[2,0],0,0]'
+    fails bad-argument 'must be on one line' 'new board=[[2 0]'
+    fails bad-argument 'quote is not closed' 'new board="2 0/0 0'
+    fails bad-argument 'follow the closing quote' 'new board="2 0/0 0"x'
+    fails bad-argument 'not both' 'new board=2,0/0,0 cells=1000'
+}
+
+@test "the largest board of the largest tiles merges into one tile of 2^36" {
+    run -0 last "new cells=$(repeat 64 u) four=0" 'move LLLUUU' status
+    same "$(field max "$output")" $((1 << 36))
+    [ "$(field score "$output")" -ge $((6 << 36)) ]
+}
+
+@test "a bad forced spawn says why" {
+    local game='new board=2,2/0,0'
+    fails bad-argument 'occupied cell' "$game" 'move L@0,0:2'
+    fails bad-argument 'move 2 of the list, U@1,1:2, changes nothing' "$game" 'move L@0,1:2 U@1,1:2'
+    fails bad-argument 'off the board' "$game" 'move L@0,2:2'
+    fails bad-argument 'a 2 or a 4' "$game" 'move L@0,1:8'
+    fails bad-argument 'L@ROW,COLUMN:TILE' "$game" 'move L@0,1'
+}
+
+@test "a search with peek and given boards alone finds 662 positions on 2x2" {
+    # shellcheck disable=SC2016 # awk's own variables
+    local spawns='{
+        split($0, cell, "[,/]")
+        for (i = 1; i <= 4; i++) for (tile = 2; tile <= 4 && !cell[i]; tile += 2) {
+            cell[i] = tile; print cell[1] "," cell[2] "/" cell[3] "," cell[4]; cell[i] = 0
+        }
+    }'
+    echo 0,0/0,0 | awk "$spawns" | awk "$spawns" | sort -u | tee seen >fresh
+    while [ -s fresh ]; do
+        awk '{ print "new board=" $0; print "peek" }' fresh | "$ENGINE" --strict >replies
+        sed -n 's/^after .* board=\([^ ]*\) .*/\1/p' replies | awk "$spawns" | sort -u | comm -23 - seen >fresh
+        sort -o seen seen fresh
+    done
+    same "$(wc -l <seen)" 662
+}
