@@ -83,10 +83,29 @@ setup:
 test: $(ENGINE) test-programs $(filter setup,$(MAKECMDGOALS))
 	@tests/scripts/run $(TESTS)
 
-test-programs: $(TEST_PROGRAMS)
+test-programs: $(TEST_PROGRAMS) $(BUILD)/tests/faulty-engine
+
+# Not every linker can wrap; the tests that need this say so if it is missing.
+WRAPPED = malloc calloc realloc aligned_alloc pthread_create read write fsync
+$(BUILD)/tests/faulty-engine: $(BUILD)/engine.o $(BUILD)/tests/faults/inject.o $(LIBRARY)
+	-$(LINK) $(WRAPPED:%=-Wl,--wrap=%) $^ $(LDLIBS) -o $@
 
 $(BUILD)/tests/%: $(BUILD)/tests/%.o $(LIBRARY)
 	$(LINK) $^ $(LDLIBS) -lm -o $@
+
+# The baseline gets every advantage that the engine's own build does without.
+$(BUILD)/tests/bench/yardstick: tests/bench/yardstick.c
+	@mkdir -p $(@D)
+	$(CC) -O3 -march=native $< -o $@
+
+bench: $(ENGINE) $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
+	$(BUILD)/tests/bench/yardstick ./$(ENGINE)
+	tests/bench/engine
+	tests/bench/verify
+	tests/bench/arena
+
+fuzz coverage mutants matrix:
+	@tests/scripts/$@
 
 tune: $(BUILD)/tests/tune/tune
 	@$<

@@ -6,9 +6,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define HEADER_START "# 2048-engine scores, format "
-#define HEADER HEADER_START "1"
-
 static bool fail(const ScoresFile *file, const char *cause, Fault *fault) {
     return FAIL(fault, FAULT_IO, "the scores file %s: %s", quote_path(file->path.bytes).string,
                 cause);
@@ -78,7 +75,7 @@ void scores_close(ScoresFile *file) {
 /* ---- Reading ---- */
 
 static bool read_header(ScoresFile *file, Text line, Fault *fault) {
-    Text header = text_of(HEADER), version = text_trim(line);
+    Text header = text_of(SCORES_HEADER), version = text_trim(line);
     file->has_header = text_equals(version, header);
     if (file->has_header) return true;
     if (file->ends_in_mid_line && line.size < header.size &&
@@ -87,8 +84,9 @@ static bool read_header(ScoresFile *file, Text line, Fault *fault) {
         return true;
     }
     return fail(file,
-                text_take(&version, HEADER_START) ? "its format needs a newer 2048-engine"
-                                                  : "its first line is not '" HEADER "'",
+                text_take(&version, SCORES_HEADER_START) ? "its format needs a newer 2048-engine"
+                                                         : "its first line is not '" SCORES_HEADER
+                                                           "'",
                 fault);
 }
 
@@ -128,7 +126,8 @@ ScoresEvent scores_next(ScoresFile *file, Entry *entry, Fault *fault) {
 /* The entry's line, after whatever the file needs before it, in the file's encoding. */
 static void compose(const ScoresFile *file, const Entry *entry, off_t file_size, Buffer *bytes) {
     Buffer text = {0};
-    if (!file->has_header) buffer_add(&text, text_from(text_of(HEADER), file->torn_header_size));
+    if (!file->has_header)
+        buffer_add(&text, text_from(text_of(SCORES_HEADER), file->torn_header_size));
     if (!file->has_header || file->ends_in_mid_line) buffer_add(&text, text_of("\n"));
     entry_write(entry, &text);
     bool half_a_unit = file->lines.encoding == LINES_UTF16 && file_size % 2;

@@ -9,6 +9,9 @@
 
 #include <stdio.h>
 
+#define SCORES_HEADER_START "# 2048-engine scores, format "
+#define SCORES_HEADER SCORES_HEADER_START "1"
+
 /* Zeroed, it is the user's own file. */
 typedef struct {
     const char *path; /* another file */

@@ -94,7 +94,7 @@ static uint64_t hints(Bench *bench) {
     enum { POSITIONS = 100 };
     for (int i = 0; i < POSITIONS; i++) {
         send_seeded(bench, "new");
-        send_letters(bench, "move ", (size_t)i);
+        send_letters(bench, "move ", 1 + (size_t)i);
         send_line(bench, text_of("hint depth=2"));
     }
     return POSITIONS;
