@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdatomic.h>
+#include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -16,14 +17,22 @@ extern char **environ;
 
 /* ---- Signals ---- */
 
-static atomic_int interruption;
-static int alarm_pipe[2] = {-1, -1}; /* readable from the first signal on: wakes every thread */
+static atomic_int interruption, cancelled;
+static int alarm_pipe[2] = {-1, -1}; /* readable once waits are cancelled: wakes every thread */
+static int lifeline[2] = {-1, -1};   /* never written to, so a read of it ends when we do */
+
+void child_cancel_waits(void) {
+    if (atomic_exchange(&cancelled, true)) return;
+    while (write(alarm_pipe[1], "!", 1) < 0 && errno == EINTR)
+        continue;
+}
+
+bool child_waits_are_cancelled(void) { return cancelled; }
 
 static void on_signal(int number) {
     int cause = errno;
-    if (atomic_exchange(&interruption, number) == 0)
-        while (write(alarm_pipe[1], "!", 1) < 0 && errno == EINTR)
-            continue;
+    interruption = number;
+    child_cancel_waits();
     errno = cause;
 }
 
@@ -36,7 +45,7 @@ static bool open_pipe(int ends[2]) {
 
 bool child_catch_signals(void) {
     static const int caught[] = {SIGINT, SIGTERM, SIGHUP};
-    if (!open_pipe(alarm_pipe)) return false;
+    if (!open_pipe(alarm_pipe) || !open_pipe(lifeline)) return false;
     for (size_t i = 0; i < COUNT_OF(caught); i++) {
         struct sigaction action = {.sa_handler = on_signal}, before;
         sigemptyset(&action.sa_mask);
@@ -59,8 +68,8 @@ void child_pass_interruption_on(void) {
 
 /* ---- Starting ---- */
 
-/* Returns 0 or an error number. */
-static int spawn_shell(pid_t *pid, const char *command, int input, int output) {
+/* A `group` of 0 is a new one. Returns 0 or an error number. */
+static int spawn_shell(pid_t *pid, pid_t group, const char *command, int input, int output) {
     posix_spawn_file_actions_t files;
     posix_spawnattr_t attributes;
     int error = posix_spawn_file_actions_init(&files);
@@ -73,11 +82,12 @@ static int spawn_shell(pid_t *pid, const char *command, int input, int output) {
         sigemptyset(&restored);
         sigaddset(&restored, SIGPIPE);
         posix_spawnattr_setsigdefault(&attributes, &restored);
+        posix_spawnattr_setpgroup(&attributes, group);
         posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
         union { /* posix_spawn does not write to its arguments, but its type says that it may */
-            const char *readable[4];
-            char *writable[4];
-        } words = {{"sh", "-c", command, NULL}};
+            const char *readable[5];
+            char *writable[5];
+        } words = {{"sh", "-c", "--", command, NULL}};
         error = posix_spawn(pid, "/bin/sh", &files, &attributes, words.writable, environ);
         posix_spawnattr_destroy(&attributes);
     }
@@ -92,7 +102,10 @@ bool child_start(Child *child, const char *command, size_t line_limit) {
     pid_t pid = 0;
     pthread_mutex_lock(&starting);
     bool piped = open_pipe(down) && open_pipe(up);
-    int error = piped ? spawn_shell(&pid, command, down[0], up[1]) : errno;
+    int error = piped ? spawn_shell(&pid, 0, command, down[0], up[1]) : errno;
+    /* A second shell waits in the child's group, to kill it if we die without doing so. */
+    if (piped && !error)
+        spawn_shell(&(pid_t){0}, pid, "read -r _; kill -s KILL 0", lifeline[0], lifeline[0]);
     pthread_mutex_unlock(&starting);
     io_close(down[0]);
     io_close(up[1]);
@@ -112,7 +125,7 @@ bool child_start(Child *child, const char *command, size_t line_limit) {
 static ChildEvent wait_until_ready(int fd, short event, Nanoseconds deadline) {
     struct pollfd watched[] = {{.fd = fd, .events = event},
                                {.fd = alarm_pipe[0], .events = POLLIN}};
-    while (!interruption) {
+    while (!cancelled) {
         Nanoseconds left = deadline - clock_now();
         if (left <= 0) return CHILD_TIMEOUT;
         int milliseconds = left < CLOCK_SECOND ? (int)(left / CLOCK_MILLISECOND) + 1 : 1000;
@@ -133,7 +146,16 @@ ChildEvent child_send(Child *child, Text text, Nanoseconds deadline) {
         else if (errno != EINTR)
             event = CHILD_CLOSED;
     }
+    child->refused |= event == CHILD_CLOSED;
     return event;
+}
+
+bool child_has_unread_input(const Child *child) {
+    int unread = 0;
+#ifdef FIONREAD
+    ioctl(child->to, FIONREAD, &unread);
+#endif
+    return child->refused || unread > 0;
 }
 
 ChildEvent child_read_line(Child *child, Text *line, Nanoseconds deadline) {
@@ -165,12 +187,14 @@ static bool has_exited(pid_t pid) {
 ChildEnd child_stop(Child *child, Nanoseconds deadline) {
     if (child->pid == 0) return (ChildEnd){0};
     child_close_input(child);
-    while (!has_exited(child->pid) && !interruption && clock_now() < deadline)
+    while (!has_exited(child->pid) && !cancelled && clock_now() < deadline)
         nanosleep(&(struct timespec){.tv_nsec = CLOCK_MILLISECOND / 4}, NULL);
     ChildEnd end = {.killed = !has_exited(child->pid)};
     kill(-child->pid, SIGKILL);
     kill(child->pid, SIGKILL); /* in case it left its group */
     while (waitpid(child->pid, &end.status, 0) < 0 && errno == EINTR)
+        continue;
+    while (waitpid(-child->pid, NULL, 0) > 0 || errno == EINTR)
         continue;
     io_close(child->from);
     lines_free(&child->lines);

@@ -1,5 +1,6 @@
 /* Another program on a pair of pipes. It is not trusted: every wait has a deadline, every line a
- * limit, and stopping it stops whatever it started. Each thread may have children of its own. */
+ * limit, and stopping it stops whatever it started. So does our own death, even by SIGKILL.
+ * Each thread may have children of its own. */
 #ifndef BASE_CHILD_H
 #define BASE_CHILD_H
 
@@ -11,6 +12,7 @@
 typedef struct {
     pid_t pid; /* 0 when none is running */
     int to, from;
+    bool refused; /* it closed its input before all was sent */
     Lines lines;
     char piece[1 << 14];
 } Child;
@@ -35,6 +37,10 @@ bool child_catch_signals(void);
 /* The signal that was caught, or 0. */
 int child_interruption(void);
 
+/* Ends every wait of every thread from now on, as a signal does. */
+void child_cancel_waits(void);
+bool child_waits_are_cancelled(void);
+
 /* If a signal was caught, ends the program by it, so that a calling shell stops too. */
 void child_pass_interruption_on(void);
 
@@ -45,6 +51,9 @@ ChildEvent child_send(Child *child, Text text, Nanoseconds deadline);
 
 /* The line lasts until the next call. */
 ChildEvent child_read_line(Child *child, Text *line, Nanoseconds deadline);
+
+/* Whether some of what was sent is known not to have been read. */
+bool child_has_unread_input(const Child *child);
 
 /* Gives the child the end of its input. Its output can still be read. */
 void child_close_input(Child *child);

@@ -3,5 +3,7 @@
 const Tool tools[] = {
     {"verify", verify_main},
     {"bench", bench_main},
+    {"match", match_main},
+    {"report", report_main},
     {0},
 };

@@ -1,0 +1,150 @@
+#include "arena/csv.h"
+
+#include "base/io.h"
+
+#include <errno.h>
+
+enum { END = -1 };
+
+/* ---- Bytes ---- */
+
+static int take_byte(Text *text) {
+    int byte = (uint8_t)text->bytes[0];
+    *text = text_from(*text, 1);
+    return byte;
+}
+
+static int raw_byte(Csv *csv) {
+    if (csv->unread.size == 0 && csv->fd >= 0) {
+        ssize_t size = io_read(csv->fd, csv->piece, sizeof csv->piece);
+        if (size < 0) csv->error = errno;
+        if (size <= 0) csv->fd = -1;
+        csv->unread = (Text){csv->piece, size > 0 ? (size_t)size : 0};
+    }
+    if (csv->consumed - csv->row.offset > CSV_MAX_ROW_SIZE) csv->error = EFBIG;
+    if (csv->unread.size == 0 || csv->error) return END;
+    csv->consumed++;
+    return take_byte(&csv->unread);
+}
+
+static int decoded_byte(Csv *csv) {
+    while (csv->decoded.size == 0) {
+        int byte = raw_byte(csv);
+        if (byte == END) return END;
+        csv->decoded.bytes = csv->character;
+        csv->decoded.size = unicode_from_utf16(&csv->decoder, &(Text){&(char){(char)byte}, 1},
+                                               csv->character, sizeof csv->character);
+    }
+    return take_byte(&csv->decoded);
+}
+
+/* Returns the next byte, and looks at the one after it. */
+static int take(Csv *csv) {
+    int byte = csv->next;
+    csv->offset = csv->consumed;
+    csv->next = csv->dialect.utf16 ? decoded_byte(csv) : raw_byte(csv);
+    csv->line += byte == '\n' || (byte == '\r' && csv->next != '\n');
+    return byte;
+}
+
+static void start(Csv *csv) {
+    csv->started = true;
+    csv->line = 1;
+    take(csv);
+    if (csv->next != 0xFF && csv->next != 0xFE) return;
+    csv->dialect.utf16 = true;
+    csv->dialect.big_endian = csv->decoder.big_endian = raw_byte(csv) == 0xFF;
+    take(csv);
+}
+
+/* ---- Cells and rows ---- */
+
+static void keep(CsvRow *row, CsvCell *cell, int byte) {
+    if (cell->size == CSV_KEPT_SIZE) {
+        cell->dropped++;
+    } else if (row->bytes.size < row->bytes.capacity || buffer_reserve(&row->bytes, 1)) {
+        row->bytes.bytes[row->bytes.size++] = (char)byte;
+        cell->size++;
+    }
+}
+
+static void read_quoted(Csv *csv, CsvCell *cell) {
+    for (int byte; (byte = take(csv)) != END; keep(&csv->row, cell, byte)) {
+        if (byte != '"') continue;
+        if (csv->next != '"') return;
+        take(csv);
+    }
+    csv->row.open = true;
+}
+
+static bool separates(const CsvDialect *dialect, int byte) {
+    if (dialect->separator) return byte == dialect->separator;
+    return byte == ',' || byte == ';' || byte == '\t';
+}
+
+/* Returns whether another cell follows. */
+static bool read_cell(Csv *csv) {
+    CsvRow *row = &csv->row;
+    if (row->count <= CSV_MAX_CELLS) row->cells[row->count++] = (CsvCell){.at = row->bytes.size};
+    CsvCell *cell = &row->cells[row->count - 1];
+    for (bool seen_quote = false;;) {
+        int byte = take(csv);
+        if (byte == END) return false;
+        if (separates(&csv->dialect, byte)) {
+            cell->separator = (char)byte;
+            return true;
+        }
+        if (byte == '\n' || byte == '\r') {
+            bool both = byte == '\r' && csv->next == '\n';
+            if (both) take(csv);
+            csv->dialect.ending = both ? "\r\n" : byte == '\r' ? "\r" : "\n";
+            row->ended = true;
+            return false;
+        }
+        if (byte == '"' && !seen_quote && csv_cell(row, row->count - 1).size == 0)
+            read_quoted(csv, cell);
+        else
+            keep(row, cell, byte);
+        seen_quote |= byte == '"';
+    }
+}
+
+bool csv_next(Csv *csv) {
+    if (!csv->started) start(csv);
+    CsvRow *row = &csv->row;
+    row->count = 0;
+    row->bytes.size = 0;
+    row->line = csv->line;
+    row->offset = csv->offset;
+    row->ended = row->open = false;
+    if (csv->next == END && csv->offset == csv->consumed) return false;
+    while (read_cell(csv))
+        continue;
+    row->open |= !row->ended && (csv->decoder.has_byte || csv->decoder.surrogate);
+    if (row->bytes.failed) csv->error = ENOMEM;
+    return !csv->error;
+}
+
+Text csv_cell(const CsvRow *row, int index) {
+    if (index < 0 || index >= row->count) return text_of("");
+    const CsvCell *cell = &row->cells[index];
+    Text text = text_head(text_from(buffer_text(&row->bytes), cell->at), cell->size);
+    if (index == 0) text_take(&text, UNICODE_BYTE_ORDER_MARK);
+    return text_trim(text);
+}
+
+void csv_put(Buffer *out, Text cell) {
+    bool plain = true;
+    for (const char *special = ",;\t\r\n\""; *special; special++)
+        plain &= text_find(cell, *special) == cell.size;
+    if (plain) {
+        buffer_add(out, cell);
+        return;
+    }
+    buffer_add(out, text_of("\""));
+    for (size_t i = 0; i < cell.size; i++)
+        buffer_add(out, cell.bytes[i] == '"' ? text_of("\"\"") : (Text){cell.bytes + i, 1});
+    buffer_add(out, text_of("\""));
+}
+
+void csv_free(Csv *csv) { buffer_free(&csv->row.bytes); }

@@ -1,0 +1,122 @@
+/* `match`: plays bots on the same seeds, and reports whose is better. */
+#include "arena/match.h"
+#include "arena/report.h"
+#include "base/flags.h"
+#include "protocol/values.h"
+#include "tools/tools.h"
+
+#include <errno.h>
+#include <inttypes.h>
+
+static const char usage[] =
+    "Usage: 2048-engine match [OPTION...] BOT...\n"
+    "\n"
+    "Plays every bot on the same seeds, and compares each with the first. A BOT is "
+    "builtin:random,\n"
+    "builtin:greedy, builtin:hint, builtin:hint:DEPTH, or a shell command in quotes. A program\n"
+    "reads one state a line, and answers L, R, U or D unless the state is over:\n"
+    "\n"
+    "  while read -r board score moves state legal; do\n"
+    "      [ \"$state\" = state=over ] || printf '%.1s\\n' \"${legal#legal=}\"\n"
+    "  done\n"
+    "\n"
+    "Options:\n"
+    "  --games N      games for each bot (100)\n"
+    "  --seed S       game i, from 0, has seed S+i (1); 'random' takes one from the system\n"
+    "  --jobs N       games at once (1)\n"
+    "  --timeout MS   time for each move of a program (5000); its start gets 5 seconds more\n"
+    "  --max-moves N  end each game after N moves\n"
+    "  --size RxC     the board (4x4)\n"
+    "  --four N       percent of spawns that are 4s (10)\n"
+    "  --json         send states as JSON, and print the report as JSON\n"
+    "  --out FILE     add a row of CSV to FILE for each game, and skip the games that it has\n"
+    "\n"
+    "Exit status: 0; 1 if any game failed; 2 for wrong usage, a bot that cannot start, or a file\n"
+    "that cannot be read or written.\n";
+
+enum { DEFAULT_GAMES = 100, DEFAULT_TIMEOUT = 5000, MAX_TIMEOUT = 1000000000 };
+
+typedef struct {
+    const char *seed, *size, *four, *out;
+    uint64_t timeout;
+} Choices;
+
+static Option option_of(const char *name, const char *value) {
+    return (Option){name, value ? text_of(value) : (Text){0}};
+}
+
+static bool set_up(Match *match, const Choices *choices, char **commands, Fault *fault) {
+    Option seed = option_of("--seed", choices->seed), size = option_of("--size", choices->size),
+           four = option_of("--four", choices->four);
+    match->terms.timeout = (Nanoseconds)choices->timeout * CLOCK_MILLISECOND;
+    match->terms.keeps_moves = choices->out != NULL;
+    match->seed_is_random = choices->seed && text_is(seed.value, "random");
+    if (match->seed_is_random)
+        match->seed = values_random_seed();
+    else if (!values_seed(&seed, &match->seed, fault))
+        return false;
+    if (!values_rules(&size, &four, &match->terms.rules, fault)) return false;
+    if (choices->out && strcmp(choices->out, "-") == 0)
+        return REJECT(fault, "--out needs a file, since standard output takes the report");
+    if (!*commands)
+        return REJECT(fault, "match needs a bot, as in: " ENGINE_NAME " match builtin:greedy");
+    for (; *commands; commands++)
+        if (!match_add_bot(match, *commands, fault)) return false;
+    return true;
+}
+
+static bool play(Match *match, const char *out, Fault *fault) {
+    const Tally *tally = &match->tally;
+    uint64_t total = match->games * (uint64_t)match->bot_count;
+    if (out && !(journal_open(match->journal, out, &match->tally, fault) &&
+                 match_resume(match, fault) && journal_begin(match->journal, fault)))
+        return false;
+    if (tally->count > 0)
+        io_complain("resuming: %s has %zu of the %" PRIu64 " games", quote_path(out).string,
+                    tally->count, total);
+    if (match->seed_is_random) io_complain("the seed is %" PRIu64, match->seed);
+
+    if (!child_catch_signals())
+        return FAIL(fault, FAULT_IO, "cannot start the match: %s", strerror(errno));
+    if (!match_play(match, fault) || (out && !journal_sync(match->journal, fault))) return false;
+    if (tally->count < total)
+        io_complain("stopped after %zu of %" PRIu64 " games%s", tally->count, total,
+                    out ? "; the same command resumes" : "");
+    return true;
+}
+
+ExitStatus match_main(char **arguments, Settings settings) {
+    Match match = {
+        .terms = {core_classic_rules(), .max_moves = GAME_MAX_LIST_SIZE, .json = settings.json},
+        .seed = 1,
+        .games = DEFAULT_GAMES,
+        .jobs = 1,
+    };
+    Choices choices = {.timeout = DEFAULT_TIMEOUT};
+    const Flag known[] = {
+        {"--games", .number = &match.games, .min = 1, .max = MATCH_MAX_GAMES},
+        {"--seed", .string = &choices.seed},
+        {"--jobs", .number = &match.jobs, .min = 1, .max = MATCH_MAX_JOBS},
+        {"--timeout", .number = &choices.timeout, .min = 1, .max = MAX_TIMEOUT},
+        {"--max-moves", .number = &match.terms.max_moves, .min = 1, .max = GAME_MAX_LIST_SIZE},
+        {"--size", .string = &choices.size},
+        {"--four", .string = &choices.four},
+        {"--json", .present = &match.terms.json},
+        {"--out", .string = &choices.out},
+        {0},
+    };
+    Flags flags = flags_parse(arguments, known, usage);
+    if (flags.done) return flags.status;
+
+    Journal journal = {.fd = -1};
+    match.journal = choices.out ? &journal : NULL;
+    Fault fault;
+    bool played =
+        set_up(&match, &choices, flags.operands, &fault) && play(&match, choices.out, &fault);
+    journal_close(&journal);
+    ExitStatus status =
+        played ? report_print(&match.tally, match.terms.json) : io_complain("%s", fault.message);
+    tally_free(&match.tally);
+    child_pass_interruption_on();
+    return status;
+}

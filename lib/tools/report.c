@@ -1,0 +1,55 @@
+/* `report`: the report of a match, from its results files. */
+#include "arena/report.h"
+#include "arena/results.h"
+#include "base/flags.h"
+#include "tools/tools.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+static const char usage[] =
+    "Usage: 2048-engine report [--json] FILE...\n"
+    "\n"
+    "Joins files that 'match --out' wrote, and compares each bot with the first that they name.\n"
+    "A repeated game counts once, and games under different rules are kept apart.\n"
+    "The FILE - is standard input.\n"
+    "\n"
+    "  --json  print the report as JSON\n"
+    "\n"
+    "Exit status: 0; 1 if any game failed; 2 for wrong usage or a file that cannot be read.\n";
+
+static bool read_file(const char *path, Tally *tally, Fault *fault) {
+    bool standard = strcmp(path, "-") == 0;
+    int fd = standard ? STDIN_FILENO : io_open(path, O_RDONLY);
+    if (fd < 0)
+        return FAIL(fault, FAULT_IO, "cannot read %s: %s", quote_path(path).string,
+                    strerror(errno));
+    Results results = {.name = standard ? "standard input" : path, .csv = {.fd = fd}};
+    bool read = results_read(&results, tally, fault);
+    if (!standard) io_close(fd);
+    if (read) results_warn(&results);
+    if (read && !results.has_header) io_complain("%s is empty", quote_path(results.name).string);
+    return read;
+}
+
+static bool read_files(char **paths, Tally *tally, Fault *fault) {
+    if (!*paths) return REJECT(fault, "report needs a file that 'match --out FILE' wrote");
+    for (; *paths; paths++)
+        if (!read_file(*paths, tally, fault)) return false;
+    return tally->count > 0 || REJECT(fault, "there are no games to report");
+}
+
+ExitStatus report_main(char **arguments, Settings settings) {
+    const Flag known[] = {{"--json", .present = &settings.json}, {0}};
+    Flags flags = flags_parse(arguments, known, usage);
+    if (flags.done) return flags.status;
+
+    Tally tally = {0};
+    Fault fault;
+    ExitStatus status = read_files(flags.operands, &tally, &fault)
+                            ? report_print(&tally, settings.json)
+                            : io_complain("%s", fault.message);
+    tally_free(&tally);
+    return status;
+}
