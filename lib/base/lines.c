@@ -1,15 +1,11 @@
 #include "base/lines.h"
 
-enum { SHORT_LINE = 16, SEARCH_WINDOW = 1024, KEPT_CAPACITY = 1 << 18 };
+enum { SEARCH_WINDOW = 1024, KEPT_CAPACITY = 1 << 18 };
 
 /* The index of the first CR or LF, or the text's size. */
 static size_t find_ending(Text text) {
-    size_t at = 0;
-    for (; at < text.size && at < SHORT_LINE; at++)
-        if ((uint8_t)text.bytes[at] <= '\r' && (text.bytes[at] == '\n' || text.bytes[at] == '\r'))
-            return at;
-    /* Windows keep the search linear in a text that has only one of the two. */
-    for (; at < text.size; at += SEARCH_WINDOW) {
+    /* A window at a time keeps the search linear in a text that has only one of the two. */
+    for (size_t at = 0; at < text.size; at += SEARCH_WINDOW) {
         Text window = text_from(text, at);
         if (window.size > SEARCH_WINDOW) window.size = SEARCH_WINDOW;
         size_t found = text_find(text_head(window, text_find(window, '\n')), '\r');
@@ -88,7 +84,8 @@ static void take_partial_back(Lines *lines) {
     lines->lent = lines->too_long = false;
 }
 
-LinesEvent lines_next(Lines *lines, Text *line) {
+LinesEvent lines_search(Lines *lines, Text *line) {
+    lines->at_plain_line = false;
     if (lines->lent) take_partial_back(lines);
     while (lines->decoded.size > 0 || lines->fed.size > 0) {
         if (lines->decoded.size == 0) {
@@ -101,8 +98,10 @@ LinesEvent lines_next(Lines *lines, Text *line) {
         bool complete = head.size < rest.size;
         lines->after_cr = complete && rest.bytes[head.size] == '\r';
         lines->decoded = text_from(rest, head.size + complete);
-        if (complete && !has_partial(lines) && head.size <= lines->limit)
+        if (complete && !has_partial(lines) && head.size <= lines->limit) {
+            lines->at_plain_line = !lines->after_cr && lines->limit >= 8;
             return hand_over(lines, head, line);
+        }
         keep(lines, head);
         if (complete) return lend_partial(lines, line);
     }

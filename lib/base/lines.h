@@ -6,6 +6,7 @@
 #define BASE_LINES_H
 
 #include "base/buffer.h"
+#include "base/bytes.h"
 #include "base/unicode.h"
 
 enum { LINES_MAX_SIZE = 64 << 20 };
@@ -28,9 +29,10 @@ typedef struct {
 
     LinesEncoding encoding;
     bool after_cr, ended, lent;
-    Text fed;       /* not yet decoded */
-    Text decoded;   /* not yet split */
-    Buffer partial; /* a line that began in an earlier piece; the caller's while `lent` */
+    bool at_plain_line; /* nothing is left over from the line before */
+    Text fed;           /* not yet decoded */
+    Text decoded;       /* not yet split */
+    Buffer partial;     /* a line that began in an earlier piece; the caller's while `lent` */
     char first_byte;
     Utf16 utf16;
     char converted[1024];
@@ -40,8 +42,20 @@ typedef struct {
  * An empty piece is the end of input. */
 void lines_feed(Lines *lines, Text piece);
 
-/* The line lasts until the next call. */
-LinesEvent lines_next(Lines *lines, Text *line);
+LinesEvent lines_search(Lines *lines, Text *line);
+
+/* The line lasts until the next call. One as short as `move L` is found with a single load. */
+static inline LinesEvent lines_next(Lines *lines, Text *line) {
+    Text rest = lines->decoded;
+    if (!lines->at_plain_line || rest.size <= 8) return lines_search(lines, line);
+    size_t size = bytes_first_below(bytes_load(rest.bytes), ' ');
+    if (rest.bytes[size] != '\n' || rest.bytes[0] == UNICODE_BYTE_ORDER_MARK[0])
+        return lines_search(lines, line);
+    *line = text_head(rest, size);
+    lines->decoded = text_from(rest, size + 1);
+    lines->number++;
+    return LINES_LINE;
+}
 
 /* Adds UTF-8 text to `out` in the encoding of the input that was read, to write back to it. */
 void lines_encode(const Lines *lines, Text text, Buffer *out);

@@ -1,6 +1,7 @@
 #include "base/text.h"
 
-size_t text_wide_blank_size(Text text) {
+size_t text_rare_blank_size(Text text) {
+    if (text_take(&text, "\t")) return 1;
     /* The no-break space, then its figure and narrow forms. */
     if (text_take(&text, "\xC2\xA0")) return 2;
     return text_take(&text, "\xE2\x80\x87") || text_take(&text, "\xE2\x80\xAF") ? 3 : 0;
@@ -28,15 +29,6 @@ Text text_take_until(Text *rest, char separator) {
     Text head = text_head(*rest, text_find(*rest, separator));
     if (rest->size > 0) *rest = text_from(*rest, head.size + (head.size < rest->size));
     return head;
-}
-
-bool text_take_number(Text *rest, uint64_t *number) {
-    size_t size = 0;
-    while (size < rest->size && text_is_digit(rest->bytes[size]))
-        size++;
-    if (!text_to_number(text_head(*rest, size), 10, number)) return false;
-    *rest = text_from(*rest, size);
-    return true;
 }
 
 static unsigned digit_value(char c) {

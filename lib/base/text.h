@@ -49,13 +49,15 @@ static inline bool text_is(Text text, const char *word) {
     return text_take(&text, word) && text.size == 0;
 }
 
-size_t text_wide_blank_size(Text text);
+/* Whether a byte is ASCII that leaves ink, as nearly all are. */
+static inline bool text_is_graphic(char c) { return (int8_t)c > ' '; }
+
+size_t text_rare_blank_size(Text text);
 
 /* The size of the space, tab or no-break space that the text starts with; 0 if there is none. */
 static inline size_t text_blank_size(Text text) {
-    if (text.size == 0) return 0;
-    unsigned char first = (unsigned char)text.bytes[0];
-    return first < 0x80 ? first == ' ' || first == '\t' : text_wide_blank_size(text);
+    if (text.size == 0 || text_is_graphic(text.bytes[0])) return 0;
+    return text.bytes[0] == ' ' ? 1 : text_rare_blank_size(text);
 }
 
 static inline Text text_skip_blanks(Text text) {
@@ -68,7 +70,8 @@ static inline Text text_skip_blanks(Text text) {
 static inline Text text_take_word(Text *rest) {
     Text text = text_skip_blanks(*rest);
     size_t size = 0;
-    while (size < text.size && text_blank_size(text_from(text, size)) == 0)
+    while (size < text.size &&
+           (text_is_graphic(text.bytes[size]) || text_blank_size(text_from(text, size)) == 0))
         size++;
     *rest = text_from(text, size);
     return text_head(text, size);
@@ -82,10 +85,22 @@ size_t text_find(Text text, char byte);
 /* Takes what comes before the first `separator`, or everything; the separator is dropped. */
 Text text_take_until(Text *rest, char separator);
 
-/* Takes the decimal digits that the text starts with. False if there are none, or on overflow. */
-bool text_take_number(Text *rest, uint64_t *number);
-
 /* The whole text as a number of up to 64 bits, with no sign, in a base up to 36. */
 bool text_to_number(Text text, unsigned base, uint64_t *number);
+
+/* Takes the decimal digits that the text starts with. False if there are none, or on overflow. */
+static inline bool text_take_number(Text *rest, uint64_t *number) {
+    enum { DIGITS_THAT_FIT = 19 };
+    Text text = *rest;
+    size_t size = 0;
+    uint64_t value = 0;
+    for (; size < text.size && text_is_digit(text.bytes[size]); size++)
+        value = value * 10 + (uint8_t)text.bytes[size] - '0';
+    *number = value;
+    if (size == 0 || (size > DIGITS_THAT_FIT && !text_to_number(text_head(text, size), 10, number)))
+        return false;
+    *rest = text_from(text, size);
+    return true;
+}
 
 #endif

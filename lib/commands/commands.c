@@ -74,12 +74,17 @@ const Command commands[] = {
      .details = "A program written for protocol 1 works with every release."},
     {"quit", "", command_quit, NEEDS_NOTHING, .summary = "stop the engine",
      .details = "The end of input does the same."},
-    {0},
+    {.run = NULL},
 };
 
 const Command *commands_find(Text name) {
-    for (const Command *command = commands; command->name; command++)
-        if (text_is(name, command->name)) return command;
+    /* Names are all letters, so setting one bit is enough to ignore case. */
+    uint64_t packed = 0;
+    if (name.size >= sizeof commands->name) return NULL;
+    for (size_t i = name.size; i > 0; i--)
+        packed = packed << 8 | (uint8_t)name.bytes[i - 1] | 0x20;
+    for (const Command *command = commands; command->run; command++)
+        if (bytes_load(command->name) == packed) return command;
     return NULL;
 }
 
@@ -101,7 +106,7 @@ bool commands_reject_name(Text name, FaultCode code, Fault *fault) {
                     quoted.string + 1);
 
     Suggestion suggestion = {.typed = text_is(name, "q") ? text_of("quit") : name};
-    for (const Command *command = commands; command->name; command++)
+    for (const Command *command = commands; command->run; command++)
         suggest_consider(&suggestion, command->name);
     const char *advice = suggestion.phrase[0] ? suggestion.phrase : "; 'help' lists them";
     if (text_find(name, '\0') < name.size)

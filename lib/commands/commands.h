@@ -14,7 +14,7 @@ typedef bool Handler(Interpreter *engine, Text arguments);
 typedef enum { NEEDS_NOTHING, NEEDS_GAME, NEEDS_BATCH } Needs;
 
 struct Command {
-    const char *name;
+    char name[8];          /* compared as one word */
     const char *arguments; /* empty if it takes none, which is then checked for it */
     Handler *run;
     Needs needs;
@@ -24,7 +24,7 @@ struct Command {
     const char *details; /* lines for `help NAME` */
 };
 
-/* In the order of `help`, and ended by a zeroed one. */
+/* In the order of `help`, and ended by one with no handler. */
 extern const Command commands[];
 
 const Command *commands_find(Text name);

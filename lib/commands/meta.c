@@ -33,7 +33,7 @@ bool command_help(Interpreter *engine, Text arguments) {
 
     Reply *reply = &engine->reply;
     reply_lines(reply);
-    for (const Command *command = commands; command->name; command++)
+    for (const Command *command = commands; command->run; command++)
         if (!asked || command == asked) describe(reply, command);
     for (Text details = text_of(asked ? asked->details : ""); details.size > 0;)
         reply_note(reply, text_take_until(&details, '\n'));

@@ -1,92 +1,9 @@
-/* The board is two words of two rows each, a byte for each cell. Tiles stay below 128, so each
- * byte's top bit is free to hold a flag, and eight cells are compared at a time. */
+/* The board is one 16-byte vector: a byte for each cell, so a 32-bit lane for each row. That is
+ * SSE2 on x86-64 and NEON on AArch64, which every such processor has. */
 #include "fast/move4.h"
 
 #include "base/bytes.h"
-
-typedef uint64_t Rows;
-
-typedef struct {
-    Rows top, bottom;
-} Square;
-
-#define EACH_CELL UINT64_C(0x0101010101010101)
-#define EACH_ROW UINT64_C(0x0000000100000001)
-#define FLAGS (EACH_CELL * 0x80)
-#define LAST_COLUMN_FLAGS (EACH_ROW * 0x80000000)
-
-static bool is_4x4(const CoreBoard *board) { return board->rows == 4 && board->columns == 4; }
-
-static Square load(const CoreBoard *board) {
-    return (Square){bytes_load(board->cells), bytes_load(board->cells + 8)};
-}
-
-static inline Rows flag_zeros(Rows rows) { return (FLAGS - rows) & FLAGS; }
-
-/* ---- Turning each direction into left. `when` is all ones or all zeros. ---- */
-
-static inline Rows swap_bits(Rows rows, int distance, uint64_t lower) {
-    Rows difference = (rows ^ rows >> distance) & lower;
-    return rows ^ difference ^ difference << distance;
-}
-
-static inline Square transpose(Square square, uint64_t when) {
-    Rows corners = (square.top >> 16 ^ square.bottom) & (EACH_ROW * 0xFFFF & when);
-    return (Square){swap_bits(square.top ^ corners << 16, 24, 0xFF00FF00 & when),
-                    swap_bits(square.bottom ^ corners, 24, 0xFF00FF00 & when)};
-}
-
-/* This swaps the two rows as well, which a slide does not notice. */
-static inline Rows reverse(Rows rows, uint64_t when) {
-    return rows ^ ((rows ^ bytes_reverse(rows)) & when);
-}
-
-/* ---- Sliding left ---- */
-
-/* Moves the tiles after each row's first gap one cell left. Taking 1 from a row of flags sets
- * every bit before its first flag. */
-static inline Rows close_gap(Rows rows) {
-    Rows before_gap = rows & ((flag_zeros(rows) | LAST_COLUMN_FLAGS) - EACH_ROW);
-    return before_gap | (rows ^ before_gap) >> 8;
-}
-
-static inline uint64_t doubled_value(uint64_t tile) {
-    return (UINT64_C(2) << (tile & 63)) & ~UINT64_C(2);
-}
-
-static inline Rows slide_left(Rows rows, uint64_t *gain) {
-    rows = close_gap(close_gap(close_gap(rows)));
-    Rows pairs = flag_zeros(rows ^ rows >> 8) & ~flag_zeros(rows) & ~LAST_COLUMN_FLAGS;
-    Rows run_starts = pairs & ~(pairs << 8);
-    Rows merges = (run_starts | (pairs & run_starts << 16)) >> 7;
-
-    Rows halves = rows & merges * 0xFF;
-    Rows packed = halves | halves >> 8; /* of two neighbouring cells, one at most starts a merge */
-    *gain += doubled_value(packed) + doubled_value(packed >> 16) + doubled_value(packed >> 32) +
-             doubled_value(packed >> 48);
-    return close_gap(rows + merges - (halves << 8));
-}
-
-/* ---- Spawning ---- */
-
-static CoreSpawn spawn_on(Square *square, int four, uint64_t draw) {
-    /* Each byte of a product by EACH_CELL is the sum of the bytes up to it. */
-    Rows top_empty = flag_zeros(square->top) >> 7, bottom_empty = flag_zeros(square->bottom) >> 7;
-    Rows top_counts = top_empty * EACH_CELL;
-    Rows bottom_counts = (bottom_empty + (top_counts >> 56)) * EACH_CELL;
-    uint64_t to_skip = ((draw >> 32) * (bottom_counts >> 56)) >> 32;
-
-    Rows threshold = to_skip * EACH_CELL | FLAGS;
-    Rows top_skipped = ((threshold - top_counts) & FLAGS) >> 7;
-    Rows bottom_skipped = ((threshold - bottom_counts) & FLAGS) >> 7;
-    unsigned cell = (unsigned)(((top_skipped + bottom_skipped) * EACH_CELL) >> 56);
-
-    uint64_t tile = (int)(((draw & UINT32_MAX) * 100) >> 32) < four ? 2 : 1;
-    Rows placed = tile << (cell % 8 * 8), in_bottom = -(uint64_t)(cell / 8);
-    square->top |= placed & ~in_bottom;
-    square->bottom |= placed & in_bottom;
-    return (CoreSpawn){(CoreCell)cell, (CoreTile)tile};
-}
+#include "fast/unroll.h"
 
 static bool play_by_core(CoreGame *game, CoreDirection direction) {
     uint64_t moves = game->moves;
@@ -94,45 +11,147 @@ static bool play_by_core(CoreGame *game, CoreDirection direction) {
     return game->moves != moves;
 }
 
+static Outlook outlook_by_core(const CoreGame *game) {
+    return (Outlook){core_legal(&game->board), core_state(game)};
+}
+
+#if defined(__GNUC__) && (defined(__SSE2__) || defined(__AARCH64EL__))
+
+typedef int8_t Cells __attribute__((vector_size(16)));
+typedef uint16_t Pairs __attribute__((vector_size(16)));
+typedef uint32_t Rows __attribute__((vector_size(16)));
+typedef uint64_t Halves __attribute__((vector_size(16)));
+
+#ifdef __clang__
+#define SHUFFLE(type, a, b, ...) __builtin_shufflevector((type)(a), (type)(b), __VA_ARGS__)
+#else
+#define SHUFFLE(type, a, b, ...) __builtin_shuffle((type)(a), (type)(b), (type){__VA_ARGS__})
+#endif
+
+static inline bool is_4x4(const CoreBoard *board) {
+    return board->rows == 4 && board->columns == 4;
+}
+
+static inline Cells load(const CoreBoard *board) {
+    Cells cells;
+    memcpy(&cells, board->cells, sizeof cells);
+    return cells;
+}
+
+/* A bit for each cell of a comparison's result. */
+static inline unsigned bits_of(Cells mask) {
+#ifdef __SSE2__
+    typedef char Chars __attribute__((vector_size(16)));
+    return (unsigned)__builtin_ia32_pmovmskb128((Chars)mask);
+#else
+    Halves gathered = ((Halves)mask & 0x8040201008040201) * BYTES_ONES >> 56;
+    return (unsigned)(gathered[0] | gathered[1] << 8);
+#endif
+}
+
+/* Within each row; the cell that is left open becomes 0. */
+static inline Cells shift_left(Cells cells) { return (Cells)((Rows)cells >> 8); }
+static inline Cells shift_right(Cells cells) { return (Cells)((Rows)cells << 8); }
+
+/* ---- Turning each direction into left, with no branch to mispredict ---- */
+
+static inline Cells interleave_halves(Cells cells) {
+    return SHUFFLE(Cells, cells, SHUFFLE(Rows, cells, cells, 2, 3, 2, 3), //
+                   0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+}
+
+static inline Cells transpose_if(bool wanted, Cells cells) {
+    Rows change = (Rows)(cells ^ interleave_halves(interleave_halves(cells)));
+    return cells ^ (Cells)(change & -(uint32_t)wanted);
+}
+
+static inline Cells reverse_rows_if(bool wanted, Cells cells) {
+    Rows rows = (Rows)((Pairs)cells << 8 * wanted | (Pairs)cells >> 8 * wanted);
+    return (Cells)(rows << 16 * wanted | rows >> 16 * wanted);
+}
+
+/* ---- Sliding left ---- */
+
+/* Moves the tiles after each row's first gap one cell left. Taking 1 from a row's mask of gaps
+ * sets every bit before the first one. */
+static inline Cells close_gap(Cells cells) {
+    Cells before_gap = cells & (Cells)((Rows)(cells == 0) - 1);
+    return before_gap | shift_left(cells ^ before_gap);
+}
+
+/* Twice the value of the tiles, of which no two are neighbours. */
+static inline uint64_t gain_of(Cells halves) {
+    Halves packed = (Halves)(halves | shift_left(halves));
+    uint64_t tiles = (packed[0] & 0x00FF00FF00FF00FF) | (packed[1] & 0x00FF00FF00FF00FF) << 8;
+    uint64_t gain = 0;
+    UNROLLED
+    for (int i = 0; i < 8; i++, tiles >>= 8)
+        gain += (UINT64_C(2) << (tiles & 63)) & ~UINT64_C(2);
+    return gain;
+}
+
+static inline Cells slide_left(Cells cells, uint64_t *gain) {
+    cells = close_gap(close_gap(close_gap(cells)));
+    Cells pairs = (cells == shift_left(cells)) & (cells > 0);
+    Cells run_starts = pairs & ~shift_right(pairs);
+    Cells merges = pairs & ~shift_right(run_starts);
+    *gain = gain_of(cells & merges);
+    return close_gap((cells - merges) & ~shift_right(merges)); /* a true comparison is -1 */
+}
+
+/* ---- Spawning ---- */
+
+static inline CoreSpawn spawn_on(Cells *cells, int four, uint64_t draw) {
+    /* Each byte of a product by BYTES_ONES is the sum of the bytes up to it. */
+    Cells empty = *cells == 0;
+    Halves ones = (Halves)(empty & 1);
+    uint64_t top_counts = ones[0] * BYTES_ONES;
+    uint64_t bottom_counts = (ones[1] + (top_counts >> 56)) * BYTES_ONES;
+    uint64_t number = 1 + (((draw >> 32) * (bottom_counts >> 56)) >> 32);
+    Cells chosen = empty & ((Cells)(Halves){top_counts, bottom_counts} == (int8_t)number);
+
+    bool is_four = (int)(((draw & UINT32_MAX) * 100) >> 32) < four;
+    *cells |= (Cells)((Rows)(chosen & 1) << (int)is_four);
+    return (CoreSpawn){(CoreCell)__builtin_ctz(bits_of(chosen)), (CoreTile)(1 + is_four)};
+}
+
 bool move4_play(CoreGame *game, CoreDirection direction) {
     if (!is_4x4(&game->board)) return play_by_core(game, direction);
-    uint64_t draw = core_draw(game->seed, game->draws + 1), gain = 0;
-    uint64_t on_columns = -(uint64_t)(direction >> 1), reversed = -(uint64_t)(direction & 1);
+    uint64_t draw = core_draw(game->seed, game->draws + 1), gain;
+    bool on_columns = direction >> 1, reversed = direction & 1;
 
-    Square before = transpose(load(&game->board), on_columns);
-    Square after = {reverse(slide_left(reverse(before.top, reversed), &gain), reversed),
-                    reverse(slide_left(reverse(before.bottom, reversed), &gain), reversed)};
-    if (((after.top ^ before.top) | (after.bottom ^ before.bottom)) == 0) return false;
+    Cells before = reverse_rows_if(reversed, transpose_if(on_columns, load(&game->board)));
+    Cells after = slide_left(before, &gain);
+    if (bits_of(after == before) == 0xFFFF) return false;
 
-    after = transpose(after, on_columns);
+    after = transpose_if(on_columns, reverse_rows_if(reversed, after));
     game->spawn = spawn_on(&after, game->rules.four, draw);
-    bytes_store(game->board.cells, after.top);
-    bytes_store(game->board.cells + 8, after.bottom);
+    memcpy(game->board.cells, &after, sizeof after);
     game->score += gain;
     game->draws++;
     game->moves++;
     return true;
 }
 
-/* ---- Looking ---- */
-
-/* Flags the tiles that can enter the cell at the same place in `next`. */
-static inline Rows enters(Rows tiles, Rows next) {
-    return ((FLAGS - next) | (FLAGS - (tiles ^ next))) & ~(FLAGS - tiles) & FLAGS;
-}
-
 Outlook move4_outlook(const CoreGame *game) {
-    if (!is_4x4(&game->board)) return (Outlook){core_legal(&game->board), core_state(game)};
-    Square square = load(&game->board);
-    Rows top = square.top, bottom = square.bottom, middle = top >> 32 | bottom << 32;
-    Rows left = (enters(top >> 8, top) | enters(bottom >> 8, bottom)) & ~LAST_COLUMN_FLAGS;
-    Rows right = (enters(top, top >> 8) | enters(bottom, bottom >> 8)) & ~LAST_COLUMN_FLAGS;
-    Rows up = enters(middle, top) | enters(bottom, middle);
-    Rows down = enters(top, middle) | enters(middle, bottom);
-    CoreDirections legal = (CoreDirections)((left != 0) << CORE_LEFT | (right != 0) << CORE_RIGHT |
-                                            (up != 0) << CORE_UP | (down != 0) << CORE_DOWN);
-
-    Rows to_flag = FLAGS - game->rules.goal * EACH_CELL;
-    bool won = ((top + to_flag) | (bottom + to_flag)) & FLAGS;
+    if (!is_4x4(&game->board)) return outlook_by_core(game);
+    enum { NOT_LAST_COLUMN = 0x7777 };
+    Cells cells = load(&game->board), below = (Cells)SHUFFLE(Rows, cells, (Rows){0}, 1, 2, 3, 4);
+    unsigned tiles = bits_of(cells > 0), gaps = tiles ^ 0xFFFF;
+    unsigned across = bits_of(cells == shift_left(cells)), down = bits_of(cells == below);
+    CoreDirections legal =
+        (CoreDirections)((((across | gaps) & tiles >> 1 & NOT_LAST_COLUMN) != 0) << CORE_LEFT |
+                         (((across | gaps >> 1) & tiles & NOT_LAST_COLUMN) != 0) << CORE_RIGHT |
+                         (((down | gaps) & tiles >> 4) != 0) << CORE_UP |
+                         (((down | gaps >> 4) & tiles) != 0) << CORE_DOWN);
+    bool won = bits_of(cells >= (int8_t)game->rules.goal) != 0;
     return (Outlook){legal, !legal ? CORE_OVER : won ? CORE_WON : CORE_PLAYING};
 }
+
+#else
+
+bool move4_play(CoreGame *game, CoreDirection direction) { return play_by_core(game, direction); }
+
+Outlook move4_outlook(const CoreGame *game) { return outlook_by_core(game); }
+
+#endif

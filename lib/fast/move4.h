@@ -1,5 +1,5 @@
 /* One game, quickly: the core's answers with no branch and no table when the board is 4x4.
- * Other sizes are passed on to the core. */
+ * Other sizes, and processors with no vectors, are passed on to the core. */
 #ifndef FAST_MOVE4_H
 #define FAST_MOVE4_H
 

@@ -1,11 +1,12 @@
 #include "protocol/fields.h"
 
 #include "fast/move4.h"
+#include "fast/unroll.h"
 
 /* A short string that is copied whole, so that its length costs no branch. */
 typedef struct {
-    char bytes[15];
-    uint8_t size;
+    char bytes[16];
+    size_t size;
 } Snippet;
 
 #define SNIPPET(string)                                                                            \
@@ -37,18 +38,32 @@ static const Snippet states[] = {
 };
 
 static inline char *put(char *at, const Snippet *snippet) {
-    size_t size = snippet->size;
-    memcpy(at, snippet, sizeof *snippet);
-    return at + size;
+    memcpy(at, snippet->bytes, sizeof snippet->bytes);
+    return at + snippet->size;
 }
 
 /* ---- Numbers ---- */
 
+/* Ten numbers that start with the same digits, and a hundred. */
+#define TEN(d)                                                                                     \
+    SNIPPET(d "0"), SNIPPET(d "1"), SNIPPET(d "2"), SNIPPET(d "3"), SNIPPET(d "4"),                \
+        SNIPPET(d "5"), SNIPPET(d "6"), SNIPPET(d "7"), SNIPPET(d "8"), SNIPPET(d "9")
+#define NINETY(d)                                                                                  \
+    TEN(d "1"), TEN(d "2"), TEN(d "3"), TEN(d "4"), TEN(d "5"), TEN(d "6"), TEN(d "7"),            \
+        TEN(d "8"), TEN(d "9")
+#define HUNDRED(d) TEN(d "0"), NINETY(d)
+
+const SmallNumber fields_small_numbers[] = {
+    TEN(""),      NINETY(""),   HUNDRED("1"), HUNDRED("2"), HUNDRED("3"), HUNDRED("4"),
+    HUNDRED("5"), HUNDRED("6"), HUNDRED("7"), HUNDRED("8"), HUNDRED("9"),
+};
+
 char *fields_put_long_number(char *at, uint64_t number) {
-    at = fields_put_number(at, number / 10000);
-    for (int place = 3; place >= 0; place--, number /= 10)
-        at[place] = (char)('0' + number % 10);
-    return at + 4;
+    at = fields_put_number(at, number / 1000);
+    const SmallNumber *last = &fields_small_numbers[number % 1000];
+    memset(at, '0', 2);
+    memcpy(at + 3 - last->size, last->digits, sizeof last->digits);
+    return at + 3;
 }
 
 void fields_number_or_none(Reply *reply, const char *key, uint64_t number, bool present) {
@@ -94,37 +109,30 @@ char *fields_put_spawn(char *at, bool json, const CoreBoard *board, CoreSpawn sp
     return at;
 }
 
-/* Each tile with a comma after it. */
-static inline char *put_row(char *at, const CoreTile *row, int columns) {
-    if (columns == 4)
-        return put(put(put(put(at, &tiles[row[0]]), &tiles[row[1]]), &tiles[row[2]]),
-                   &tiles[row[3]]);
-    for (int column = 0; column < columns; column++)
-        at = put(at, &tiles[row[column]]);
-    return at;
+static inline ALWAYS_INLINED char *put_board(char *at, bool json, const CoreTile *cells, int rows,
+                                             int columns) {
+    if (json) *at++ = '[';
+    UNROLLED_4X4
+    for (int row = 0; row < rows; row++) {
+        if (json) *at++ = '[';
+        UNROLLED_4X4
+        for (int column = 0; column < columns; column++)
+            at = put(at, &tiles[*cells++]);
+        at[-1] = json ? ']' : '/'; /* in place of the last tile's comma */
+        if (json) *at++ = ',';
+    }
+    at[-1] = ']';
+    return json ? at : at - 1;
 }
 
 void fields_board(Reply *reply, const CoreBoard *board) {
     reply_key(reply, "board");
-    char *at = reply->at;
-    int columns = board->columns;
-    const CoreTile *row = board->cells, *end = row + board->rows * columns;
-    if (reply->json) {
-        for (*at++ = '['; row < end; row += columns) {
-            *at = '[';
-            at = put_row(at + 1, row, columns);
-            at[-1] = ']';
-            *at++ = ',';
-        }
-        at[-1] = ']';
-        reply->at = at;
-    } else {
-        for (; row < end; row += columns) {
-            at = put_row(at, row, columns);
-            at[-1] = '/';
-        }
-        reply->at = at - 1;
-    }
+    if (board->rows != 4 || board->columns != 4)
+        reply->at = put_board(reply->at, reply->json, board->cells, board->rows, board->columns);
+    else if (reply->json) /* with constants, the compiler leaves no loop and no test */
+        reply->at = put_board(reply->at, true, board->cells, 4, 4);
+    else
+        reply->at = put_board(reply->at, false, board->cells, 4, 4);
 }
 
 void fields_ok_grid(Reply *reply, const CoreBoard *board) {
@@ -146,11 +154,12 @@ void fields_ok_grid(Reply *reply, const CoreBoard *board) {
 /* ---- Games ---- */
 
 static inline void snippet_field(Reply *reply, const char *key, const Snippet *snippet) {
+    bool json = reply->json;
     reply_key(reply, key);
-    reply_quote(reply);
-    reply->at = put(reply->at, snippet);
-    if (snippet->size == 0 && !reply->json) reply_put(reply, "-");
-    reply_quote(reply);
+    if (json)
+        reply->at = reply_copy(put(reply_copy(reply->at, "\""), snippet), "\"");
+    else
+        reply->at = snippet->size ? put(reply->at, snippet) : reply_copy(reply->at, "-");
 }
 
 void fields_directions(Reply *reply, const char *key, CoreDirections directions) {

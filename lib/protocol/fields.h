@@ -2,23 +2,24 @@
 #ifndef PROTOCOL_FIELDS_H
 #define PROTOCOL_FIELDS_H
 
-#include "base/bytes.h"
 #include "protocol/reply.h"
 
 /* These write a bare value at `at`, and return its end. */
 char *fields_put_long_number(char *at, uint64_t number);
 char *fields_put_spawn(char *at, bool json, const CoreBoard *board, CoreSpawn spawn);
 
-/* Up to four digits take no branch: a branch on their count would often be mispredicted. */
+/* The numbers below 1000, ready to copy: a branch on the count of digits would be mispredicted. */
+typedef struct {
+    char digits[4];
+    uint32_t size;
+} SmallNumber;
+
+extern const SmallNumber fields_small_numbers[1000];
+
 static inline char *fields_put_number(char *at, uint64_t number) {
-    if (number > 9999) return fields_put_long_number(at, number);
-    uint32_t small = (uint32_t)number, hundreds = small * 5243 >> 19; /* that is, / 100 */
-    uint32_t pairs = hundreds | (small - 100 * hundreds) << 16;
-    uint32_t tens = pairs * 103 >> 10 & 0x000F000F; /* each pair / 10 */
-    uint32_t digits = tens | (pairs - 10 * tens) << 8 | 0x30303030;
-    int zeros = (small < 10) + (small < 100) + (small < 1000);
-    bytes_store(at, digits >> 8 * zeros);
-    return at + 4 - zeros;
+    if (number >= COUNT_OF(fields_small_numbers)) return fields_put_long_number(at, number);
+    memcpy(at, fields_small_numbers[number].digits, sizeof fields_small_numbers->digits);
+    return at + fields_small_numbers[number].size;
 }
 
 static inline void fields_number(Reply *reply, const char *key, uint64_t number) {

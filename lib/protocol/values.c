@@ -51,9 +51,10 @@ bool values_rules(const Option *size, const Option *four, CoreRules *rules, Faul
 }
 
 CoreTile values_tile(uint64_t value) {
-    for (int tile = 1; tile <= VALUES_MAX_TILE; tile++)
-        if (value == UINT64_C(1) << tile) return (CoreTile)tile;
-    return 0;
+    CoreTile tile = 0;
+    for (int step = 16; step > 0; step /= 2)
+        if (value >> (tile + step)) tile = (CoreTile)(tile + step);
+    return tile <= VALUES_MAX_TILE && value == UINT64_C(1) << tile ? tile : 0;
 }
 
 bool values_goal(const Option *option, CoreTile *goal, Fault *fault) {

@@ -3,6 +3,7 @@
 #include "base/bytes.h"
 #include "base/unicode.h"
 #include "fast/move4.h"
+#include "fast/unroll.h"
 #include "game/moves.h"
 #include "protocol/values.h"
 
@@ -13,9 +14,11 @@ enum { CHECK_DIGITS = 8, CHECK_FIELD_SIZE = sizeof " check=" - 1 + CHECK_DIGITS 
 bool entry_check_name(Text name, Fault *fault) {
     if (name.size == 0) return REJECT(fault, "a name is needed, as in 'submit Ann'");
     size_t characters = 0;
-    for (Text rest = name; rest.size > 0; characters++) {
-        uint32_t character = (uint8_t)rest.bytes[0];
-        size_t size = character < 0x80 ? 1 : unicode_decode(rest, &character);
+    while (characters < name.size && name.bytes[characters] >= ' ' && name.bytes[characters] <= '~')
+        characters++;
+    for (Text rest = text_from(name, characters); rest.size > 0; characters++) {
+        uint32_t character;
+        size_t size = unicode_decode(rest, &character);
         if (size == 0) return REJECT(fault, "the name %s is not UTF-8", quote(name).string);
         if (unicode_is_control(character))
             return REJECT(fault, "the name %s has a control character", quote(name).string);
@@ -30,14 +33,13 @@ static uint64_t stir(uint64_t hash, uint64_t word) {
     return hash ^ hash >> 32;
 }
 
-/* Part of the file format: it can never change. */
+/* Part of the file format: it can never change. The text has at least eight bytes. */
 static uint32_t check_of(Text text) {
-    uint64_t hash = text.size, last = 0;
-    for (; text.size >= 8; text = text_from(text, 8))
-        hash = stir(hash, bytes_load(text.bytes));
-    for (size_t i = 0; i < text.size; i++)
-        last |= (uint64_t)(uint8_t)text.bytes[i] << 8 * i;
-    return (uint32_t)stir(hash, last);
+    uint64_t hash = text.size;
+    size_t odd = text.size % 8;
+    for (size_t at = 0; at < text.size - odd; at += 8)
+        hash = stir(hash, bytes_load(text.bytes + at));
+    return (uint32_t)stir(hash, bytes_load(text.bytes + text.size - 8) >> 8 >> 8 * (7 - odd));
 }
 
 void entry_write(const Entry *entry, Buffer *out) {
@@ -47,9 +49,18 @@ void entry_write(const Entry *entry, Buffer *out) {
     buffer_printf(out, " size=%dx%d four=%d goal=%" PRIu64 " play=", entry->rules.rows,
                   entry->rules.columns, entry->rules.four, core_value(entry->rules.goal));
     buffer_add(out, entry->play);
+    if (out->failed) return;
     uint32_t check = check_of(text_from(buffer_text(out), start));
     buffer_printf(out, " name=%.*s check=%08" PRIx32 "\n", (int)entry->name.size, entry->name.bytes,
                   check);
+}
+
+/* Without a branch for each digit, which would be mispredicted half the time. */
+static bool spells(const char digits[CHECK_DIGITS], uint32_t check) {
+    int difference = 0;
+    UNROLLED for (int i = 0; i < CHECK_DIGITS; i++) difference |=
+        digits[i] ^ "0123456789abcdef"[check >> (28 - 4 * i) & 15];
+    return difference == 0;
 }
 
 static inline bool take_key(Text *rest, const char *key) {
@@ -59,8 +70,8 @@ static inline bool take_key(Text *rest, const char *key) {
     return true;
 }
 
-static inline bool take_number(Text *rest, const char *key, uint64_t min, uint64_t max,
-                               uint64_t *number) {
+static inline ALWAYS_INLINED bool take_number(Text *rest, const char *key, uint64_t min,
+                                              uint64_t max, uint64_t *number) {
     return take_key(rest, key) && text_take_number(rest, number) && *number >= min &&
            *number <= max;
 }
@@ -79,8 +90,7 @@ static bool take_rules(Text *rest, CoreRules *rules) {
 bool entry_read(Text line, Entry *entry) {
     if (line.size < CHECK_FIELD_SIZE) return false;
     Text rest = text_head(line, line.size - CHECK_FIELD_SIZE), digits = text_from(line, rest.size);
-    uint64_t check;
-    if (!take_key(&digits, " check=") || !text_to_number(digits, 16, &check) ||
+    if (!take_key(&digits, " check=") ||
         !take_number(&rest, "score=", 0, UINT64_MAX, &entry->score) ||
         !take_number(&rest, " time=", 0, CALENDAR_LAST, &entry->time) ||
         !take_number(&rest, " seed=", 0, UINT64_MAX, &entry->seed) ||
@@ -90,7 +100,7 @@ bool entry_read(Text line, Entry *entry) {
     entry->name = text_from(rest, entry->play.size);
     Text checked = text_head(line, (size_t)(entry->name.bytes - line.bytes));
     Fault ignored;
-    return check == check_of(checked) && take_key(&entry->name, " name=") &&
+    return spells(digits.bytes, check_of(checked)) && take_key(&entry->name, " name=") &&
            entry_check_name(entry->name, &ignored);
 }
 
