@@ -34,8 +34,6 @@ bool compare_has(const Comparer *comparer, Text word) {
     return false;
 }
 
-void compare_free(Comparer *comparer) { buffer_free(&comparer->words); }
-
 /* ---- Lines ---- */
 
 static bool same_but_for_blanks(Text a, Text b) {
@@ -84,8 +82,7 @@ bool compare_reply(Comparer *comparer, Text expected, Text actual, Mismatch *mis
         Text got = text_take_until(&actual, '\n');
         if (wanted && answered && compare_line(comparer, want, got)) continue;
 
-        bool same_kind = text_equals(text_take_word(&(Text){want.bytes, want.size}),
-                                     text_take_word(&(Text){got.bytes, got.size}));
+        bool same_kind = text_equals(words_first(want), words_first(got));
         if (expected.size < least_left || (expected.size == least_left && same_kind))
             *mismatch = (Mismatch){wanted ? want : (Text){0}, answered ? got : (Text){0}};
         if (expected.size < least_left) least_left = expected.size;

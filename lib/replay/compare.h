@@ -12,7 +12,6 @@ typedef struct {
 
 void compare_load(Comparer *comparer, Text line);
 bool compare_has(const Comparer *comparer, Text word);
-void compare_free(Comparer *comparer);
 
 bool compare_line(Comparer *comparer, Text expected, Text actual);
 

@@ -69,6 +69,14 @@ static bool is_conflict_marker(Text content) {
            text_take(&content, ">>>>>>>") || text_take(&content, "|||||||");
 }
 
+static void note_comment(Text *comment, Text line) {
+    if (text_find(line, '#') == line.size) return;
+    if (comment->size > 0 && comment->bytes + comment->size == line.bytes)
+        comment->size += line.size;
+    else
+        *comment = line;
+}
+
 /* Takes lines up to the next that has content. False at the end, and at a mistake. */
 static bool next_line(Script *script, ScriptLine *line) {
     do {
@@ -76,6 +84,7 @@ static bool next_line(Script *script, ScriptLine *line) {
         *line = take_line(&script->rest);
         script->number++;
         if (line->ending.size > 0) script->ending = line->ending;
+        if (line->content.size == 0) note_comment(&script->comment, line->whole);
     } while (line->content.size == 0);
     const Text content = line->content;
     if (is_conflict_marker(content)) return fail(script, "a merge-conflict marker");
@@ -86,6 +95,7 @@ static bool next_line(Script *script, ScriptLine *line) {
 
 static bool take_command(Script *script, Exchange *exchange) {
     ScriptLine line;
+    script->comment.size = 0;
     if (!next_line(script, &line)) return false;
     if (!text_take(&line.content, ">"))
         return fail(script, "a reply with no command; a command's line starts with '> '");
@@ -94,9 +104,9 @@ static bool take_command(Script *script, Exchange *exchange) {
     Text arguments = line.content;
     script->quit = text_is(text_take_word(&arguments), "quit") && options_at_end(arguments);
     script->started = true;
-    *exchange =
-        (Exchange){script->number, text_skip_blanks(line.content), text_head(script->rest, 0),
-                   script->ending.size > 0 ? script->ending : text_of("\n")};
+    *exchange = (Exchange){script->number, script->comment, text_skip_blanks(line.content),
+                           text_head(script->rest, 0),
+                           script->ending.size > 0 ? script->ending : text_of("\n")};
     return true;
 }
 

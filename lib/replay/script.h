@@ -13,6 +13,7 @@ typedef struct {
 
 typedef struct {
     uint64_t number; /* of the command's line */
+    Text comment;    /* the last run of comment lines since the previous reply */
     Text command;
     Text reply;  /* the whole lines after the command's, up to the last that is not a comment */
     Text ending; /* the file's latest line ending */
@@ -24,7 +25,7 @@ typedef struct {
     bool unfinished;     /* it is to be updated, so replies may be missing */
     uint64_t number;     /* of the latest line taken, or of the line with the mistake */
     const char *mistake; /* why the text is no replay, or NULL */
-    Text ending;
+    Text comment, ending;
     bool started, quit;
 } Script;
 

@@ -35,6 +35,11 @@ Text words_take(Words *words) {
     return member;
 }
 
+Text words_first(Text line) {
+    Words words = words_of(line);
+    return words_take(&words);
+}
+
 Text words_name(Text word) {
     char end = text_take(&word, "\"") ? '"' : '=';
     size_t size = text_find(word, end);
@@ -71,7 +76,7 @@ bool words_are_error(Text line, Text *code) {
 }
 
 Text words_before_comment(Text line) {
-    if (text_find(line, '#') == line.size) return line;
+    if (text_find(line, '#') == line.size || words_are_entry(line)) return line;
     Words words = words_of(line);
     if (words.json) {
         size_t size = 0;
@@ -80,7 +85,6 @@ Text words_before_comment(Text line) {
         return text_trim(text_head(line, size));
     }
     Text word = words_take(&words);
-    if (text_is(word, "entry")) return line; /* a name runs to the end of its line, `#` and all */
     while (word.size > 0 && word.bytes[0] != '#')
         word = words_take(&words);
     return text_trim(text_head(line, (size_t)(word.bytes - line.bytes)));

@@ -15,6 +15,9 @@ Words words_of(Text line);
 /* The next word; it is empty at the end. */
 Text words_take(Words *words);
 
+/* The line's kind: `ok`, `err`, `slide`, `"ok":true`. */
+Text words_first(Text line);
+
 /* `score` and `4`, of `score=4` or `"score":4`. A word that is no field has neither. */
 Text words_name(Text word);
 Text words_value(Text word);
@@ -27,6 +30,9 @@ bool words_close_reply(Text line);
 
 /* Whether the line is an error. If so, `code` is its word for the code, or empty. */
 bool words_are_error(Text line, Text *code);
+
+/* Whether the line is a leaderboard's, whose name runs to its end, `#` and all. */
+static inline bool words_are_entry(Text line) { return text_is(words_first(line), "entry"); }
 
 /* ---- What only an expected line has ---- */
 

@@ -3,6 +3,7 @@
 #include "base/flags.h"
 #include "base/suggest.h"
 #include "commands/commands.h"
+#include "replay/record.h"
 #include "search/playout.h"
 #include "tools/tools.h"
 
@@ -39,6 +40,7 @@ static const char usage[] =
 
 typedef struct {
     Interpreter *engine;
+    Recorder *recorder; /* NULL without --record */
     bool strict, widened;
     bool stopped;
     ExitStatus status;
@@ -65,6 +67,14 @@ static void answer(Session *session, LinesEvent event, Text line, uint64_t numbe
                                        : interpreter_run_skipped(engine, event, number);
     if (given == ANSWER_ERR && session->status == EXIT_FINE) session->status = EXIT_FAILED;
     if (engine->quit || (given == ANSWER_ERR && session->strict)) session->stopped = true;
+    if (session->recorder &&
+        !record_line(session->recorder, engine, event == LINES_LINE ? line : (Text){0}, given))
+        stop(session, EXIT_TROUBLE);
+}
+
+static void flush(Session *session) {
+    reply_flush(&session->engine->reply);
+    if (session->recorder && !record_flush(session->recorder)) stop(session, EXIT_TROUBLE);
 }
 
 static void run_stream(Session *session, int fd, const char *name) {
@@ -78,7 +88,7 @@ static void run_stream(Session *session, int fd, const char *name) {
             continue;
         }
         /* Replies go out before each wait, and no sooner. */
-        reply_flush(&session->engine->reply);
+        flush(session);
         if (event == LINES_END || session->stopped) break;
         ssize_t size = io_read(fd, piece, sizeof piece);
         if (size < 0)
@@ -86,7 +96,7 @@ static void run_stream(Session *session, int fd, const char *name) {
         else
             lines_feed(&lines, (Text){piece, (size_t)size});
     }
-    reply_flush(&session->engine->reply);
+    flush(session);
     lines_free(&lines);
 }
 
@@ -123,10 +133,12 @@ static void run_file(Session *session, const char *path) {
 ExitStatus session_main(char **arguments, Settings settings) {
     Session session = {0};
     bool version = false;
+    const char *record = NULL;
     uint64_t threads = 1;
     const Flag known[] = {
         {"--strict", .present = &session.strict},
         {"--json", .present = &settings.json},
+        {"--record", .string = &record},
         {"--scores", .string = &settings.scores.path},
         {"--threads", .number = &threads, .min = 1, .max = PLAYOUT_MAX_THREADS},
         {"--version", .present = &version},
@@ -141,11 +153,19 @@ ExitStatus session_main(char **arguments, Settings settings) {
         if (strcmp(*path, "-") != 0 && access(*path, R_OK) != 0) return complain_of_file(*path);
 
     settings.threads = (int)threads;
-    session.engine = interpreter_create(settings, (Drain){write_replies, &session});
+    Drain output = {write_replies, &session};
+    Recorder recorder;
+    session.recorder = record ? &recorder : NULL;
+    session.engine = interpreter_create(settings, record ? record_drain(&recorder) : output);
     if (!session.engine) return io_complain("out of memory");
-    if (flags.count == 0) run_file(&session, "-");
-    for (char **path = flags.operands; *path && !session.stopped; path++)
-        run_file(&session, *path);
+    if (!record || record_open(&recorder, record, settings.json, output)) {
+        if (flags.count == 0) run_file(&session, "-");
+        for (char **path = flags.operands; *path && !session.stopped; path++)
+            run_file(&session, *path);
+        if (record && !record_close(&recorder)) session.status = EXIT_TROUBLE;
+    } else {
+        session.status = EXIT_TROUBLE;
+    }
     interpreter_destroy(session.engine);
     return session.status;
 }

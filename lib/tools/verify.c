@@ -1,81 +1,172 @@
-/* `verify`: checks replay files against the engine. */
+/* `verify`: finds replay files, checks or updates each one, and reports for a person or as TAP. */
+#include "base/child.h"
 #include "base/flags.h"
-#include "replay/compare.h"
-#include "replay/script.h"
+#include "replay/replace.h"
+#include "replay/replay.h"
 #include "replay/walk.h"
 #include "tools/tools.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 
-static const char usage[] = "Usage: 2048-engine verify PATH...\n";
+static const char usage[] =
+    "Usage: 2048-engine verify [OPTION...] PATH...\n"
+    "\n"
+    "Runs each replay file on a fresh engine, and explains the replies that differ.\n"
+    "A folder stands for every *.replay below it, and - for standard input.\n"
+    "In a replay file, '> ' marks a command, and the lines under it are its reply.\n"
+    "\n"
+    "Options:\n"
+    "  --update          fill in missing replies and rewrite wrong ones\n"
+    "  --engine COMMAND  check another program, which a shell starts for each file\n"
+    "  --timeout MS      how long that program may take for each reply (5000)\n"
+    "  --all             explain every difference, not only a game's first\n"
+    "  --tap             report in the Test Anything Protocol\n"
+    "\n"
+    "Exit status: 0; 1 if a reply differs; 2 for wrong usage or a file that is no replay.\n";
+
+enum { DEFAULT_TIMEOUT_MS = 5000, MAX_TIMEOUT_MS = 24 * 60 * 60 * 1000 };
 
 typedef struct {
-    Settings settings;
-    size_t passed, failed;
+    ReplayOptions options;
+    bool tap, output_failed;
+    size_t passed, failed, updated;
     ExitStatus status;
 } Verify;
 
-static void collect(void *context, Text bytes) { buffer_add(context, bytes); }
+/* ---- Reporting ---- */
 
-static ExitStatus check(const char *path, Text bytes, Settings settings) {
-    Lines encoding;
-    Buffer decoded = {0}, reply = {0}, report = {0};
-    Comparer comparer = {0};
-    Script script = {.rest = script_decode(bytes, &encoding, &decoded)};
-    Interpreter *engine = interpreter_create(settings, (Drain){collect, &reply});
-    for (Exchange exchange; engine && script_next(&script, &exchange);) {
-        reply.size = 0;
-        interpreter_run(engine, exchange.command, exchange.number);
-        reply_flush(&engine->reply);
-        Mismatch mismatch;
-        if (compare_reply(&comparer, exchange.reply, buffer_text(&reply), &mismatch)) continue;
-        buffer_add_escaped(&report, text_of(path), QUOTE_TERMINAL);
-        buffer_printf(&report, ":%" PRIu64 ":\n  expected: ", exchange.number);
-        buffer_add_escaped(&report, mismatch.expected, QUOTE_TERMINAL);
-        buffer_printf(&report, "\n    actual: ");
-        buffer_add_escaped(&report, mismatch.actual, QUOTE_TERMINAL);
-        buffer_printf(&report, "\n");
+static void print(Verify *verify, const Buffer *lines) {
+    if (verify->output_failed) return;
+    if (lines->failed) io_complain("out of memory");
+    verify->output_failed = lines->failed || !io_print(buffer_text(lines));
+}
+
+static void print_tap(Verify *verify, const char *path, const ReplayResult *result) {
+    Buffer name = {0}, lines = {0};
+    buffer_add_escaped(&name, text_of(path), QUOTE_TERMINAL);
+    buffer_printf(&lines, "%s %zu - ", result->status == EXIT_FINE ? "ok" : "not ok",
+                  verify->passed + verify->failed + verify->updated);
+    /* Unescaped, a name with `# TODO` in it would turn a failure into a pass. */
+    for (size_t i = 0; i < name.size; i++)
+        buffer_printf(&lines, "%s%c", strchr("#\\", name.bytes[i]) ? "\\" : "", name.bytes[i]);
+    buffer_add(&lines, text_of("\n"));
+    for (Text rest = buffer_text(&result->report); rest.size > 0;) {
+        Text line = text_take_until(&rest, '\n');
+        buffer_printf(&lines, "#%s%.*s\n", line.size > 0 ? " " : "", (int)line.size, line.bytes);
     }
-    ExitStatus status = report.size > 0 ? EXIT_FAILED : EXIT_FINE;
-    if (!engine || decoded.failed || reply.failed || report.failed || comparer.words.failed)
-        status = io_complain("out of memory");
-    else if (script.mistake)
-        status = io_complain("%s:%" PRIu64 ": %s", path, script.number, script.mistake);
-    else if (!io_print(buffer_text(&report)))
-        status = EXIT_TROUBLE;
-    interpreter_destroy(engine);
-    compare_free(&comparer);
-    buffer_free(&decoded);
-    buffer_free(&reply);
-    buffer_free(&report);
-    return status;
+    lines.failed |= name.failed;
+    print(verify, &lines);
+    buffer_free(&name);
+    buffer_free(&lines);
+}
+
+static void report(Verify *verify, const char *path, const ReplayResult *result) {
+    if (result->status != EXIT_FINE)
+        verify->failed++;
+    else if (result->updated.size > 0)
+        verify->updated++;
+    else
+        verify->passed++;
+    if (result->status > verify->status) verify->status = result->status;
+
+    if (verify->tap)
+        print_tap(verify, path, result);
+    else
+        print(verify, &result->report);
+    if (result->status == EXIT_TROUBLE && result->line > 0)
+        io_complain("%s:%" PRIu64 ": %s", path, result->line, result->trouble.message);
+    else if (result->status == EXIT_TROUBLE)
+        io_complain("%s: %s", path, result->trouble.message);
+}
+
+static void print_summary(Verify *verify) {
+    Buffer lines = {0};
+    if (verify->tap)
+        buffer_printf(&lines, "1..%zu\n# ", verify->passed + verify->failed + verify->updated);
+    if (verify->options.update) buffer_printf(&lines, "%zu updated, ", verify->updated);
+    buffer_printf(&lines, "%zu passed, %zu failed\n", verify->passed, verify->failed);
+    print(verify, &lines);
+    buffer_free(&lines);
+}
+
+/* ---- Files ---- */
+
+static bool is_standard_input(const char *path) { return strcmp(path, "-") == 0; }
+
+static ReplayResult trouble(const char *doing, const char *problem) {
+    ReplayResult result = {.status = EXIT_TROUBLE};
+    fault_set(&result.trouble, FAULT_IO, "%s%s", doing, problem);
+    return result;
+}
+
+static ReplayResult run_file(const char *path, const ReplayOptions *options) {
+    if (options->update && is_standard_input(path))
+        return trouble("cannot update: ", "not an ordinary file");
+    Buffer bytes = {0};
+    int fd = is_standard_input(path) ? io_private(dup(STDIN_FILENO)) : io_open(path, O_RDONLY);
+    bool read = fd >= 0 && io_read_all(fd, &bytes);
+    io_close(fd);
+    ReplayResult result = read ? replay_run(path, buffer_text(&bytes), options)
+                               : trouble("cannot read: ", strerror(errno));
+    buffer_free(&bytes);
+
+    const char *problem =
+        result.updated.size > 0 ? replace_file(path, buffer_text(&result.updated)) : NULL;
+    if (!problem) return result;
+    replay_free(&result);
+    return trouble("cannot update: ", problem);
 }
 
 static void visit(void *context, const char *path, const char *problem) {
     Verify *verify = context;
-    Buffer bytes = {0};
-    int fd = problem ? -1 : io_open(path, O_RDONLY);
-    if (!problem && (fd < 0 || !io_read_all(fd, &bytes))) problem = strerror(errno);
-    io_close(fd);
-    ExitStatus status = problem ? io_complain("%s: %s", path, problem)
-                                : check(path, buffer_text(&bytes), verify->settings);
-    buffer_free(&bytes);
-    verify->passed += status == EXIT_FINE;
-    verify->failed += status != EXIT_FINE;
-    if (status > verify->status) verify->status = status;
+    if (verify->output_failed) return;
+    ReplayResult result = problem ? trouble("", problem) : run_file(path, &verify->options);
+    child_pass_interruption_on();
+    report(verify, path, &result);
+    replay_free(&result);
+}
+
+static bool wants_colour(void) {
+    const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) &&
+           !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
 ExitStatus verify_main(char **arguments, Settings settings) {
-    Flags flags = flags_parse(arguments, (const Flag[]){{0}}, usage);
+    Verify verify = {.options = {.settings = settings}};
+    ReplayOptions *options = &verify.options;
+    uint64_t timeout = 0;
+    const Flag known[] = {
+        {"--update", .present = &options->update},
+        {"--engine", .string = &options->foreign},
+        {"--timeout", .number = &timeout, .min = 1, .max = MAX_TIMEOUT_MS},
+        {"--all", .present = &options->all},
+        {"--tap", .present = &verify.tap},
+        {0},
+    };
+    Flags flags = flags_parse(arguments, known, usage);
     if (flags.done) return flags.status;
     if (flags.count == 0) return io_complain("verify needs a replay file, or a folder of them");
-    settings.scores.scratch = true;
-    Verify verify = {.settings = settings};
+    if (timeout && !options->foreign) return io_complain("--timeout goes only with --engine");
+    if (options->update && options->foreign)
+        return io_complain(
+            "--update with --engine would write that engine's mistakes into the files; "
+            "update without it, then check with it");
+    if (options->foreign && !child_catch_signals())
+        return io_complain("cannot start an engine: %s", strerror(errno));
+    options->timeout = (Nanoseconds)(timeout ? timeout : DEFAULT_TIMEOUT_MS) * CLOCK_MILLISECOND;
+    options->colour = !verify.tap && wants_colour();
+
     for (char **path = flags.operands; *path; path++)
-        walk_replays(*path, visit, &verify);
-    char summary[64];
-    snprintf(summary, sizeof summary, "%zu passed, %zu failed\n", verify.passed, verify.failed);
-    return io_print(text_of(summary)) ? verify.status : EXIT_TROUBLE;
+        if (is_standard_input(*path))
+            visit(&verify, *path, NULL);
+        else
+            walk_replays(*path, visit, &verify);
+    print_summary(&verify);
+    return verify.output_failed ? EXIT_TROUBLE : verify.status;
 }

@@ -1,0 +1,33 @@
+/* Checks one replay, or updates it: bytes in, bytes out. It opens no file and prints nothing. */
+#ifndef REPLAY_REPLAY_H
+#define REPLAY_REPLAY_H
+
+#include "base/clock.h"
+#include "commands/interpreter.h"
+
+/* Zeroed, these check against our own engine. */
+typedef struct {
+    Settings settings;   /* but the leaderboard is always an empty one of the replay's own */
+    const char *foreign; /* a shell command for another engine, or NULL; see child_catch_signals */
+    Nanoseconds timeout; /* for each of its replies */
+    bool update;         /* not with `foreign` */
+    bool all;            /* explain every difference */
+    bool colour;
+} ReplayOptions;
+
+typedef struct {
+    ExitStatus status;
+    Buffer report;  /* lines for a person, safe for a terminal */
+    Buffer updated; /* if it has a size, the file's new bytes */
+
+    /* With EXIT_TROUBLE, these count and the buffers are empty. */
+    uint64_t line; /* 0 for the whole file */
+    Fault trouble;
+} ReplayResult;
+
+/* `name` is for the report. */
+ReplayResult replay_run(const char *name, Text bytes, const ReplayOptions *options);
+
+void replay_free(ReplayResult *result);
+
+#endif
