@@ -48,6 +48,13 @@ ok move=L"
     done
 }
 
+@test "the work of threads that cannot start is done all the same" {
+    cramped() (ulimit -v 16000 && "$ENGINE" "$@")
+    cramped --version || skip 'this build needs more address space'
+    printf 'new 1\nplayout 100000\n' >script
+    same "$(cramped --threads 256 script)" "$("$ENGINE" script)"
+}
+
 @test "counts and lengths past their limits are refused" {
     fails no-game new 'playout 1'
     fails bad-argument 'number of games' 'new 1' 'playout'

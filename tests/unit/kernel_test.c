@@ -1,6 +1,7 @@
 /* The choice of kernel, and each kernel's moves against the core, on boards that are planted in
  * its planes because random play would never reach them. */
 #include "fast/batch.h"
+#include "game/lanes.h"
 #include "lane_check.h"
 
 enum { LANES = KERNEL_MAX_LANES };
@@ -37,7 +38,10 @@ static void plant_number(const Kernel *kernel, uint64_t *state, size_t lane, siz
     }
 }
 
-static void plant(const Kernel *kernel, uint64_t *state, size_t lane, const CoreBoard *board) {
+static void plant(const Kernel *kernel, uint64_t *state, size_t lane, const CoreGame *game) {
+    const CoreBoard *board = &game->board;
+    plant_number(kernel, state, lane, offsetof(BatchBlock, moves), BATCH_MOVES_WIDTH,
+                 (unsigned)game->moves);
     for (size_t cell = 0; cell < (size_t)core_cell_count(board); cell++)
         plant_number(kernel, state, lane, offsetof(BatchBlock, cells) + cell * sizeof(BoardsCell),
                      BATCH_DEPTH, board->cells[cell]);
@@ -61,7 +65,8 @@ static void test_planted_boards(const Kernel *kernel, CoreRules rules) {
     static uint64_t seeds[LANES];
     static uint8_t directions[LANES + KERNEL_SLACK];
     static CoreGame games[LANES];
-    KernelBatch batch = {rules, LANES, 1000, seeds, directions, state, cells, legal, gain};
+    KernelBatch batch = {rules, LANES, LANES_MAX_MOVES, seeds, directions,
+                         state, cells, legal,           gain};
 
     memset(state, 0, sizeof state);
     for (size_t lane = 0; lane < LANES; lane++)
@@ -71,15 +76,16 @@ static void test_planted_boards(const Kernel *kernel, CoreRules rules) {
         for (size_t lane = 0; lane < LANES; lane++) {
             games[lane].board = reachable_board(rules);
             games[lane].score = 0;
-            plant(kernel, state, lane, &games[lane].board);
+            games[lane].moves = LANES_MAX_MOVES - (UINT64_C(1) << random_below(26));
+            plant(kernel, state, lane, &games[lane]);
             directions[lane] = (uint8_t)random_below(CORE_DIRECTIONS);
         }
         kernel->step(&batch);
         for (size_t lane = 0; lane < LANES; lane++) {
             CoreGame *game = &games[lane];
             *game = core_move(game, (CoreDirection)directions[lane]);
-            check_lane((Fields){cells, legal, gain}, lane, &game->board, core_legal(&game->board),
-                       game->score);
+            CoreDirections moves = game->moves < LANES_MAX_MOVES ? core_legal(&game->board) : 0;
+            check_lane((Fields){cells, legal, gain}, lane, &game->board, moves, game->score);
         }
     }
 }

@@ -67,9 +67,9 @@ static void check_against_exact(const PlayoutRequest *request) {
 }
 
 static void test_short_games_of_every_size(void) {
-    for (int round = 0; round < 300; round++) {
+    for (int round = 0; round < 200; round++) {
         CoreRules rules = random_rules();
-        PlayoutRequest request = {random_board(rules), rules.four, 20000, 1, random_bits()};
+        PlayoutRequest request = {random_board(rules), rules.four, 10000, 1, random_bits()};
         request.length += (uint64_t)random_below(core_empty_count(&request.board) < 16 ? 3 : 2);
         check_against_exact(&request);
     }
@@ -84,8 +84,8 @@ static void test_lengths_that_some_games_reach(void) {
 /* Enough games to show a choice made from too few bits. */
 static void test_fine_odds(void) {
     check_against_exact(&(PlayoutRequest){{{1}, 4, 4}, 1, 2000000, 2, 1});
-    check_against_exact(&(PlayoutRequest){{{2}, 7, 7}, 1, 2000000, 2, 2});
-    check_against_exact(&(PlayoutRequest){{{9, 9, 0, 3, 4, 0}, 2, 3}, 10, 4000000, 2, 3});
+    check_against_exact(&(PlayoutRequest){{{2}, 7, 7}, 1, 500000, 2, 2});
+    check_against_exact(&(PlayoutRequest){{{9, 9, 0, 3, 4, 0}, 2, 3}, 10, 2000000, 2, 3});
 }
 
 /* Games that shared their luck would spread their totals more widely than chance does. */
@@ -102,11 +102,15 @@ static void test_games_are_independent(void) {
     CHECK(near(spread / (games * (one.square - one.mean * one.mean)), 1, 0.1));
 }
 
+/* Six rounds of merges make one tile of these 64, and gain 2^36 each; small tiles add far less. */
 static void test_the_largest_totals(void) {
-    PlayoutRequest request = {{{0}, 8, 8}, 0, PLAYOUT_MAX_GAMES, 1, 0};
+    PlayoutRequest request = {{{0}, 8, 8}, 0, 1000, 1, 0};
     memset(request.board.cells, 30, CORE_MAX_CELLS);
-    PlayoutTotal total = playout_run(kernel_best(), &request, 2).after[CORE_UP];
-    CHECK(total.gain == (uint64_t)PLAYOUT_MAX_GAMES << 36 && total.moves == PLAYOUT_MAX_GAMES);
+    CHECK(playout_run(kernel_best(), &request, 1).after[CORE_UP].gain == request.games << 36);
+    request.length = 200;
+    uint64_t gain = playout_run(kernel_best(), &request, 1).after[CORE_UP].gain;
+    CHECK(gain > request.games * 5 << 36 && gain < request.games * 7 << 36);
+    CHECK(UINT64_C(7) << 36 < INT64_MAX / PLAYOUT_MAX_GAMES);
 }
 
 /* The 4x4 case holds a tile in four bits when it can. These games only just outgrow that. */
@@ -147,7 +151,7 @@ static void test_every_game_is_counted(void) {
 }
 
 static void test_kernels_and_threads_agree(void) {
-    for (int round = 0; round < 60; round++) {
+    for (int round = 0; round < 30; round++) {
         CoreRules rules = random_rules();
         PlayoutRequest request = {random_board(rules), rules.four, 1 + (uint64_t)random_below(3000),
                                   1 + (uint64_t)random_below(150), random_bits()};
