@@ -1,0 +1,217 @@
+# Failures of the machine, made by tests/faults/inject.c and by the shell.
+load helpers
+
+setup() {
+    isolate
+    FAULTY=$PROGRAMS/faulty-engine
+    [ -x "$FAULTY" ] || skip_without 'a linker with --wrap'
+    export SOURCE_DATE_EPOCH=1
+    printf '%s\n' 'new 42' 'move LDRU' 'submit Ann' top 'batch 2 1' 'step LR' 'hint depth=1' \
+        "new 1 size=8 play=$(repeat 150 LDRU)" 'undo 9' "move $(repeat 300 RULD)" 'playout 900 length=3' \
+        'redo 999' export >commands
+    printf '%s\n' '> new 42' '> move L' 'ok score=1 ...' '> peek' '> submit Ann' '> top' >stale.replay
+    MATCH=(match --games 3 --size 2 --out results.csv builtin:random builtin:hint:1)
+}
+
+# each_allocation FUNCTION: calls it with each allocation failing in turn, in a fresh folder.
+each_allocation() {
+    local number
+    for ((number = 1; ; number++)); do
+        echo "allocation $number"
+        mkdir "$number" && cd "$number" || return
+        FAULT=memory:$number "$1"
+        [ -e fired ] || break
+        cd ..
+    done
+    [ "$number" -gt 3 ]
+}
+
+# attempt ARGUMENT...: runs the faulty engine, into `out`, `message` and $status.
+attempt() {
+    status=0
+    "$FAULTY" "$@" >out 2>message || status=$?
+}
+
+said_why() {
+    same "$status" 2
+    grep -iE "${1:-memory|thread|unavailable}" message
+}
+
+conversation() {
+    attempt --threads 2 --scores scores <../commands
+    if [ "$status" -eq 2 ]; then said_why && return; fi
+    local failed
+    failed=$(sed -n 's/^err limit line \([0-9]*\): .*memory$/\1/p' out)
+    # The rest must be as if the failed command had not been sent.
+    same "$(grep -v '^err limit' out)" "$(sed "${failed:-999}s/.*//" ../commands | "$ENGINE" --scores other)"
+}
+
+@test "a command that runs out of memory is err limit, and changes nothing" {
+    each_allocation conversation
+}
+
+recording() {
+    attempt --record game.replay --scores scores <../commands
+    [ "$status" -lt 2 ] || said_why
+    if grep -q '^ok' out; then "$ENGINE" verify game.replay; fi
+}
+
+@test "a recording that runs out of memory still passes" {
+    each_allocation recording
+}
+
+verifying() {
+    sed '/^> [pst]/d; 1a\
+ok ...' ../stale.replay >wrong.replay
+    attempt verify wrong.replay
+    if [ "$status" -eq 1 ]; then contains "$(cat out)" wrong.replay:4; else said_why; fi
+}
+
+updating() {
+    cp ../stale.replay .
+    attempt verify --update stale.replay
+    [ "$status" -eq 0 ] || said_why
+    cmp -s stale.replay ../updated.replay || { said_why && cmp stale.replay ../stale.replay; }
+    same "$(find . -type f ! -name out ! -name message ! -name fired)" ./stale.replay
+}
+
+@test "verify out of memory is status 2, and an update is whole or not made" {
+    cp stale.replay updated.replay
+    "$ENGINE" verify --update updated.replay
+    mkdir a b
+    (cp stale.replay a && cd a && each_allocation verifying)
+    (cp ./*.replay b && cd b && each_allocation updating)
+}
+
+matching() {
+    attempt "${MATCH[@]}"
+    [ "$status" -eq 0 ] || said_why
+    "$ENGINE" "${MATCH[@]}"
+    cmp results.csv ../results.csv
+}
+
+reporting() {
+    attempt report ../results.csv
+    if [ "$status" -eq 0 ]; then "$ENGINE" report ../results.csv | cmp - out; else said_why; fi
+}
+
+@test "match and report out of memory are status 2, and the match resumes" {
+    mkdir a b
+    (cd a && "$ENGINE" "${MATCH[@]}" && each_allocation matching)
+    (cd b && "$ENGINE" "${MATCH[@]}" && each_allocation reporting)
+}
+
+@test "short and interrupted reads and writes change nothing" {
+    "$ENGINE" --scores scores --record first.replay commands >expected
+    FAULT=stutter "$FAULTY" --scores other --record second.replay commands | cmp - expected
+    cmp scores other
+    cmp first.replay second.replay
+    cp stale.replay again.replay
+    "$ENGINE" verify --update stale.replay
+    FAULT=stutter "$FAULTY" verify --update again.replay
+    cmp stale.replay again.replay
+    FAULT=stutter "$FAULTY" verify --engine "'$ENGINE'" "$ROOT/replays/events.replay"
+    "$ENGINE" "${MATCH[@]}"
+    mv results.csv expected.csv
+    FAULT=stutter "$FAULTY" "${MATCH[@]}"
+    cmp results.csv expected.csv
+}
+
+@test "input a byte at a time, and streams that do not block, change nothing" {
+    { printf '\xef\xbb\xbf' && sed $'s/$/\r/' commands && echo 'batch 65536 1'; } >input
+    "$ENGINE" --scores scores input >expected
+    "$PROGRAMS/support/trickle" <input | "$PROGRAMS/support/nonblocking" "$ENGINE" --scores other |
+        { sleep 0.2 && cmp - expected; }
+}
+
+@test "a closed or full standard stream is status 2, and no file stands in for it" {
+    # shellcheck disable=SC2016 # for the inner shell
+    run -2 bash -c '"$ENGINE" <&-'
+    contains "$output" 'cannot read standard input'
+    local tool status
+    for tool in '--scores scores --record game.replay commands' --help "verify $ROOT/replays/seeds.replay" \
+        "${MATCH[*]}" 'report results.csv' 'bench --quick'; do
+        status=0
+        # shellcheck disable=SC2086 # several words
+        "$ENGINE" $tool >&- 2>message || status=$?
+        said_why 'cannot write to standard output'
+    done
+    "$ENGINE" verify game.replay
+    contains "$("$ENGINE" --scores scores <<<top 2>&-)" name=Ann skipped=0
+    [ -w /dev/full ] || skip_without /dev/full
+    "$ENGINE" <<<version >/dev/full 2>message || status=$?
+    said_why 'No space left'
+}
+
+@test "submit on a full disk, or one that cannot sync, is err io and leaves the file as it was" {
+    local fault
+    "$ENGINE" --scores scores commands
+    cp scores before
+    for fault in full:0 full:40 sync; do
+        FAULT=$fault run -1 "$FAULTY" --scores scores <<<$'new 1 play=L\nsubmit Bo\ntop'
+        contains "${lines[1]}" 'err io line 2: '
+        contains "${lines[3]}" 'ok entries=1 skipped=0'
+        cmp scores before
+    done
+    run -1 bash -c "ulimit -f 1 && '$ENGINE' --scores scores" <<<"new 1 size=8 play=$(repeat 500 LDRU)"$'\nsubmit Bo'
+    contains "${lines[1]}" 'err io line 2: '
+    cmp scores before
+}
+
+@test "a kill in the middle of two submits loses no acknowledged entry, and the file takes more" {
+    local bytes acknowledged
+    for ((bytes = 0; bytes < 190; bytes += 7)); do
+        rm -f scores
+        printf 'new 42 play=L\nsubmit Ann\n' >first
+        printf 'submit Bo\n' >second
+        FAULT=kill:$bytes attempt --scores scores first second
+        same "$status" 137
+        acknowledged=$(grep -c rank= out || true)
+        run -0 "$ENGINE" --scores scores <<<$'new 42 play=L\nsubmit Cy\ntop'
+        contains "$output" name=Cy
+        [ "$acknowledged" -eq 0 ] || contains "$output" name=Ann
+    done
+    same "$acknowledged" 1
+}
+
+@test "a full disk or a kill in verify --update leaves the file as it was" {
+    cp stale.replay before
+    local fault
+    for fault in full:0 full:50 sync; do
+        FAULT=$fault attempt verify --update stale.replay
+        said_why 'No space left|Input/output|I/O'
+        cmp stale.replay before
+    done
+    same "$(find . -type f | sort | xargs)" './before ./commands ./message ./out ./stale.replay'
+    FAULT=kill:50 attempt verify --update stale.replay
+    same "$status" 137
+    cmp stale.replay before
+    "$ENGINE" verify --update .
+    "$ENGINE" verify .
+}
+
+@test "a full disk or a kill in --record keeps what was answered" {
+    local kind
+    for kind in full kill; do
+        echo 'new 42' >first
+        FAULT=$kind:400 attempt --record "$kind.replay" --scores scores first commands
+        [ "$kind" = kill ] || said_why 'No space left'
+        contains "$(cat "$kind.replay")" "$(cat out)" seed=42
+    done
+    "$ENGINE" verify full.replay
+}
+
+@test "after a full disk or a kill in the middle of match --out, the same command finishes it" {
+    "$ENGINE" "${MATCH[@]}"
+    mv results.csv expected.csv
+    local bytes kind
+    for ((bytes = 0; bytes < $(wc -c <expected.csv); bytes += 11)); do
+        for kind in full kill; do
+            rm -f results.csv
+            FAULT=$kind:$bytes attempt "${MATCH[@]}"
+            if [ "$kind" = full ]; then said_why 'No space left'; else same "$status" 137; fi
+            "$ENGINE" "${MATCH[@]}" >out
+            cmp results.csv expected.csv
+        done
+    done
+}
