@@ -85,7 +85,8 @@ static void test_lengths_that_some_games_reach(void) {
 static void test_fine_odds(void) {
     check_against_exact(&(PlayoutRequest){{{1}, 4, 4}, 1, 2000000, 2, 1});
     check_against_exact(&(PlayoutRequest){{{2}, 7, 7}, 1, 500000, 2, 2});
-    check_against_exact(&(PlayoutRequest){{{9, 9, 0, 3, 4, 0}, 2, 3}, 10, 2000000, 2, 3});
+    CoreBoard left_leaves_three_moves = {{9, 3, 4, 5, 9, 4, 5, 6, 0, 5, 6, 7, 0, 6, 7, 8}, 4, 4};
+    check_against_exact(&(PlayoutRequest){left_leaves_three_moves, 10, 6000000, 2, 3});
 }
 
 /* Games that shared their luck would spread their totals more widely than chance does. */
