@@ -1,0 +1,102 @@
+# `verify --engine`: each way that another program can fail is told apart, and none outlives us.
+# shellcheck disable=SC2016 # the quoted commands are for the engine's shell
+load replay
+
+setup() {
+    isolate
+    write t.replay '> one' 'ok 1' '> two' 'ok 2'
+}
+
+# blamed WORDS COMMAND [OPTION...]
+blamed() {
+    run -1 "$ENGINE" verify --engine "$2" "${@:3}" t.replay
+    contains "$output" "$1"
+    same "${lines[-1]}" '0 passed, 1 failed'
+}
+
+# gone FILE: the process whose number it holds ends, or is only waiting to be collected.
+gone() {
+    local try
+    for try in {1..50}; do
+        [[ $(ps -o stat= -p "$(cat "$1")") == *[RSD]* ]] || return 0
+        sleep 0.1
+    done
+    echo "still running after $try looks"
+    return 1
+}
+
+@test "our own engine passes over pipes, started afresh for each file" {
+    run -0 "$ENGINE" verify --engine '"$ENGINE"' "$ROOT"/replays/{errors,json,events,rules}*
+    same "$output" '11 passed, 0 failed'
+}
+
+@test "an engine is sent each command alone, and may reply with CRLF" {
+    run -0 "$ENGINE" verify --engine 'n=0; while read -r c; do echo "$c" >>sent; printf "ok $((n += 1))\r\n"; done' t.replay
+    holds sent one two
+}
+
+@test "a wrong reply gets a diff, with what it printed escaped" {
+    blamed 't.replay:4: the reply differs' 'while read -r c; do echo ok 1; done'
+    blamed 't.replay:2: the reply has an extra line' 'printf "\033[2J\nok 1\nok 2\n"; printf "\033[1mtrace\n" >&2'
+    contains "$output" 'actual: \x1b[2J' '\x1b[1mtrace'
+    lacks "$output" $'\e'
+}
+
+@test "a crash is told with its signal or status" {
+    blamed 't.replay:3: the engine crashed with signal 9' 'read -r c; echo ok 1; read -r c; kill -9 $$'
+    blamed 't.replay:1: the engine crashed with status 3' 'echo oops; exit 3'
+    contains "$output" '> one' 'printed: oops'
+    blamed 'the engine exited with status 0 before it replied' true
+    blamed 'the engine closed its output' 'exec sleep 30 >&-'
+}
+
+@test "a hang is told, and its processes are ended" {
+    need ps
+    blamed 't.replay:1: the engine hangs: no reply in 50 ms' 'sleep 30 & echo $! >pid; wait' --timeout 50
+    gone pid
+}
+
+@test "a reply that waits in a buffer is told from a hang" {
+    blamed 't.replay:1: the reply was never flushed' 'sed "s/.*/ok 1/" | cat' --timeout 50
+    blamed 't.replay:1: the reply was never flushed' 'read -r c; printf "ok 1"; read -r c' --timeout 300
+}
+
+@test "so are a late reply and one with no closing line" {
+    blamed 'the reply was late, after more than 1 ms' 'sleep 0.05; echo ok 1' --timeout 1
+    blamed 'no last line that starts with ok or err' 'echo board=1; read -r c; read -r c' --timeout 300
+    contains "$output" 'printed: board=1'
+}
+
+@test "an endless reply is told, be it fast, slow or one line" {
+    blamed 'the reply is endless' 'yes 2>&-'
+    blamed 'the reply is endless' 'cat /dev/zero'
+    blamed 'the reply is endless' 'while echo more; do sleep 0.02; done' --timeout 50
+    [ "${#output}" -lt 500 ]
+}
+
+@test "an engine that passes but will not exit is ended, with what it started" {
+    need ps
+    run -0 "$ENGINE" verify --engine 'sleep 30 & echo $! >pid; echo ok 1; echo ok 2; wait' t.replay
+    gone pid
+}
+
+@test "a signal to verify ends the engine too" {
+    need ps
+    run -143 "$ENGINE" verify --engine 'sleep 30 & echo $! >pid; kill $PPID; wait' t.replay
+    same "$output" ''
+    gone pid
+}
+
+@test "a command that cannot be run, or a file with a mistake, is status 2" {
+    run -2 "$ENGINE" verify --engine ./missing t.replay
+    contains "$output" 'cannot run the command given to --engine'
+    run -2 "$ENGINE" verify --engine 'touch started' - <<<$'> one\nok\n> two'
+    [ ! -e started ]
+    run -2 "$ENGINE" verify --timeout 5 t.replay
+    contains "$output" '--timeout goes only with --engine'
+}
+
+@test "closed standard streams do not get mixed up with the engine's pipes" {
+    run -0 sh -c '"$ENGINE" verify --engine "echo noise >&2; echo ok 1; echo ok 2" t.replay <&- 2>&-'
+    same "$output" '1 passed, 0 failed'
+}

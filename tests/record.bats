@@ -1,0 +1,107 @@
+# `--record`: whatever is recorded passes `verify`, and what was answered is in the file.
+load replay
+
+# records OPTION... <INPUT: the replies and the status are the same as without --record.
+records() {
+    local plain=0 recorded=0
+    cat >input
+    rm -f t.replay
+    "$ENGINE" "$@" <input >plain || plain=$?
+    "$ENGINE" --record t.replay "$@" <input >recorded || recorded=$?
+    same "$recorded" "$plain"
+    cmp plain recorded
+    passes t.replay
+}
+
+@test "a conversation is written with its comments, and errors by their codes" {
+    printf '# A game.\r\n  new 42 \n\nmove L # left\nmove X\nquit\nboard\n' | records
+    holds t.replay '# A game.' '> new 42' "$NEW_42" '' '> move L # left' "$MOVE_L" \
+        '> move X' 'err bad-argument' '> quit' ok
+}
+
+@test "--json and --strict sessions pass, and so do several files" {
+    printf 'status\nhelp\nformat text\nnew 1\n' | records --json
+    holds <(head -n 4 t.replay) '> format json' '{"ok":true}' '> status' '{"ok":false,"error":"no-game"}'
+    printf 'new 42\nx\nboard\n' | records --strict
+    holds t.replay '> new 42' "$NEW_42" '> x' 'err unknown-command'
+    printf 'new 42' >first
+    echo 'move L' | utf16 le | records first -
+    holds t.replay '> new 42' "$NEW_42" '> move L' "$MOVE_L"
+}
+
+@test "random is recorded as the seed that it got, and the user still hears that seed" {
+    write input 'new size=3 seed="random" # random' 'move LDRU' 'batch 2 Random' 'step LR' 'new random size=1'
+    run -1 "$ENGINE" --record t.replay input
+    same "${#lines[@]}" 5
+    contains "$(cat t.replay)" "> new size=3 seed=\"$(field seed "${lines[0]}")\" # random" \
+        "> batch 2 $(field seed "${lines[2]}")" "${lines[1]}" "${lines[3]}"
+    passes t.replay
+}
+
+@test "replies that depend on the release or the user's scores are recorded loosely" {
+    ask 'new 1 play=LDRULDRU' 'submit Bob'
+    write input 'new 42 play=L' 'submit Ann ...' top version help 'format json' top
+    run -0 "$ENGINE" --record t.replay input
+    contains "$output" 'name=Bob' 'name=Ann ...'
+    lacks "$(cat t.replay)" Bob
+    lacks "$(cat t.replay)" version=
+    passes t.replay
+}
+
+@test "an error that verify could not repeat becomes a comment" {
+    mkdir folder
+    printf 'new 42 play=L\nsubmit Ann\nsubmit\n' | records --scores folder
+    contains "$(cat plain)" 'err io'
+    same "$(grep -c '^# Left out.*submit Ann' t.replay)" 1
+    contains "$(cat t.replay)" $'> submit\nerr bad-argument'
+    { head -c $((64 << 20 | 1)) /dev/zero && printf '\nnew 42\n'; } | records
+    holds t.replay '# Left out: a line that was too long to keep.' '> new 42' "$NEW_42"
+}
+
+@test "any bytes can be recorded, and so can none" {
+    printf '\xff\0\n\0\n> new 1\n>>>>>>> x\n<<<<<<<\n...\nok\n{\n \xef\xbb\xbfnew 1\n#\0\nquit x\nhelp' | records
+    same "$(grep -ac '^> ' t.replay)" 11
+    head -c 200000 "$ENGINE" | records
+    records </dev/null
+    holds t.replay '> quit' ok
+}
+
+@test "huge replies and long sessions are recorded whole" {
+    { echo 'batch 65536 1' && echo 'new 1' && repeat 5000 'move L,move U,board,' | tr , '\n'; } | records
+    grep -v '^> ' t.replay | cmp - plain
+}
+
+@test "what was answered is in the file when the engine is killed" {
+    local reply
+    coproc LIVE { exec "$ENGINE" --record t.replay 3>&-; }
+    local pid=$LIVE_PID
+    echo 'new 42' >&"${LIVE[1]}"
+    read -r -t 10 reply <&"${LIVE[0]}"
+    kill -KILL "$pid"
+    wait "$pid" || true
+    same "$reply" "$NEW_42"
+    holds t.replay '> new 42' "$NEW_42"
+}
+
+@test "a file is never overwritten, and a mistyped input leaves no record" {
+    write old precious
+    ln -s elsewhere link
+    run -2 "$ENGINE" --record old <<<'new 42'
+    same "$output" "2048-engine: 'old' exists already; remove it, or record to another file"
+    holds old precious
+    run -2 "$ENGINE" --record link <<<'new 42'
+    run -2 "$ENGINE" --record no/folder <<<'new 42'
+    contains "$output" "cannot record to 'no/folder': No such file"
+    run -2 "$ENGINE" --record new missing
+    [ ! -e new ]
+}
+
+@test "on a full disk the engine stops, having answered only what the file holds" {
+    need_faults
+    { echo 'new 42' && repeat 3000 'status,' | tr , '\n'; } >input
+    run -2 --separate-stderr faulty full:100000 --record t.replay input
+    # shellcheck disable=SC2154 # run sets it
+    same "$stderr" "2048-engine: cannot record to 't.replay': No space left on device"
+    same "$(grep -v '^> ' t.replay)" "$output"
+    passes t.replay
+}

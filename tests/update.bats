@@ -1,0 +1,157 @@
+# `verify --update`: what it writes, what it keeps, and that a file is never left half done.
+load replay
+
+# updates FILE: afterwards it passes, and a second update leaves it alone.
+updates() {
+    run -0 "$ENGINE" verify --update "$1"
+    same "${lines[-1]}" '1 updated, 0 passed, 0 failed'
+    passes "$1"
+}
+
+@test "a list of commands gets its replies, with errors cut to their codes" {
+    write t '# A game.' '> new 42' '' '# Go.' '> move L  # left' '> move X' '> board' '> format json' '> x'
+    updates t
+    contains "$output" 't: updated 6 replies'
+    holds t '# A game.' '> new 42' "$NEW_42" '' '# Go.' '> move L  # left' "$MOVE_L" \
+        '> move X' 'err bad-argument' '> board' '2 0 0 0' '4 0 0 0' '2 0 0 0' '0 0 0 0' ok \
+        '> format json' '{"ok":true}' '> x' '{"ok":false,"error":"unknown-command"}'
+}
+
+@test "wrong lines are rewritten, and comments and lines that hold stay as they were" {
+    write t '> new 42' 'ok   seed=42 ...' '> move L' '# before' '  ok wrong  # after' \
+        '> board' '2  0  0  0' '# row 1' '8 0 0 0' '2 0 0 0' ok \
+        '> move X' 'stray # kept' 'err no-game' '> move X' 'err bad-argument my words' '# end'
+    updates t
+    holds t '> new 42' 'ok   seed=42 ...' '> move L' '# before' "  $MOVE_L  # after" \
+        '> board' '2  0  0  0' '# row 1' '4 0 0 0' '2 0 0 0' '0 0 0 0' ok \
+        '> move X' '# kept' 'err bad-argument' '> move X' 'err bad-argument my words' '# end'
+}
+
+@test "a wrong partial line keeps to its fields, and gaps stay" {
+    write t '> new 42' 'err ...' '> move L' 'ok gain=8 legal=RD gone=1 ...' \
+        '> events' ... 'spawn tile=2 ...' ok '> peek' 'after dir=U ...' 'after dir=R ...' ... 'ok x' \
+        '> format json' '{"ok":true}' '> undo' '{"ok":true,"undone":0,"score":0} ...'
+    updates t
+    holds t '> new 42' "$NEW_42" '> move L' 'ok gain=0 legal=RD ...' \
+        '> events' ... 'spawn tile=4 ...' ok '> peek' 'after dir=R ...' ... ok \
+        '> format json' '{"ok":true}' '> undo' '{"ok":true,"undone":1,"score":0} ...'
+}
+
+@test "the golden replays come back whole from their commands and comments" {
+    local name
+    for name in merges events json errors batch; do
+        grep -e '^[>#]' -e '^$' "$ROOT/replays/$name.replay" >t
+        updates t
+        cmp t "$ROOT/replays/$name.replay"
+    done
+}
+
+@test "random becomes a seed, but only in a file that changes" {
+    write t '> new random' 'ok moves=0 ...' '> batch 2 RANDOM # two' 'ok ...'
+    cp t before
+    run -0 "$ENGINE" verify --update t
+    same "$output" '0 updated, 1 passed, 0 failed'
+    cmp t before
+    printf '> %s\n' 'move LDRU' 'batch 2 seed=random' 'step LR' >>t
+    updates t
+    contains "$output" "t:1: 'random' is now the seed $(sed -n '1s/> new //p' t)"
+    grep -E '^> batch 2 [0-9]+ # two$' t
+}
+
+@test "dates and versions are left out, so the file passes on any day" {
+    write t '> new 42 play=L' '> submit A #1 ...' '> top' 'x # why' '> version' '> help' '> format json' '> top'
+    SOURCE_DATE_EPOCH=0 updates t
+    passes t
+    contains "$(cat t)" $'entry rank=1 score=0 max=4 moves=1 seed=42 name=A #1 ... ...\n# why\n' \
+        'ok name=2048-engine protocol=1 ...' '{"ok":true,"entries":1,'
+}
+
+# saved FORM: standard input, as some editor saves it.
+saved() {
+    case $1 in
+    crlf) sed 's/$/\r/' ;;
+    cr) tr '\n' '\r' ;;
+    marked) printf '\xef\xbb\xbf' && cat ;;
+    unended) printf %s "$(cat)" ;;
+    le | be) sed 's/$/\r/' | utf16 "$1" ;;
+    esac
+}
+
+@test "line endings, the byte-order mark and the encoding are kept" {
+    local form
+    for form in crlf cr marked unended le be; do
+        printf '%s\n' '> new 42' '' '> move L' 'ok wrong' | saved "$form" >t
+        updates t
+        printf '%s\n' '> new 42' "$NEW_42" '' '> move L' "$MOVE_L" | saved "$form" | cmp - t
+    done
+    printf '# one\r\n> new 42' >t
+    updates t
+    printf '# one\r\n> new 42\r\n%s\r\n' "$NEW_42" | cmp - t
+}
+
+@test "the mode and a link are kept, and a file that passes is not touched" {
+    mkdir real
+    write real/t '> new 42'
+    chmod 640 real/t
+    ln -s real/t link
+    updates link
+    [ -L link ]
+    same "$(stat -c %a real/t) $(ls -A real)" '640 t'
+    touch -t 200001010000 real/t
+    local before
+    before=$(stat -c '%i %Y' real/t)
+    run -0 "$ENGINE" verify --update link
+    same "$(stat -c '%i %Y' real/t)" "$before"
+}
+
+# refuses WORDS TEXT
+refuses() {
+    printf '%b' "$2" >t
+    run -2 "$ENGINE" verify --update t
+    contains "$output" "$1"
+    printf '%b' "$2" | cmp - t
+}
+
+@test "a file is left alone where an update would lose something" {
+    refuses 't:2: a merge-conflict marker' '> new 42\n<<<<<<< HEAD\n'
+    refuses "t:2: a command with no '> '" '> new 42\nmove L\n'
+    refuses 't:3: a reply with no command' '> new 42\nok\nmy notes\n'
+    refuses 'UTF-16 is broken' '\xff\xfe#\0\0\xd8\n\0>\0x\0'
+    SOURCE_DATE_EPOCH=soon refuses 't:1: SOURCE_DATE_EPOCH' '> top period=day\n'
+    run -2 "$ENGINE" verify --update --engine cat t
+    contains "$output" '--update with --engine'
+    run -2 "$ENGINE" verify --update - <<<'> new 1'
+    contains "$output" 'cannot update: not an ordinary file'
+}
+
+@test "a full disk, a failed sync or a kill leaves the old file" {
+    need_faults
+    mkdir folder
+    write folder/t.replay '> new 42'
+    local fault
+    for fault in full:20 sync; do
+        run -2 faulty "$fault" verify --update folder
+        contains "$output" 'folder/t.replay: cannot update: ' '0 updated, 0 passed, 1 failed'
+        same "$(ls -A folder)" t.replay
+    done
+    run -137 faulty kill:20 verify --update folder
+    holds folder/t.replay '> new 42'
+    updates folder
+}
+
+@test "whichever allocation fails, the file is the old one or the right one" {
+    need_faults
+    printf '%s\n' '> new 42' 'ok seed=1 ...' '> move LDRU' '> batch 2 1' '> submit Ann' '> top' | utf16 le >old
+    cp old right
+    updates right
+    local number
+    for ((number = 1; ; number++)); do
+        cp old t
+        rm -f fired
+        run faulty "memory:$number" verify --update t
+        [ -e fired ] || break
+        cmp -s t right || cmp t old
+        cmp -s t right || same "$status" 2
+    done
+    [ "$number" -gt 10 ]
+}
