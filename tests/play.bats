@@ -1,0 +1,247 @@
+# The terminal game: keys, the picture, the leaderboard and watching.
+load terminal
+
+# A 2x2 game, and the same but for its last move, which is to the left.
+ENDED='3 size=2 play=LLLRLULULL'
+
+nearly_ended() {
+    local game
+    game=$(last "new $ENDED" undo export)
+    save_holds "$@" "game seconds=0 ${game#ok }"
+    start
+}
+
+@test "arrows, WASD and hjkl move, in either form of escape sequence" {
+    start --seed 1
+    shows_game 1
+    press Left Down Right Up a s d w h j l k A
+    type_text $'\eOB\e[1;5C\e[15~'
+    shows_game '1 play=LDRULDRULDRULDR'
+}
+
+@test "the panel shows the gain, the best score and a timer that ticks by itself" {
+    start --seed 1
+    press Left Left Up Right # two 2s merge, then two more
+    shows 'Score \+4 +8$' 'Best +8$' 'Time +0:0[1-9]'
+}
+
+@test "undo, redo and a new game" {
+    start --seed 1
+    press u
+    shows 'Nothing to undo'
+    press Left Left Up Right u u r
+    shows_game '1 play=LLU'
+    press r r
+    shows 'Nothing to redo'
+    press n
+    shows 'Give up this game'
+    press n Down
+    shows_game '1 play=LLURD'
+    press n y
+    shows_game 1
+    shows 'Best +[1-9]'
+}
+
+@test "a hint is the engine's, and autoplay runs until a key" {
+    local -A words=([L]=left [R]=right [U]=up [D]=down)
+    start --seed 1
+    press i
+    shows "Hint: ${words[$(field move "$(last 'new 1' hint)")]}"
+    press p
+    shows 'Moves +([3-9]|[0-9]{2,})$'
+    press x
+    shows 'u +undo'
+    quit
+    start
+    shows_game "$(sed -n 's/^game seconds=[0-9]* //p' "$SAVE")"
+}
+
+@test "tiles slide through places between cells, and leave no trace" {
+    start --seed 1
+    terminal pipe-pane 'cat >output'
+    press Right
+    shows_game '1 play=R'
+    # Cells start 11 columns apart, so a tile's top edge in a fifth column is on its way.
+    on_the_way() { (($(grep -aoE '[0-9]+H.\[0;1m\+-' output | sort -u | wc -l) > 4)); }
+    eventually on_the_way
+    press Down
+    shows_game '1 play=RD'
+    local moved
+    moved=$(screen | cut -c 1-52)
+    resize 30 5
+    shows 'too small'
+    resize 80 24
+    redrawn() { same "$(screen | cut -c 1-52)" "$moved"; }
+    eventually redrawn
+}
+
+@test "a flood of keys is played in full" {
+    start --seed 3 --size 8
+    type_text "$(repeat 100 $'\e[D\e[B\e[C\e[A')"
+    shows_game "3 size=8 play=$(repeat 100 LDRU)"
+}
+
+@test "a win offers to go on, once" {
+    start --seed 1 --goal 4
+    press Left Left
+    shows 'You made 4!'
+    press Down Enter Up Right
+    shows_game '1 play=LLUR'
+    lacks "$(screen)" 'You made'
+}
+
+@test "game over takes a name in any script, and shows the leaderboard by period" {
+    SETTINGS=(LC_ALL=C.UTF-8 SOURCE_DATE_EPOCH=1768478400 TZ=UTC0) # Thursday 15 January 2026
+    local days name
+    for name in 40:December 10:January 3:Monday; do
+        days=${name%:*}
+        SOURCE_DATE_EPOCH=$((1768478400 - days * 86400)) ask 'new 1 size=2 play=LDRU' "submit ${name#*:}"
+    done
+    nearly_ended
+    press Left
+    shows 'Name: _'
+    type_text $'Zoë 李\x01\xc2\x9b🙂雷'
+    press BSpace BSpace Up
+    # shellcheck disable=SC2016 # it must stay text
+    type_text ' %s $(x)#'
+    press Enter
+    shows 'You are number 1 of 4' '> +1 .* 2026-01-15  Zoë 李 %s \$\(x\)#$' December
+    names_are() { same "$(screen | awk '/ 202.-/ { printf "%s ", $(NF > 6 ? 7 : 6) }')" "$1"; }
+    press Right
+    eventually names_are 'Zoë '
+    press Right
+    eventually names_are 'Zoë Monday '
+    press Right
+    eventually names_are 'Zoë January Monday '
+    quit
+    lacks "$(cat "$SAVE")" 'game '
+}
+
+@test "the last name is offered, --scores is passed on, and an entry can be watched" {
+    save_holds 'name Zoë' "game seconds=0 $(last "new $ENDED" export | cut -c 4-)"
+    start --scores 'my scores'
+    shows 'Name \[Zo\?\]: _'
+    press Enter
+    shows Leaderboard 'Zo\?$'
+    contains "$(echo 'top size=2' | "$ENGINE" --scores 'my scores')" name=Zoë
+    press Enter + + + +
+    shows replay 'End of the game'
+    shows_game "$ENDED"
+    press q
+    shows Leaderboard
+}
+
+@test "a name can be skipped, and a submission that fails can be tried again" {
+    mkdir -p "$HOME/.local/share/2048-engine/scores"
+    nearly_ended
+    press Left
+    shows 'Name: _'
+    press A Enter
+    shows 'Not submitted: '
+    press n
+    shows 'Name: An_'
+    press Escape
+    shows 'u undoes'
+    press u Left
+    shows 'Name: _'
+}
+
+@test "--watch takes a line or a file, and steps both ways" {
+    start --watch 'ok seed=1 size=4x4 four=10 goal=2048 play=LLUR'
+    press + +
+    shows 'End of the game'
+    press Left Left Left Right
+    shows_game '1 play=LL'
+    quit
+    ask 'new 5 size=3 play=LDR' 'submit play=U' 'top size=3 games=yes' | sed 's/$/\r/' >game
+    start --watch game
+    press + +
+    shows 'End of the game'
+    shows_game '5 size=3 play=LDR'
+}
+
+@test "--four, --size and --daily reach the engine" {
+    SETTINGS+=(SOURCE_DATE_EPOCH=1767225600 TZ=WEST5) # still 2025 there
+    start --daily --four=50 --size 3x5
+    shows 2025-12-31
+    press Left Down Right Up
+    shows_game '20251231 four=50 size=3x5 play=LDRU'
+}
+
+@test "themes differ, and NO_COLOR has no colour" {
+    SETTINGS=(LC_ALL=C.UTF-8)
+    start --theme light
+    eventually has '48;5;231m' -e
+    shows ▆
+    press t
+    eventually has '48;5;233m' -e
+    quit
+    SETTINGS+=(NO_COLOR=1)
+    start
+    lacks "$(screen -e)" '8;5;'
+}
+
+@test "large tiles are written out where there is room, and 8x8 fits 80x24" {
+    local empty=/0,0,0,0,0,0,0,0
+    start --watch "seed=0 board=1073741824,2,0,0,0,0,0,0$(repeat 6 $empty)/0,0,0,0,0,0,0,4 play=-"
+    eventually tiles_are "2^30,2$(repeat 61 ,0),4"
+    resize 140 24
+    eventually tiles_are "1073741824,2$(repeat 61 ,0),4"
+}
+
+@test "a small window says so and takes no move; a narrow one drops the panel" {
+    WINDOW=(29 11)
+    start --seed 1
+    shows 'too small' 'needs 30x11'
+    press Left
+    sleep 0.3 # nothing shows that the key has been dropped
+    resize 30 11
+    shows 'Score 0 .* Moves 0' 'q quit'
+    press Up
+    shows_game '1 play=U'
+}
+
+@test "Ctrl-Z gives the terminal back, and fg takes it again" {
+    terminal new-session -d -x 80 -y 24 env "${SETTINGS[@]}" bash --norc -i
+    press "${PLAY[*]@Q} --seed 1" Enter
+    shows Moves
+    press C-z
+    shows Stopped
+    modes_are_normal
+    press fg Enter
+    shows Moves
+    press Left
+    shows_game '1 play=L'
+    press q
+    eventually modes_are_normal
+    eventually test -f "$SAVE"
+}
+
+@test "bad options are named, as text" {
+    refused "unknown option '--colour'" --colour
+    refused '--seed needs a value' --seed
+    refused 'from 2 to 8' --size 9
+    refused "not '1?quit'" --seed $'1\nquit'
+    refused "not '?[31m'" --theme $'\e[31m'
+    refused 'give one of them' --daily --seed 1
+    refused 'neither a line' --watch missing
+    refused 'cannot watch that game' --watch 'seed=1 size=9x9 play=L'
+    SETTINGS+=(ENGINE=missing)
+    refused "cannot find the engine 'missing'"
+}
+
+@test "with no terminal it says so, but --help works" {
+    run -2 "${PLAY[@]}" </dev/null
+    contains "$output" 'needs a terminal'
+    run -0 "${PLAY[@]}" --help
+    contains "$output" --daily
+}
+
+@test "once installed, it finds the engine beside itself" {
+    mkdir 'my bin'
+    cp "${PLAY[1]}" 'my bin/2048-play'
+    ln -s "$ENGINE" 'my bin/2048-engine'
+    PLAY[1]='my bin/2048-play' SETTINGS+=(ENGINE=)
+    start --seed 1
+    shows_game 1
+}
