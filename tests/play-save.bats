@@ -45,7 +45,7 @@ is_saved() { grep -x 'game seconds=[0-9]* seed=1 size=4x4 four=10 goal=2048 play
 @test "an engine that dies loses nothing" {
     printf '#!/bin/sh\necho $$ >engine-pid\nexec "%s"\n' "$ENGINE" >mortal
     chmod +x mortal
-    SETTINGS+=(ENGINE=./mortal)
+    with ENGINE=./mortal
     play_a_little
     kill -KILL "$(cat engine-pid)"
     ends 2
@@ -80,7 +80,7 @@ is_saved() { grep -x 'game seconds=[0-9]* seed=1 size=4x4 four=10 goal=2048 play
 @test "a save of format 1 opens, under XDG_STATE_HOME" {
     mkdir -p state/2048-engine
     cp "$ROOT/tests/samples/play-v1" state/2048-engine/play
-    SETTINGS+=("XDG_STATE_HOME=$PWD/state")
+    with "XDG_STATE_HOME=$PWD/state"
     start
     shows 'Best +20268$' 'Time +12:[3-5]' 'Moves +971$'
     press Tab

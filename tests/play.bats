@@ -7,7 +7,7 @@ ENDED='3 size=2 play=LLLRLULULL'
 nearly_ended() {
     local game
     game=$(last "new $ENDED" undo export)
-    save_holds "$@" "game seconds=0 ${game#ok }"
+    save_holds "game seconds=0 ${game#ok }"
     start
 }
 
@@ -91,7 +91,7 @@ nearly_ended() {
 }
 
 @test "game over takes a name in any script, and shows the leaderboard by period" {
-    SETTINGS=(LC_ALL=C.UTF-8 SOURCE_DATE_EPOCH=1768478400 TZ=UTC0) # Thursday 15 January 2026
+    with LC_ALL=C.UTF-8 NO_COLOR= SOURCE_DATE_EPOCH=1768478400 TZ=UTC0 # Thursday 15 January 2026
     local days name
     for name in 40:December 10:January 3:Monday; do
         days=${name%:*}
@@ -161,7 +161,7 @@ nearly_ended() {
 }
 
 @test "--four, --size and --daily reach the engine" {
-    SETTINGS+=(SOURCE_DATE_EPOCH=1767225600 TZ=WEST5) # still 2025 there
+    with SOURCE_DATE_EPOCH=1767225600 TZ=WEST5 # still 2025 there
     start --daily --four=50 --size 3x5
     shows 2025-12-31
     press Left Down Right Up
@@ -169,14 +169,14 @@ nearly_ended() {
 }
 
 @test "themes differ, and NO_COLOR has no colour" {
-    SETTINGS=(LC_ALL=C.UTF-8)
+    with LC_ALL=C.UTF-8 NO_COLOR=
     start --theme light
     eventually has '48;5;231m' -e
     shows ▆
     press t
     eventually has '48;5;233m' -e
     quit
-    SETTINGS+=(NO_COLOR=1)
+    with NO_COLOR=1
     start
     lacks "$(screen -e)" '8;5;'
 }
@@ -190,8 +190,7 @@ nearly_ended() {
 }
 
 @test "a small window says so and takes no move; a narrow one drops the panel" {
-    WINDOW=(29 11)
-    start --seed 1
+    WINDOW=29x11 start --seed 1
     shows 'too small' 'needs 30x11'
     press Left
     sleep 0.3 # nothing shows that the key has been dropped
@@ -226,7 +225,7 @@ nearly_ended() {
     refused 'give one of them' --daily --seed 1
     refused 'neither a line' --watch missing
     refused 'cannot watch that game' --watch 'seed=1 size=9x9 play=L'
-    SETTINGS+=(ENGINE=missing)
+    with ENGINE=missing
     refused "cannot find the engine 'missing'"
 }
 
@@ -241,7 +240,8 @@ nearly_ended() {
     mkdir 'my bin'
     cp "${PLAY[1]}" 'my bin/2048-play'
     ln -s "$ENGINE" 'my bin/2048-engine'
-    PLAY[1]='my bin/2048-play' SETTINGS+=(ENGINE=)
+    PLAY[1]='my bin/2048-play'
+    with ENGINE=
     start --seed 1
     shows_game 1
 }

@@ -9,7 +9,7 @@ setup() {
     unset TMUX
     SAVE=$HOME/.local/state/2048-engine/play
     mkdir -p "${SAVE%/*}"
-    WINDOW=(80 24) SETTINGS=(LC_ALL=C NO_COLOR=1) SOCKET=0
+    WINDOW=80x24 SETTINGS=(LC_ALL=C NO_COLOR=1) SOCKET=0
 }
 
 teardown() {
@@ -20,13 +20,16 @@ teardown() {
 # The socket's path is relative because it has to be short.
 terminal() { tmux -u -S "socket$SOCKET" -f /dev/null "$@"; }
 
-# start OPTION...: starts the game with SETTINGS in its environment, and waits for its first frame.
+# with NAME=VALUE...: adds to the game's environment.
+with() { SETTINGS+=("$@"); }
+
+# start OPTION...: starts the game, and waits for its first frame.
 start() {
     [ ! -f pid ] || terminal kill-server
     rm -f status
     SOCKET=$((SOCKET + 1))
     # shellcheck disable=SC2016 # for the shell in the terminal
-    terminal new-session -d -x "${WINDOW[0]}" -y "${WINDOW[1]}" bash -c '
+    terminal new-session -d -x "${WINDOW%x*}" -y "${WINDOW#*x}" bash -c '
         trap : INT TSTP
         stty -g >before
         sh -c "echo \$\$ >pid; exec \"\$@\" 2>errors" - env "$@"
@@ -44,7 +47,7 @@ screen() { terminal capture-pane -p "$@"; }
 
 # eventually COMMAND...: waits up to 20 seconds for the command to succeed.
 eventually() {
-    local deadline=$((SECONDS + ${PATIENCE:-20}))
+    local deadline=$((SECONDS + 20))
     until "$@" >/dev/null 2>&1; do
         ((SECONDS < deadline)) || { screen && cat errors && "$@"; return; }
         sleep 0.02
