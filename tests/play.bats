@@ -56,7 +56,14 @@ nearly_ended() {
     shows_game "$(sed -n 's/^game seconds=[0-9]* //p' "$SAVE")"
 }
 
+board_picture() { screen | head -n 22 | cut -c 1-52 | sed 's/ *$//'; }
+
 @test "tiles slide through places between cells, and leave no trace" {
+    start --watch 'seed=1 board=0,0,0,0/0,0,2,0/0,0,0,0/0,0,2,4 play=-'
+    shows 'End of'
+    local still
+    still=$(board_picture)
+    quit
     start --seed 1
     terminal pipe-pane 'cat >output'
     press Right
@@ -65,14 +72,9 @@ nearly_ended() {
     on_the_way() { (($(grep -aoE '[0-9]+H.\[0;1m\+-' output | sort -u | wc -l) > 4)); }
     eventually on_the_way
     press Down
-    shows_game '1 play=RD'
-    local moved
-    moved=$(screen | cut -c 1-52)
-    resize 30 5
-    shows 'too small'
-    resize 80 24
-    redrawn() { same "$(screen | cut -c 1-52)" "$moved"; }
-    eventually redrawn
+    shows 'Moves +2$' 'Time +0:0[1-9]'
+    is_still() { same "$(board_picture)" "$still"; }
+    eventually is_still
 }
 
 @test "a flood of keys is played in full" {
