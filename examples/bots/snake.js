@@ -1,0 +1,42 @@
+#!/usr/bin/env node
+// Looks one move ahead, and likes large tiles early on a path that winds through the board.
+"use strict";
+
+// A state's fields, from text or from JSON.
+function parse(line) {
+  if (line.startsWith("{")) return JSON.parse(line);
+  const state = Object.fromEntries(line.split(" ").map((word) => word.split("=")));
+  return { ...state, board: state.board.split("/").map((row) => row.split(",").map(Number)) };
+}
+
+function slideLeft(row) {
+  const tiles = row.filter((tile) => tile > 0);
+  for (let i = 0; i < tiles.length; i++) {
+    if (tiles[i] === tiles[i + 1]) tiles.splice(i, 2, 2 * tiles[i]);
+  }
+  return row.map((_, i) => tiles[i] ?? 0);
+}
+
+const reversed = (row) => [...row].reverse();
+const transposed = (board) => board[0].map((_, column) => board.map((row) => row[column]));
+
+const slide = {
+  L: (board) => board.map(slideLeft),
+  R: (board) => slide.L(board.map(reversed)).map(reversed),
+  U: (board) => transposed(slide.L(transposed(board))),
+  D: (board) => transposed(slide.R(transposed(board))),
+};
+
+function value(board) {
+  const path = board.flatMap((row, i) => (i % 2 ? reversed(row) : row));
+  return path.reduce((sum, tile, i) => sum + tile / 2 ** i, 0);
+}
+
+require("readline")
+  .createInterface({ input: process.stdin })
+  .on("line", (line) => {
+    const { board, state, legal } = parse(line);
+    if (state === "over") return;
+    const worth = (move) => value(slide[move](board));
+    console.log([...legal].reduce((best, move) => (worth(move) > worth(best) ? move : best)));
+  });
