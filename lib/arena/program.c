@@ -90,13 +90,12 @@ static Turn fail_by_silence(Program *program, const CoreGame *game, ChildEvent e
     bool wait = event == CHILD_CLOSED && !program->ever_crashed;
     ChildEnd end = child_stop(child, wait ? clock_now() + TIME_TO_EXIT : 0);
     if (child_waits_are_cancelled()) return TURN_STOPPED;
-    if (event == CHILD_TIMEOUT && end.killed) {
-        program->ever_timed_out = true;
+    program->ever_timed_out |= event == CHILD_TIMEOUT;
+    if (event == CHILD_TIMEOUT && end.killed)
         return fail(program, ENDING_TIMEOUT,
                     "no answer in %" PRId64 " ms; if its output is unflushed, flush each line, as "
                     "with print(move, flush=True)",
                     allowed / CLOCK_MILLISECOND);
-    }
 
     program->ever_crashed = true;
     if (end.killed) return fail(program, ENDING_CRASH, "it closed its output");

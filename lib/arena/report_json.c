@@ -9,19 +9,17 @@ static void open_with_name(const TallyBot *bot, Buffer *out) {
     buffer_printf(out, "\"");
 }
 
-static void put_number_or_null(const char *key, uint64_t number, Buffer *out) {
-    if (number > 0)
-        buffer_printf(out, ",\"%s\":%" PRIu64, key, number);
+static void put_number_or_null(const char *key, bool present, int decimals, double number,
+                               Buffer *out) {
+    if (present)
+        buffer_printf(out, ",\"%s\":%.*f", key, decimals, number);
     else
         buffer_printf(out, ",\"%s\":null", key);
 }
 
 static void put_estimate(const char *key, const Estimate *estimate, Buffer *out) {
-    buffer_printf(out, ",\"games\":%zu,\"%s\":", estimate->count, key);
-    if (estimate->count > 0)
-        buffer_printf(out, "%.3f", estimate->mean);
-    else
-        buffer_printf(out, "null");
+    buffer_printf(out, ",\"games\":%zu", estimate->count);
+    put_number_or_null(key, estimate->count > 0, 3, estimate->mean, out);
     if (estimate->count > 1)
         buffer_printf(out, ",\"interval\":[%.3f,%.3f]", estimate->low, estimate->high);
     else
@@ -61,8 +59,9 @@ void report_json(const Summary *summary, Buffer *out) {
     buffer_printf(out, ",\"median\":%.16g,\"best\":%" PRIu64 ",\"best_seed\":\"%" PRIu64 "\"",
                   summary->median, summary->best->score, summary->best->seed);
     buffer_printf(out, ",\"moves\":%" PRIu64, summary->moves);
-    put_number_or_null("moves_per_second", summary->rate, out);
-    put_number_or_null("max_moves", summary->max_moves, out);
+    put_number_or_null("moves_per_second", summary->rate > 0, 3, summary->rate, out);
+    put_number_or_null("max_moves", summary->endings[ENDING_MAX_MOVES] > 0, 0,
+                       (double)summary->max_moves, out);
     put_counts(summary, out);
     buffer_printf(out, ",\"paired\":");
     if (summary->versus.first)

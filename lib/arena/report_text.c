@@ -100,7 +100,8 @@ void report_text(const Summary *summary, Buffer *out) {
     put_scores(summary, out);
     put_chart(summary, out);
     if (summary->rate > 0)
-        buffer_printf(out, "  speed     %" PRIu64 " moves a second\n", summary->rate);
+        buffer_printf(out, "  speed     %.*f moves a second\n", summary->rate < 10 ? 2 : 0,
+                      summary->rate);
     put_endings(summary, out);
     if (summary->versus.first) put_versus(&summary->versus, out);
 }

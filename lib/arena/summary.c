@@ -66,9 +66,7 @@ bool summary_next(Summaries *summaries, Summary *summary) {
     *summary = (Summary){.bot = bot, .rules = head->rules};
     summary->score = statistics_estimate(summaries->scratch, series.count);
     summary->median = statistics_median(summaries->scratch, series.count);
-    if (bot->timed_moves > 0)
-        summary->rate =
-            (uint64_t)((double)bot->timed_moves * CLOCK_SECOND / (double)(bot->time + 1)) + 1;
+    summary->rate = (double)bot->timed_moves * CLOCK_SECOND / (double)(bot->time + 1);
     count_games(series, summary);
     find_seed_range(series, summary);
 

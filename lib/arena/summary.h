@@ -31,7 +31,7 @@ typedef struct {
     double median;
     const Result *best;
     uint64_t moves;
-    uint64_t rate;      /* moves a second, or 0 if none were timed */
+    double rate;        /* moves a second, or 0 if none were timed */
     uint64_t max_moves; /* where games were cut, if any were */
     size_t reached[SUMMARY_TILES];
     size_t endings[ENDINGS];

@@ -122,15 +122,28 @@ bool child_start(Child *child, const char *command, size_t line_limit) {
 
 /* ---- Talking ---- */
 
-static ChildEvent wait_until_ready(int fd, short event, Nanoseconds deadline) {
-    struct pollfd watched[] = {{.fd = fd, .events = event},
+/* Leaves it unreaped, so that its number still names its group and no other. */
+static bool has_exited(pid_t pid, siginfo_t *end) {
+    *end = (siginfo_t){0};
+    return waitid(P_PID, (id_t)pid, end, WEXITED | WNOHANG | WNOWAIT) == 0 && end->si_pid != 0;
+}
+
+static ChildEvent wait_until_ready(const Child *child, short event, Nanoseconds deadline) {
+    enum { LOOK_EVERY_MS = 100 };
+    struct pollfd watched[] = {{.fd = event == POLLIN ? child->from : child->to, .events = event},
                                {.fd = alarm_pipe[0], .events = POLLIN}};
-    while (!cancelled) {
+    for (bool died = false; !cancelled;) {
         Nanoseconds left = deadline - clock_now();
         if (left <= 0) return CHILD_TIMEOUT;
-        int milliseconds = left < CLOCK_SECOND ? (int)(left / CLOCK_MILLISECOND) + 1 : 1000;
-        if (poll(watched, COUNT_OF(watched), milliseconds) > 0 && watched[0].revents)
+        int milliseconds = left < LOOK_EVERY_MS * CLOCK_MILLISECOND
+                               ? (int)(left / CLOCK_MILLISECOND) + 1
+                               : LOOK_EVERY_MS;
+        if (poll(watched, COUNT_OF(watched), died ? 0 : milliseconds) > 0 && watched[0].revents)
             return CHILD_OK;
+        if (died) return CHILD_CLOSED;
+        /* What it started may hold its pipes open after it has failed. */
+        siginfo_t end;
+        died = has_exited(child->pid, &end) && end.si_status != 0;
     }
     return CHILD_INTERRUPTED;
 }
@@ -142,7 +155,7 @@ ChildEvent child_send(Child *child, Text text, Nanoseconds deadline) {
         if (size >= 0)
             text = text_from(text, (size_t)size);
         else if (errno == EAGAIN)
-            event = wait_until_ready(child->to, POLLOUT, deadline);
+            event = wait_until_ready(child, POLLOUT, deadline);
         else if (errno != EINTR)
             event = CHILD_CLOSED;
     }
@@ -164,7 +177,7 @@ ChildEvent child_read_line(Child *child, Text *line, Nanoseconds deadline) {
         if (found == LINES_LINE) return CHILD_OK;
         if (found == LINES_END) return CHILD_CLOSED;
         if (found != LINES_HUNGRY || child->lines.too_long) return CHILD_TOO_LONG;
-        ChildEvent event = wait_until_ready(child->from, POLLIN, deadline);
+        ChildEvent event = wait_until_ready(child, POLLIN, deadline);
         if (event != CHILD_OK) return event;
         ssize_t size = io_read(child->from, child->piece, sizeof child->piece);
         lines_feed(&child->lines, (Text){child->piece, size > 0 ? (size_t)size : 0});
@@ -178,18 +191,13 @@ void child_close_input(Child *child) {
     child->to = -1;
 }
 
-/* Leaves it unreaped, so that its number still names its group and no other. */
-static bool has_exited(pid_t pid) {
-    siginfo_t info = {0};
-    return waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid != 0;
-}
-
 ChildEnd child_stop(Child *child, Nanoseconds deadline) {
     if (child->pid == 0) return (ChildEnd){0};
     child_close_input(child);
-    while (!has_exited(child->pid) && !cancelled && clock_now() < deadline)
+    siginfo_t info;
+    while (!has_exited(child->pid, &info) && !cancelled && clock_now() < deadline)
         nanosleep(&(struct timespec){.tv_nsec = CLOCK_MILLISECOND / 4}, NULL);
-    ChildEnd end = {.killed = !has_exited(child->pid)};
+    ChildEnd end = {.killed = !has_exited(child->pid, &info)};
     kill(-child->pid, SIGKILL);
     kill(child->pid, SIGKILL); /* in case it left its group */
     while (waitpid(child->pid, &end.status, 0) < 0 && errno == EINTR)

@@ -1,0 +1,234 @@
+# Results files: `match --out` writes and resumes them, and `report` reads them.
+load helpers
+
+SAMPLE=$ROOT/tests/samples/results-1.csv
+HEADER=bot,seed,size,four,score,max,moves,end,play
+
+match() { "$ENGINE" match "$@"; }
+report() { "$ENGINE" report "$@"; }
+
+# The match that wrote the sample.
+sample_match() { match --games 5 --seed 999 builtin:random builtin:greedy "$@"; }
+
+# games BOT SEED:SCORE...: rows with no moves to check.
+games() {
+    local game
+    for game in "${@:2}"; do echo "$1,${game%:*},4x4,10,${game#*:},64,50,over,"; done
+}
+
+# refused WORDS: `report` refuses its input with those words.
+refused() {
+    run -2 report -
+    contains "$output" "$@"
+}
+
+@test "the same match still writes the stored sample, and report agrees with it" {
+    sample_match --out r.csv >played
+    cmp r.csv "$SAMPLE"
+    same "$(report "$SAMPLE")" "$(grep -v speed played)"
+    same "$(report "$ROOT/tests/samples/results-1-spreadsheet.csv" 2>&1)" "$(report "$SAMPLE")"
+}
+
+@test "the figures are those worked out by hand" {
+    # a: variance 25000, so the margin is 2.776445 * sqrt(25000 / 5) = 196.324.
+    # b - a on seeds 2, 3, 4 is 40, 50, 60, so the margin is 4.302653 * 10 / sqrt(3) = 24.841.
+    { echo $HEADER && games a 1:100 2:200 3:300 4:400 5:500 && games b 2:240 3:350 4:460 9:9000; } |
+        sed '2s/,64,/,16,/; 3s/,64,50,over/,32,50,crash/' >r.csv
+    run -1 report r.csv
+    contains "$output" 'mean      300.0 (95% interval 103.7 to 496.3)' 'median    300' 'median    405' \
+        'best      9000, seed 9' '32 ################      80.0%' '64 ############          60.0%' \
+        'failures  1 of 5: 1 crash' '+50.0 (95% interval +25.2 to +74.8)' \
+        'ahead on 3 and behind on 0 of 3 common seeds' 'better than a'
+    run -1 report --json r.csv
+    same "${output%%,\{\"bot\":\"b\"*}" '{"bots":[{"bot":"a","size":"4x4","four":10,"seed":"1","last_seed":"5","games":5,"mean":300.000,"interval":[103.676,496.324],"median":300,"best":500,"best_seed":"5","moves":250,"moves_per_second":null,"max_moves":null,"reached":{"2":5,"4":5,"8":5,"16":5,"32":4,"64":3},"ends":{"over":4,"max-moves":0,"illegal":0,"timeout":0,"crash":1},"failures":1,"disputed":0,"paired":null}'
+    contains "$output" '"paired":{"bot":"a","games":3,"difference":50.000,"interval":[25.159,74.841],"ahead":3,"behind":0,"verdict":"better"}}]}'
+}
+
+@test "each verdict is given, and one game has no interval" {
+    { echo $HEADER && games a 1:100 2:200 && games b 1:50 2:152 && games c 1:150 2:210 &&
+        games d 1:100 2:200 && games e 2:900 && games f 3:900; } >r.csv
+    same "$(report r.csv | sed -n 's/  verdict   //p')" 'worse than a
+no clear difference from a
+the same scores as a
+too few common seeds to compare with a
+too few common seeds to compare with a'
+    contains "$(report r.csv)" '900.0 (one game gives no interval)'
+    contains "$(report --json r.csv)" '"mean":900.000,"interval":null' '"games":0,"difference":null,"interval":null'
+}
+
+@test "a repeated game counts once, and the order of games changes nothing" {
+    { head -n 2 "$SAMPLE" && tail -n +2 "$SAMPLE" | sort -t, -k5 && cat "$SAMPLE"; } >r.csv
+    same "$(report r.csv "$SAMPLE" 2>&1)" "$(report "$SAMPLE")"
+    { echo $HEADER && games a {1..200}:100; } >low.csv
+    { echo $HEADER && games a {1..200}:200; } >high.csv
+    same "$(report low.csv high.csv)" "$(report high.csv low.csv high.csv)"
+    run -0 report low.csv high.csv
+    contains "$output" 'games     200,' 'disputed  200 '
+    [[ $output =~ mean\ +1[45] ]] # neither result is favoured
+}
+
+@test "games under different rules are never averaged together" {
+    match --games 2 --out r.csv builtin:random
+    match --games 3 --out r.csv --size 3x4 builtin:random
+    match --games 4 --out r.csv --four 0 builtin:random
+    same "$(report r.csv | awk '/^Rules/ { print $2, $3 } /games/ { print $2 }' | xargs)" \
+        'size=3x4 four=10 3, size=4x4 four=0 4, size=4x4 four=10 2,'
+    match --games 2 --seed 5 --max-moves 10 --out cut.csv builtin:random
+    cat r.csv cut.csv | refused 'different --max-moves' 'cut at 10'
+    run -2 match --max-moves 10 --out r.csv builtin:random
+    contains "$output" 'another --max-moves'
+    run -2 match --out cut.csv builtin:random
+    contains "$output" 'another --max-moves'
+}
+
+@test "a match resumes from a file cut anywhere" {
+    local command=(match --games 2 --max-moves 2 $'yes L # "a",\nb') size
+    run --separate-stderr "$ENGINE" "${command[@]}" --out whole.csv
+    for ((size = $(wc -c <whole.csv); size >= 0; size -= size > 40 ? 1 : 20)); do
+        head -c $size whole.csv >r.csv
+        "$ENGINE" "${command[@]}" --out r.csv >/dev/null 2>&1 || [ $? = 1 ]
+        cmp r.csv whole.csv
+    done
+}
+
+@test "resuming plays only what is missing, and reports only this match" {
+    match --games 3 --size 2 --out r.csv builtin:random "$ROOT/examples/bots/corner.sh"
+    cp r.csv before.csv
+    run -0 match --games 3 --seed 2 --size 2 --out r.csv builtin:random
+    contains "$output" 'has 2 of the 3 games' 'seeds 2 to 4'
+    lacks "$output" corner
+    same "$(head -n 7 r.csv)" "$(cat before.csv)"
+    same "$(tail -n +8 r.csv | cut -d, -f1,2)" builtin:random,4
+}
+
+@test "a random seed is told, differs each time, and is taken up again from the file" {
+    seed_of() { match --seed random --json builtin:random "$@" | sed 's/.*"seed":"\([0-9]*\)".*/\1/'; }
+    match --games 1 --out r.csv builtin:random
+    local seed
+    seed=$(seed_of --games 2 --out r.csv)
+    same "$(seed_of --games 3 --out r.csv)" "$seed"
+    [ "$(seed_of --games 1)" != "$seed" ]
+    match --games 3 --seed "$seed" --out again.csv builtin:random
+    same "$(tail -n +3 r.csv)" "$(tail -n +2 again.csv)"
+}
+
+# Each of these saves a file again, as some program does.
+windows() { printf '\xef\xbb\xbf' && sed 's/,/;/g; s/$/\r/'; }
+quoted() { printf '\xef\xbb\xbf' && sed 's/[^,]*/"&"/g'; }
+reordered() { awk -F, -v OFS='\t' '{ print $9, $8, $7, $6, $5, $4, $3, $2, $1 }'; }
+old_mac() { tr '\n' '\r'; }
+utf16() { printf '\xff\xfe' && sed 's/,/\t/g; s/$/\r/' | iconv -t UTF-16LE; }
+annotated() { printf 'My games\n\n' && sed '1s/.*/\U&;note, or two/; 2,$s/$/;/; s/,\([^ ]\)/; \1/g'; }
+
+@test "a file that was saved again is read, and is added to in its own form" {
+    need iconv
+    local form
+    for form in windows quoted reordered old_mac utf16 annotated; do
+        echo $form
+        $form <"$SAMPLE" >whole.csv
+        same "$(report whole.csv 2>&1)" "$(report "$SAMPLE")"
+        head -n 6 "$SAMPLE" | $form | head -c -5 >r.csv
+        [ $form != reordered ] || head -n 6 "$SAMPLE" | $form | head -c -1 >r.csv
+        sample_match --out r.csv
+        same "$(report r.csv 2>&1)" "$(report "$SAMPLE")"
+        case $form in quoted | annotated) ;; *) cmp r.csv whole.csv ;; esac
+    done
+}
+
+@test "restyled numbers are read" {
+    local style
+    for style in 1000.0 '"1,000"' '1 000' 1.000 1e+03 1.000E+3 "'1000" 01000; do
+        same "$(sed "s/,1000,/,$style,/" "$SAMPLE" | report - 2>&1)" "$(report "$SAMPLE")"
+    done
+    { echo ",$HEADER" && games 0,a 1:1.02E+3; } | refused 'line 2' "score '1.02E+3'" rounded
+    { echo $HEADER && games a 1:10.5; } | refused 'score must be a whole number'
+}
+
+@test "a seed that a spreadsheet rounded is named" {
+    match --games 1 --seed 17999999999999999999 --out r.csv builtin:random
+    local seed
+    for seed in 1.8E+19 '"1,8E+19"' 1.85E+19 18000000000000000000 1.7999999999999997952e+19; do
+        sed "s/17999999999999999999/$seed/" r.csv | refused 'line 2' "${seed//\"/}" rounded
+    done
+}
+
+@test "damage is named, with its line" {
+    sed '3s/,over,/,won,/' "$SAMPLE" | refused 'line 3' 'end must be'
+    sed '4s/,4x4,/,/' "$SAMPLE" | refused 'line 4' 'the header has 9 cells'
+    sed '4s/$/,x/' "$SAMPLE" | refused 'line 4' 'has 10'
+    sed '5s/^/"/' "$SAMPLE" | refused 'line 5' 'quote is never closed'
+    cut -d, -f1-4,6- "$SAMPLE" | refused "no column 'score'"
+    sed '1s/$/,seed/' "$SAMPLE" | refused "two columns 'seed'"
+    echo $HEADER | refused 'no games'
+    run -2 report missing.csv
+    contains "$output" "cannot read 'missing.csv'"
+    run -0 report <(sed '3s/,10,/,10,1/' "$SAMPLE")
+    contains "$output" 'line 3' 'do not lead to'
+    run -0 report <(head -c -9 "$SAMPLE")
+    contains "$output" 'line 11' 'cut short' 'games     4,'
+}
+
+@test "a long game takes no memory to read, and a cell that a spreadsheet cut is fine" {
+    match --games 1 --size 8 --max-moves 300000 --out r.csv builtin:random
+    same "$(cut -c -32800 r.csv | report - 2>&1)" "$(report r.csv 2>&1)"
+    run -0 report_in_little_memory
+    contains "$output" 'cut at 30000000 moves'
+}
+
+report_in_little_memory() {
+    { sed 's/,300000,/,30000000,/' r.csv | head -c -1 && head -c 29700000 /dev/zero | tr '\0' L; } |
+        (if (ulimit -v 20000 && "$ENGINE" --version) &>/dev/null; then ulimit -v 20000; fi && report -)
+}
+
+@test "a file that cannot take more games is left as it is" {
+    local content
+    for content in 'my notes' $'a,b\n1,2' "$(cut -d, -f1-8 "$SAMPLE")" "$(sed '5s/^/"/' "$SAMPLE")"; do
+        printf %s "$content" >r.csv
+        run -2 sample_match --out r.csv
+        contains "$output" "'r.csv'"
+        cmp r.csv <(printf %s "$content")
+    done
+    run -2 sample_match --out .
+}
+
+@test "two matches cannot write to one file at once" {
+    match --games 1 --max-moves 1 --out r.csv \
+        "\"\$ENGINE\" match --out r.csv builtin:random 2>second; echo \$? >>second; echo U"
+    contains "$(cat second)" 'another match is writing' $'\n2'
+    same "$(wc -l <r.csv)" 2
+}
+
+@test "a full disk is status 2, and leaves whole rows" {
+    fill() { ulimit -f 1 && sample_match --out r.csv; }
+    run -2 fill
+    contains "$output" "cannot write to 'r.csv'"
+    cmp r.csv <(head -n "$(wc -l <r.csv)" "$SAMPLE")
+    sample_match --out r.csv
+    cmp r.csv "$SAMPLE"
+}
+
+@test "--out may be a pipe" {
+    mkfifo pipe
+    cat pipe >r.csv 3>&- &
+    sample_match --out pipe
+    wait $!
+    cmp r.csv "$SAMPLE"
+}
+
+@test "a bot's command stays text in a spreadsheet, in JSON and on a terminal" {
+    local bots=({=,+,-,@,\'=\'}'x 2>&-; echo U' $'echo U # "a",\\\n#\e[2J\xff')
+    match --games 1 --max-moves 1 --out r.csv -- "${bots[@]}" >played
+    same "$(grep -ac "^\"'[-=+@']" r.csv)" 5
+    same "$(report r.csv)" "$(cat played)"
+    contains "$(cat played)" $'\n=x 2>&-' $'\n\'=\'x 2>&-' 'echo U # "a",\\x0a#\x1b[2J\xff'
+    contains "$(report --json r.csv)" '"echo U # \"a\",\\\u000a#\u001b[2J\ufffd"'
+    run -0 match --games 1 --max-moves 1 --out r.csv -- "${bots[@]}"
+    contains "$output" 'has 6 of the 6 games'
+}
+
+@test "ranges of seeds run by GNU Parallel give the figures of one run" {
+    need parallel
+    seq 1 25 100 | parallel --will-cite -q "$ENGINE" match --seed {} --games 25 --out part-{}.csv \
+        builtin:random builtin:greedy >/dev/null
+    same "$(report part-*.csv)" "$(match builtin:random builtin:greedy | grep -v speed)"
+}
