@@ -82,11 +82,12 @@ too few common seeds to compare with a'
 }
 
 @test "a match resumes from a file cut anywhere" {
-    local command=(match --games 2 --max-moves 2 $'yes L # "a",\nb') size
-    run --separate-stderr "$ENGINE" "${command[@]}" --out whole.csv
+    ln -s "$ROOT/examples/bots/corner.sh" bot
+    local command=(match --games 2 --max-moves 3 $'./bot # "a",\n#b') size
+    "$ENGINE" "${command[@]}" --out whole.csv
     for ((size = $(wc -c <whole.csv); size >= 0; size -= size > 40 ? 1 : 20)); do
         head -c $size whole.csv >r.csv
-        "$ENGINE" "${command[@]}" --out r.csv >/dev/null 2>&1 || [ $? = 1 ]
+        "$ENGINE" "${command[@]}" --out r.csv >/dev/null 2>&1
         cmp r.csv whole.csv
     done
 }
