@@ -1,11 +1,19 @@
 # `verify --update`: what it writes, what it keeps, and that a file is never left half done.
 load replay
 
-# updates FILE: afterwards it passes, and a second update leaves it alone.
+# updates FILE: it is changed, and afterwards it passes.
 updates() {
     run -0 "$ENGINE" verify --update "$1"
     same "${lines[-1]}" '1 updated, 0 passed, 0 failed'
     passes "$1"
+}
+
+# refuses WORDS TEXT
+refuses() {
+    printf '%b' "$2" >t
+    run -2 "$ENGINE" verify --update t
+    contains "$output" "$1"
+    printf '%b' "$2" | cmp - t
 }
 
 @test "a list of commands gets its replies, with errors cut to their codes" {
@@ -25,6 +33,12 @@ updates() {
     holds t '> new 42' 'ok   seed=42 ...' '> move L' '# before' "  $MOVE_L  # after" \
         '> board' '2  0  0  0' '# row 1' '4 0 0 0' '2 0 0 0' '0 0 0 0' ok \
         '> move X' '# kept' 'err bad-argument' '> move X' 'err bad-argument my words' '# end'
+}
+
+@test "a # in the middle of a word is no comment, and is not kept as one" {
+    write t '> new 42' '{"ok":true}# glued' '> move L' 'ok#glued'
+    updates t
+    holds t '> new 42' "$NEW_42" '> move L' "$MOVE_L"
 }
 
 @test "a wrong partial line keeps to its fields, and gaps stay" {
@@ -102,14 +116,6 @@ saved() {
     before=$(stat -c '%i %Y' real/t)
     run -0 "$ENGINE" verify --update link
     same "$(stat -c '%i %Y' real/t)" "$before"
-}
-
-# refuses WORDS TEXT
-refuses() {
-    printf '%b' "$2" >t
-    run -2 "$ENGINE" verify --update t
-    contains "$output" "$1"
-    printf '%b' "$2" | cmp - t
 }
 
 @test "a file is left alone where an update would lose something" {

@@ -51,6 +51,10 @@ mistake() {
     expects 1 board ... '0 0 0 2' ok
     expects 1 board ... '0 0 0 2' ... '0 0 2 0' ... ok
     expects 1 board '0 0 2 0' ...
+    expects 1 events ... 'merge ...' ... ok
+    contains "$output" 't.replay:5: the reply lacks a line'
+    expects 1 events ... 'spawn tile=8 ...' ok
+    contains "$output" 'tile: expected 8, actual 2'
     expects 1 board ok
     expects 1 board '0 0 2 0' '0 0 0 0' '0 0 0 2' '0 0 0 0'
     contains "$output" 't.replay:7: the expected reply does not end in ok or err'
@@ -95,6 +99,7 @@ mistake() {
     mistake 1 'no command in the file' '# only\n\n# comments\n'
     mistake 1 "no command after the '>'" '> # nothing\nok\n'
     mistake 3 "after 'quit'" '> QUIT # bye\nok\n> help\n...\nok\n'
+    mistake 1 'colour code' '\033[32m> quit\033[0m\nok\n'
     mistake 1 'no byte-order mark' '>\0 \0q\0'
 }
 
@@ -232,6 +237,7 @@ ok 5 - my games/notes.txt
     write good.replay '> new 42' "$NEW_42"
     run -2 --separate-stderr "$ENGINE" verify --tap . missing
     same "$(grep -v '^#' <<<"$output")" $'not ok 1 - ./a \\# TODO.replay\nok 2 - ./good.replay\nnot ok 3 - missing\n1..3'
+    contains "$output" $'missing\n# cannot read: No such file'
     echo "$output" >report
     run -1 prove --exec cat report
     contains "$output" 'Failed tests:  1, 3'

@@ -65,11 +65,12 @@ bool compare_line(Comparer *comparer, Text expected, Text actual) {
 /* ---- Replies ---- */
 
 /* As a shell matches `*`: after a mismatch, the latest gap takes one more line. The mismatch that
- * is kept is the one furthest into what was expected. */
+ * is kept is the one furthest into what was expected, between lines of one kind if possible. */
 bool compare_reply(Comparer *comparer, Text expected, Text actual, Mismatch *mismatch) {
     if (text_equals(expected, actual)) return true;
     Text after_gap = {0}, gap_end = {0};
     size_t least_left = SIZE_MAX;
+    bool kept_is_of_a_kind = false;
     for (;;) {
         Text want = script_take_expected(&expected);
         if (words_are_gap(want)) {
@@ -82,10 +83,13 @@ bool compare_reply(Comparer *comparer, Text expected, Text actual, Mismatch *mis
         Text got = text_take_until(&actual, '\n');
         if (wanted && answered && compare_line(comparer, want, got)) continue;
 
-        bool same_kind = text_equals(words_first(want), words_first(got));
-        if (expected.size < least_left || (expected.size == least_left && same_kind))
+        bool of_a_kind = text_equals(words_first(want), words_first(got));
+        if (expected.size < least_left ||
+            (expected.size == least_left && (of_a_kind || !kept_is_of_a_kind))) {
             *mismatch = (Mismatch){wanted ? want : (Text){0}, answered ? got : (Text){0}};
-        if (expected.size < least_left) least_left = expected.size;
+            least_left = expected.size;
+            kept_is_of_a_kind = of_a_kind;
+        }
 
         text_take_until(&gap_end, '\n');
         if (gap_end.size == 0) return false; /* a gap never takes the closing line */

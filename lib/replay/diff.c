@@ -25,11 +25,8 @@ static void show(const Diff *diff, Text text, size_t most) {
 static void show_line(const Diff *diff, const char *label, const char *colour, Text line) {
     say(diff, label);
     paint(diff, colour);
-    show(diff,
-         !line.bytes ? text_of("(no more lines)")
-         : line.size ? line
-                     : text_of("(a blank line)"),
-         LINE_SHOWN);
+    if (line.size == 0) say(diff, line.bytes ? "(a blank line)" : "(no more lines)");
+    show(diff, line, LINE_SHOWN);
     paint(diff, PICTURE_PLAIN);
     say(diff, "\n");
 }

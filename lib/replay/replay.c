@@ -1,15 +1,13 @@
 #include "replay/replay.h"
 
-#include "replay/diff.h"
 #include "replay/expect.h"
 #include "replay/foreign.h"
+#include "replay/tally.h"
 #include "replay/update.h"
 #include "replay/words.h"
 
 #include <errno.h>
 #include <inttypes.h>
-
-enum { MOST_EXPLAINED = 10 };
 
 typedef struct {
     const ReplayOptions *options;
@@ -20,51 +18,14 @@ typedef struct {
     Comparer comparer;
     Update update;
     Diff diff;
-    uint64_t differences, explained, games_explained;
-    bool game_explained;
-    uint64_t followers, first_follower; /* later differences in that game, and the first's line */
+    Tally tally;
+    uint64_t rewritten;
 } Run;
 
 static bool give_up(Run *run, uint64_t line, const char *cause) {
     run->result.status = EXIT_TROUBLE;
     run->result.line = line;
     return REJECT(&run->result.trouble, "%s", cause);
-}
-
-static const char *plural(uint64_t count, const char *one, const char *more) {
-    return count == 1 ? one : more;
-}
-
-/* ---- Games: after one's first difference, the rest usually follow from it ---- */
-
-static void end_game(Run *run) {
-    if (run->followers > 0)
-        buffer_printf(&run->result.report,
-                      "  %" PRIu64 " more %s in this game, from line %" PRIu64 "\n", run->followers,
-                      plural(run->followers, "difference", "differences"), run->first_follower);
-    if (run->game_explained) buffer_add(&run->result.report, text_of("\n"));
-    run->explained += run->followers;
-    run->followers = 0;
-    run->game_explained = false;
-}
-
-static bool starts_game(const Exchange *exchange) {
-    Text name = words_first(exchange->command);
-    return text_is(name, "new") || text_is(name, "batch");
-}
-
-static void report_difference(Run *run, const Exchange *exchange, Mismatch mismatch) {
-    if (run->options->all) end_game(run);
-    if (run->game_explained) {
-        if (run->followers++ == 0) run->first_follower = exchange->number;
-    } else if (run->options->all || run->games_explained++ < MOST_EXPLAINED) {
-        diff_mismatch(&run->diff, &run->comparer, exchange, buffer_text(&run->reply), mismatch);
-        if (run->engine && run->engine->random_word.size > 0)
-            buffer_printf(&run->result.report,
-                          "  'random' is a new seed on each run; --update picks one\n");
-        run->game_explained = true;
-        run->explained++;
-    }
 }
 
 /* ---- Asking: each leaves the answer in `reply`, or is false and ends the run ---- */
@@ -99,18 +60,38 @@ static bool ask_foreign(Run *run, const Exchange *exchange) {
     ExitStatus status = foreign_ask(run->foreign, exchange->command, &run->reply);
     if (status == EXIT_FINE) return !run->reply.failed;
     if (status == EXIT_TROUBLE) return give_up(run, 0, run->foreign->why);
-    end_game(run);
+    tally_end_game(&run->tally);
     diff_no_reply(&run->diff, exchange, run->foreign->why, buffer_text(&run->reply));
-    run->game_explained = true;
     run->result.status = EXIT_FAILED;
     return false;
 }
 
 /* ---- Running ---- */
 
+static bool starts_game(const Exchange *exchange) {
+    Text name = words_first(exchange->command);
+    return text_is(name, "new") || text_is(name, "batch");
+}
+
+static void on_difference(Run *run, const Exchange *exchange, Mismatch mismatch) {
+    Text reply = buffer_text(&run->reply);
+    if (run->options->update) {
+        update_reply(&run->update, &run->comparer, exchange, reply);
+        run->rewritten++;
+        return;
+    }
+    run->result.status = EXIT_FAILED;
+    if (!tally_difference(&run->tally, exchange->number)) return;
+    diff_mismatch(&run->diff, &run->comparer, exchange, reply, mismatch);
+    run->diff.comment.size = 0; /* once is enough */
+    if (run->engine && run->engine->random_word.size > 0)
+        buffer_printf(&run->result.report,
+                      "  'random' is a new seed each time; --update picks one\n");
+}
+
 static bool run_exchange(Run *run, const Exchange *exchange) {
     bool starts = starts_game(exchange), updating = run->options->update;
-    if (starts) end_game(run);
+    if (starts) tally_end_game(&run->tally);
     if (starts || exchange->comment.size > 0) run->diff.comment = exchange->comment;
     bool answered = run->foreign ? ask_foreign(run, exchange)
                     : updating   ? ask_to_update(run, exchange)
@@ -120,10 +101,7 @@ static bool run_exchange(Run *run, const Exchange *exchange) {
     Mismatch mismatch;
     bool holds =
         compare_reply(&run->comparer, exchange->reply, buffer_text(&run->reply), &mismatch);
-    run->differences += !holds;
-    if (!holds && updating)
-        update_reply(&run->update, &run->comparer, exchange, buffer_text(&run->reply));
-    if (!holds && !updating) report_difference(run, exchange, mismatch);
+    if (!holds) on_difference(run, exchange, mismatch);
     run->diff.before = text_head(exchange->reply, holds ? exchange->reply.size : 0);
     return true;
 }
@@ -143,38 +121,28 @@ static void run_script(Run *run, Script script) {
     }
     for (Exchange exchange; script_next(&script, &exchange) && run_exchange(run, &exchange);)
         continue;
-    end_game(run);
+    tally_end_file(&run->tally);
     if (run->foreign) foreign_stop(&foreign);
     run->foreign = NULL;
     interpreter_destroy(run->engine);
 }
 
-/* Whether encoding the text gives the bytes back, as it does unless they are broken UTF-16. */
-static bool survives_rewriting(Text text, const Lines *encoding) {
-    for (size_t size = 1; encoding->encoding == LINES_UTF16 && text.size > 0;
-         text = text_from(text, size))
-        if ((size = unicode_decode(text, &(uint32_t){0})) == 0) return false;
-    return true;
+static void finish_update(Run *run, const Lines *encoding) {
+    ReplayResult *result = &run->result;
+    if (run->rewritten == 0) {
+        result->report.size = 0; /* a file that passes keeps even its `random` */
+    } else if (update_finish(&run->update, encoding, &result->updated)) {
+        diff_place(&run->diff, 0);
+        buffer_printf(&result->report, "updated %" PRIu64 " %s\n", run->rewritten,
+                      run->rewritten == 1 ? "reply" : "replies");
+    } else {
+        give_up(run, 0, "its UTF-16 is broken, and would be changed by an update");
+    }
 }
 
-static void conclude(Run *run, Text text, const Lines *encoding) {
-    Buffer *report = &run->result.report;
-    uint64_t count = run->differences - run->explained;
-    if (!run->options->update) {
-        if (run->differences > 0) run->result.status = EXIT_FAILED;
-        if (count == 0) return;
-        diff_place(&run->diff, 0);
-        buffer_printf(report, "%" PRIu64 " more %s in later games; --all shows them\n\n", count,
-                      plural(count, "difference", "differences"));
-    } else if (count == 0) {
-        report->size = 0; /* a file that passes keeps even its `random` */
-    } else if (!survives_rewriting(text, encoding)) {
-        give_up(run, 0, "its UTF-16 is broken, and would be changed by an update");
-    } else {
-        diff_place(&run->diff, 0);
-        buffer_printf(report, "updated %" PRIu64 " %s\n", count, plural(count, "reply", "replies"));
-        update_finish(&run->update, encoding, &run->result.updated);
-    }
+static void release(Run *run, Buffer *buffer) {
+    if (buffer->failed) give_up(run, 0, "out of memory");
+    buffer_free(buffer);
 }
 
 ReplayResult replay_run(const char *name, Text bytes, const ReplayOptions *options) {
@@ -184,6 +152,7 @@ ReplayResult replay_run(const char *name, Text bytes, const ReplayOptions *optio
     Run run = {.options = options, .update = {.rest = text}};
     ReplayResult *result = &run.result;
     run.diff = (Diff){.file = name, .colour = options->colour, .out = &result->report};
+    run.tally = (Tally){.diff = &run.diff, .all = options->all};
 
     /* A mistake anywhere is found before any command runs. */
     const Script script = {.rest = text, .unfinished = options->update};
@@ -192,15 +161,14 @@ ReplayResult replay_run(const char *name, Text bytes, const ReplayOptions *optio
         continue;
     if (checked.mistake) give_up(&run, checked.number, checked.mistake);
     if (result->status != EXIT_TROUBLE) run_script(&run, script);
-    if (result->status != EXIT_TROUBLE) conclude(&run, text, &encoding);
+    if (result->status == EXIT_FINE && options->update) finish_update(&run, &encoding);
 
-    bool no_memory = result->report.failed || result->updated.failed;
-    Buffer *used[] = {&decoded, &run.reply, &run.pinned, &run.comparer.words, &run.update.text};
-    for (size_t i = 0; i < COUNT_OF(used); i++) {
-        no_memory |= used[i]->failed;
-        buffer_free(used[i]);
-    }
-    if (no_memory) give_up(&run, 0, "out of memory");
+    release(&run, &decoded);
+    release(&run, &run.reply);
+    release(&run, &run.pinned);
+    release(&run, &run.comparer.words);
+    release(&run, &run.update.text);
+    if (result->report.failed || result->updated.failed) give_up(&run, 0, "out of memory");
     if (result->status == EXIT_TROUBLE) replay_free(result);
     return *result;
 }

@@ -88,6 +88,7 @@ static bool next_line(Script *script, ScriptLine *line) {
     } while (line->content.size == 0);
     const Text content = line->content;
     if (is_conflict_marker(content)) return fail(script, "a merge-conflict marker");
+    if (content.bytes[0] == '\033') return fail(script, "a terminal's colour code starts the line");
     if (content.bytes[0] == '\0' || (content.size > 1 && content.bytes[1] == '\0'))
         return fail(script, "the file is binary, or UTF-16 with no byte-order mark");
     return true;

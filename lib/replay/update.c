@@ -100,8 +100,15 @@ void update_reply(Update *update, Comparer *comparer, const Exchange *exchange, 
     insert_lines(update, reply.bytes, closing, exchange->ending);
 }
 
-void update_finish(Update *update, const Lines *encoding, Buffer *out) {
+static bool is_utf8(Text text) {
+    for (size_t size; (size = unicode_decode(text, &(uint32_t){0})) > 0;)
+        text = text_from(text, size);
+    return text.size == 0;
+}
+
+bool update_finish(Update *update, const Lines *encoding, Buffer *out) {
     buffer_add(&update->text, update->rest);
+    if (encoding->encoding == LINES_UTF16 && !is_utf8(buffer_text(&update->text))) return false;
     lines_encode(encoding, buffer_text(&update->text), out);
-    out->failed |= update->text.failed;
+    return true;
 }

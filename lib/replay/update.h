@@ -6,7 +6,7 @@
 #include "replay/compare.h"
 #include "replay/script.h"
 
-/* Zeroed but for `rest`, it is ready. */
+/* Zeroed but for `rest`, it is ready. If memory runs out, `text.failed` is set. */
 typedef struct {
     Text rest; /* of the old text, not yet copied */
     Buffer text;
@@ -18,7 +18,8 @@ void update_replace(Update *update, Text old, Text with);
 /* `actual` is one whole reply of our engine's. */
 void update_reply(Update *update, Comparer *comparer, const Exchange *exchange, Text actual);
 
-/* Copies the rest, and adds the whole new text to `out` in the file's encoding. */
-void update_finish(Update *update, const Lines *encoding, Buffer *out);
+/* Copies the rest, and adds the whole new text to `out` in the file's encoding. False if that
+ * is UTF-16 with broken characters, which cannot be written back as they were. */
+bool update_finish(Update *update, const Lines *encoding, Buffer *out);
 
 #endif

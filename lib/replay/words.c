@@ -77,17 +77,13 @@ bool words_are_error(Text line, Text *code) {
 
 Text words_before_comment(Text line) {
     if (text_find(line, '#') == line.size || words_are_entry(line)) return line;
-    Words words = words_of(line);
-    if (words.json) {
-        size_t size = 0;
-        while (size < line.size && line.bytes[size] != '#')
-            size = step_over(line, size);
-        return text_trim(text_head(line, size));
+    bool json = words_of(line).json;
+    for (size_t at = 0; at < line.size; at = json ? step_over(line, at) : at + 1) {
+        size_t next = at + text_blank_size(text_from(line, at));
+        if (next > at && next < line.size && line.bytes[next] == '#')
+            return text_trim(text_head(line, at));
     }
-    Text word = words_take(&words);
-    while (word.size > 0 && word.bytes[0] != '#')
-        word = words_take(&words);
-    return text_trim(text_head(line, (size_t)(word.bytes - line.bytes)));
+    return line;
 }
 
 bool words_take_partial(Text *line) {

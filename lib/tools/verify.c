@@ -59,6 +59,7 @@ static void print_tap(Verify *verify, const char *path, const ReplayResult *resu
         Text line = text_take_until(&rest, '\n');
         buffer_printf(&lines, "#%s%.*s\n", line.size > 0 ? " " : "", (int)line.size, line.bytes);
     }
+    if (result->status == EXIT_TROUBLE) buffer_printf(&lines, "# %s\n", result->trouble.message);
     lines.failed |= name.failed;
     print(verify, &lines);
     buffer_free(&name);
