@@ -100,3 +100,15 @@ gone() {
     run -0 sh -c '"$ENGINE" verify --engine "echo noise >&2; echo ok 1; echo ok 2" t.replay <&- 2>&-'
     same "$output" '1 passed, 0 failed'
 }
+
+@test "whichever allocation fails, a wrong reply is never passed" {
+    need_faults
+    local number
+    for ((number = 1; ; number++)); do
+        rm -f fired
+        run faulty "memory:$number" verify --engine 'printf "ok 1\nok 3"' t.replay
+        [ -e fired ] || break
+        same "$status" 2
+    done
+    [ "$number" -gt 4 ]
+}

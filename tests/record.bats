@@ -105,3 +105,19 @@ records() {
     same "$(grep -v '^> ' t.replay)" "$output"
     passes t.replay
 }
+
+@test "whichever allocation fails, the record passes and holds what was answered" {
+    need_faults
+    write input 'new random' 'move LDRU' 'batch 2 1' 'step LR' export
+    local number
+    for ((number = 1; ; number++)); do
+        rm -f fired t.replay
+        run --separate-stderr faulty "memory:$number" --record t.replay input
+        [ -e fired ] || break
+        [ "$status" -le 2 ]
+        [ -n "$output" ] || continue
+        passes t.replay
+        same "$(grep '^ok' t.replay)" "$(grep '^ok' <<<"$output")"
+    done
+    [ "$number" -gt 5 ]
+}

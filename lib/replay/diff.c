@@ -189,4 +189,5 @@ void diff_no_reply(const Diff *diff, const Exchange *exchange, const char *why, 
     show_command(diff, exchange);
     for (int i = 0; i < MOST_LINES && lines.size > 0; i++)
         show_line(diff, "   printed: ", PICTURE_RED, text_take_until(&lines, '\n'));
+    say(diff, "\n");
 }
