@@ -139,6 +139,18 @@ has_lines() { [ -f "$2" ] && [ "$(wc -l <"$2")" -ge "$1" ]; }
     match --games 1 --max-moves 1 --timeout 50 "sleep 0.4; $FIRST"
 }
 
+@test "a match that was suspended does not blame its bot" {
+    "$ENGINE" match --games 100000 --timeout 250 --out r.csv "$FIRST" >report 3>&- &
+    eventually has_lines 2 r.csv
+    for _ in 1 2 3; do
+        kill -STOP $! && sleep 0.3
+        kill -CONT $! && sleep 0.02
+    done
+    kill -TERM $!
+    wait $! || same $? 143
+    contains "$(cat report)" 'failures  none'
+}
+
 @test "a command that cannot start ends the match at once, before any game" {
     touch plain
     local command

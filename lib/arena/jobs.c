@@ -8,7 +8,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { JOB_STACK_SIZE = 1 << 21 };
+enum { JOB_STACK_SIZE = 1 << 21, SHOWN_NAME = 300 };
 
 #define TICK (CLOCK_SECOND / 10)
 
@@ -37,7 +37,8 @@ static void explain(Jobs *jobs, Text name, const Result *result, const Failure *
     if (jobs->explained[result->bot][result->ending]) return;
     jobs->explained[result->bot][result->ending] = true;
     progress_hide(&jobs->progress);
-    io_complain("%s: %s at move %" PRIu32 " of seed %" PRIu64 ": %s", quote(name).string,
+    io_complain("'%.*s': %s at move %" PRIu32 " of seed %" PRIu64 ": %s",
+                (int)(name.size < SHOWN_NAME ? name.size : SHOWN_NAME), name.bytes,
                 tally_endings[result->ending], result->moves + 1, result->seed, failure->cause);
     io_complain("  sent:     %.*s", (int)failure->sent.size, failure->sent.bytes);
     io_complain("  received: %s", failure->received);

@@ -104,8 +104,8 @@ static Turn fail_by_silence(Program *program, const CoreGame *game, ChildEvent e
     int status = WEXITSTATUS(end.status);
     bool not_run = status == SHELL_CANNOT_RUN || status == SHELL_CANNOT_FIND;
     if (!program->has_answered && (not_run || (status && unread && !program->ever_answered))) {
-        fault_set(fault, FAULT_IO, "cannot start %s: it exited at once with status %d%s",
-                  quote(text_of(program->command)).string, status,
+        fault_set(fault, FAULT_IO, "cannot start '%.300s': it exited at once with status %d%s",
+                  program->command, status,
                   !not_run                     ? ""
                   : status == SHELL_CANNOT_RUN ? " (not executable)"
                                                : " (command not found)");
@@ -128,8 +128,7 @@ static Nanoseconds time_allowed(const Program *program) {
 static bool start(Program *program, Fault *fault) {
     program->has_answered = program->has_ended_a_game = false;
     return child_start(&program->child, program->command, ANSWER_LIMIT) ||
-           FAIL(fault, FAULT_IO, "cannot start %s: %s", quote(text_of(program->command)).string,
-                strerror(errno));
+           FAIL(fault, FAULT_IO, "cannot start '%.300s': %s", program->command, strerror(errno));
 }
 
 Turn program_ask(Program *program, const CoreGame *game, CoreDirections legal,

@@ -128,17 +128,18 @@ static bool has_exited(pid_t pid, siginfo_t *end) {
     return waitid(P_PID, (id_t)pid, end, WEXITED | WNOHANG | WNOWAIT) == 0 && end->si_pid != 0;
 }
 
-static ChildEvent wait_until_ready(const Child *child, short event, Nanoseconds deadline) {
+/* We may be the late one, after Ctrl-Z, so there is one more look once the deadline has passed. */
+static ChildEvent wait_until_ready(Child *child, short event, Nanoseconds deadline) {
     enum { LOOK_EVERY_MS = 100 };
     struct pollfd watched[] = {{.fd = event == POLLIN ? child->from : child->to, .events = event},
                                {.fd = alarm_pipe[0], .events = POLLIN}};
     for (bool died = false; !cancelled;) {
         Nanoseconds left = deadline - clock_now();
-        if (left <= 0) return CHILD_TIMEOUT;
-        int milliseconds = left < LOOK_EVERY_MS * CLOCK_MILLISECOND
-                               ? (int)(left / CLOCK_MILLISECOND) + 1
-                               : LOOK_EVERY_MS;
-        if (poll(watched, COUNT_OF(watched), died ? 0 : milliseconds) > 0 && watched[0].revents)
+        if (left <= 0 && child->overdue) return CHILD_TIMEOUT;
+        child->overdue = left <= 0;
+        int64_t milliseconds = died || child->overdue ? 0 : left / CLOCK_MILLISECOND + 1;
+        if (milliseconds > LOOK_EVERY_MS) milliseconds = LOOK_EVERY_MS;
+        if (poll(watched, COUNT_OF(watched), (int)milliseconds) > 0 && watched[0].revents)
             return CHILD_OK;
         if (died) return CHILD_CLOSED;
         /* What it started may hold its pipes open after it has failed. */
@@ -150,6 +151,7 @@ static ChildEvent wait_until_ready(const Child *child, short event, Nanoseconds 
 
 ChildEvent child_send(Child *child, Text text, Nanoseconds deadline) {
     ChildEvent event = CHILD_OK;
+    child->overdue = false;
     while (text.size > 0 && event == CHILD_OK) {
         ssize_t size = write(child->to, text.bytes, text.size);
         if (size >= 0)

@@ -13,6 +13,7 @@ typedef struct {
     pid_t pid; /* 0 when none is running */
     int to, from;
     bool refused; /* it closed its input before all was sent */
+    bool overdue; /* it has had its last look since the latest send */
     Lines lines;
     char piece[1 << 14];
 } Child;
