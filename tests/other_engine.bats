@@ -42,6 +42,12 @@ gone() {
     lacks "$output" $'\e'
 }
 
+@test "a partial line is found among very many words, in any order" {
+    write t.replay '> one' "ok $(seq 100000 | tr '\n' ' ')..."
+    run -0 "$ENGINE" verify --engine 'echo ok $(seq 100001 -1 1)' t.replay
+    blamed 't.replay:2: the reply differs' 'echo ok $(seq 100001 -1 2)'
+}
+
 @test "a crash is told with its signal or status" {
     blamed 't.replay:3: the engine crashed with signal 9' 'read -r c; echo ok 1; read -r c; kill -9 $$'
     blamed 't.replay:1: the engine crashed with status 3' 'echo oops; exit 3'
