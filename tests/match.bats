@@ -177,6 +177,7 @@ has_lines() { [ -f "$2" ] && [ "$(wc -l <"$2")" -ge "$1" ]; }
     all_gone
     [ -e "/proc/$$/task/$$/children" ] || return 0
     need setsid
+    rm pids
     match --games 1 --size 2 "setsid sh -c 'sleep 60 & echo \$! >pids; wait' &
         until [ -s pids ]; do sleep 0.01; done; $FIRST"
     all_gone

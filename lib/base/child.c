@@ -18,22 +18,14 @@ extern char **environ;
 /* ---- Signals ---- */
 
 static atomic_int interruption, cancelled;
-static int alarm_pipe[2] = {-1, -1}; /* readable once waits are cancelled: wakes every thread */
-static int lifeline[2] = {-1, -1};   /* never written to, so a read of it ends when we do */
+static int lifeline[2] = {-1, -1}; /* never written to, so a read of it ends when we do */
 
-void child_cancel_waits(void) {
-    if (atomic_exchange(&cancelled, true)) return;
-    while (write(alarm_pipe[1], "!", 1) < 0 && errno == EINTR)
-        continue;
-}
-
+void child_cancel_waits(void) { cancelled = true; }
 bool child_waits_are_cancelled(void) { return cancelled; }
 
 static void on_signal(int number) {
-    int cause = errno;
     interruption = number;
-    child_cancel_waits();
-    errno = cause;
+    cancelled = true;
 }
 
 static bool open_pipe(int ends[2]) {
@@ -45,7 +37,7 @@ static bool open_pipe(int ends[2]) {
 
 bool child_catch_signals(void) {
     static const int caught[] = {SIGINT, SIGTERM, SIGHUP};
-    if (!open_pipe(alarm_pipe) || !open_pipe(lifeline)) return false;
+    if (!open_pipe(lifeline)) return false;
     for (size_t i = 0; i < COUNT_OF(caught); i++) {
         struct sigaction action = {.sa_handler = on_signal}, before;
         sigemptyset(&action.sa_mask);
@@ -130,17 +122,15 @@ static bool has_exited(pid_t pid, siginfo_t *end) {
 
 /* We may be the late one, after Ctrl-Z, so there is one more look once the deadline has passed. */
 static ChildEvent wait_until_ready(Child *child, short event, Nanoseconds deadline) {
-    enum { LOOK_EVERY_MS = 100 };
-    struct pollfd watched[] = {{.fd = event == POLLIN ? child->from : child->to, .events = event},
-                               {.fd = alarm_pipe[0], .events = POLLIN}};
+    enum { LOOK_EVERY_MS = 50 }; /* for a cancellation, or the child's death */
+    struct pollfd watched = {.fd = event == POLLIN ? child->from : child->to, .events = event};
     for (bool died = false; !cancelled;) {
         Nanoseconds left = deadline - clock_now();
         if (left <= 0 && child->overdue) return CHILD_TIMEOUT;
         child->overdue = left <= 0;
         int64_t milliseconds = died || child->overdue ? 0 : left / CLOCK_MILLISECOND + 1;
         if (milliseconds > LOOK_EVERY_MS) milliseconds = LOOK_EVERY_MS;
-        if (poll(watched, COUNT_OF(watched), (int)milliseconds) > 0 && watched[0].revents)
-            return CHILD_OK;
+        if (poll(&watched, 1, (int)milliseconds) > 0) return CHILD_OK;
         if (died) return CHILD_CLOSED;
         /* What it started may hold its pipes open after it has failed. */
         siginfo_t end;
