@@ -66,3 +66,14 @@ steps() {
         "2 ok $((65536 * 64)) 65536 $((65536 * 8))"
     same "$(head -n 1 replies | cut -d ' ' -f 2 | tail -c 65)" "$(field cells "$(last 'batch 1 65535 size=8')")"
 }
+
+@test "a long run of steps reaches a file, a pipe and a late reader alike" {
+    { echo 'batch 4096 1' && steps 1 4096 | awk '{ while (i++ < 150) print }'; } >script
+    "$ENGINE" script >wanted
+    same "$(grep -c '^ok cells=' wanted)" 151
+    "$ENGINE" script | cmp - wanted
+    "$ENGINE" script | while head -c 1000000 >piece && [ -s piece ]; do cat piece; done | cmp - wanted
+    "$ENGINE" script 2>complaints | head -c 9000000 >start
+    same "$(cat complaints)" ''
+    head -c 9000000 wanted | cmp - start
+}

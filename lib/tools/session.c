@@ -1,5 +1,6 @@
 #include "tools/session.h"
 
+#include "base/conveyor.h"
 #include "base/flags.h"
 #include "base/suggest.h"
 #include "commands/commands.h"
@@ -38,11 +39,15 @@ static const char usage[] =
     "\n"
     "Exit status: 0; 1 if any reply was err; 2 for wrong usage or a failed read or write.\n";
 
+enum { LONG_RUN = 4 << 20 };
+
 typedef struct {
     Interpreter *engine;
     Recorder *recorder; /* NULL without --record */
     bool strict, widened;
     bool stopped;
+    uint64_t batch_output; /* bytes written while there were lanes */
+    Conveyor conveyor;
     ExitStatus status;
 } Session;
 
@@ -58,6 +63,10 @@ static void write_replies(void *context, Text bytes) {
         io_widen_pipe(STDOUT_FILENO);
         session->widened = true;
     }
+    /* A conveyor costs 2 MiB, which only a long run of steps is worth. */
+    if (session->engine->lanes && (session->batch_output += bytes.size) > LONG_RUN &&
+        bytes.size > IO_CHUNK / 8)
+        bytes = conveyor_send(&session->conveyor, STDOUT_FILENO, bytes);
     if (!io_print(bytes)) stop(session, EXIT_TROUBLE);
 }
 
@@ -166,6 +175,7 @@ ExitStatus session_main(char **arguments, Settings settings) {
     } else {
         session.status = EXIT_TROUBLE;
     }
+    conveyor_free(&session.conveyor);
     interpreter_destroy(session.engine);
     return session.status;
 }
