@@ -3,12 +3,12 @@
 #include "arena/orphans.h"
 #include "arena/progress.h"
 #include "base/io.h"
+#include "base/thread.h"
 
 #include <inttypes.h>
-#include <pthread.h>
 #include <stdlib.h>
 
-enum { JOB_STACK_SIZE = 1 << 21, SHOWN_NAME = 300 };
+enum { SHOWN_NAME = 300 };
 
 #define TICK (CLOCK_SECOND / 10)
 
@@ -130,13 +130,7 @@ static void *run_job(void *context) {
 /* ---- The main thread, which holds the lock except while it waits ---- */
 
 static bool start_job(Jobs *jobs, pthread_t *thread) {
-    pthread_attr_t attributes;
-    int error = pthread_attr_init(&attributes);
-    if (!error) {
-        pthread_attr_setstacksize(&attributes, JOB_STACK_SIZE); /* some systems give very little */
-        error = pthread_create(thread, &attributes, run_job, jobs);
-        pthread_attr_destroy(&attributes);
-    }
+    int error = thread_start(thread, run_job, jobs);
     jobs->running += !error;
     if (!error) return true;
     Fault fault;

@@ -27,7 +27,7 @@ static void recall_random_seed(Match *match) {
     bool found = false;
     for (size_t i = 0; i < match->tally.count; i++) {
         const Result *game = &match->tally.games[i];
-        if (!tally_same_rules(game->rules, match->terms.rules) || game->seed <= UINT32_MAX)
+        if (!game_rules_match(game->rules, match->terms.rules) || game->seed <= UINT32_MAX)
             continue;
         if (!found || game->seed < match->seed) match->seed = game->seed;
         found = true;
@@ -40,7 +40,7 @@ bool match_resume(Match *match, Fault *fault) {
     size_t kept = 0;
     for (size_t i = 0; i < tally->count; i++) {
         const Result *game = &tally->games[i];
-        if (!tally_same_rules(game->rules, match->terms.rules)) continue;
+        if (!game_rules_match(game->rules, match->terms.rules)) continue;
         if (!tally_fits_limit(game, match->terms.max_moves))
             return REJECT(fault,
                           "%s holds games with another --max-moves (seed %" PRIu64 " %s %" PRIu32

@@ -58,7 +58,7 @@ bool summary_next(Summaries *summaries, Summary *summary) {
     Series series = {head, 0};
     for (; summaries->done < tally->count; summaries->done++) {
         const Result *game = &tally->games[summaries->done];
-        if (game->bot != head->bot || !tally_same_rules(game->rules, head->rules)) break;
+        if (game->bot != head->bot || !game_rules_match(game->rules, head->rules)) break;
         summaries->scratch[series.count++] = (double)game->score;
     }
 
@@ -71,7 +71,7 @@ bool summary_next(Summaries *summaries, Summary *summary) {
     find_seed_range(series, summary);
 
     const Result *first = summaries->first.games;
-    if (first && tally_same_rules(first->rules, head->rules)) {
+    if (first && game_rules_match(first->rules, head->rules)) {
         summary->versus = compare(series, summaries->first, summaries->scratch);
         summary->versus.first = &tally->bots[first->bot];
     } else {

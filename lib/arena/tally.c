@@ -63,7 +63,7 @@ static bool check_limits(const Tally *tally, Fault *fault) {
     const Result *games = tally->games;
     for (size_t first = 0, end = 0; first < tally->count; first = end) {
         const Result *cut = NULL;
-        for (; end < tally->count && tally_same_rules(games[end].rules, games[first].rules); end++)
+        for (; end < tally->count && game_rules_match(games[end].rules, games[first].rules); end++)
             if (games[end].ending == ENDING_MAX_MOVES && (!cut || games[end].moves < cut->moves))
                 cut = &games[end];
         for (size_t i = first; cut && i < end; i++)

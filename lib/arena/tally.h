@@ -5,7 +5,7 @@
 #include "base/buffer.h"
 #include "base/clock.h"
 #include "base/fault.h"
-#include "core.h"
+#include "game/game.h"
 
 /* From ENDING_ILLEGAL on, they are the bot's failures. */
 typedef enum { ENDING_OVER, ENDING_MAX_MOVES, ENDING_ILLEGAL, ENDING_TIMEOUT, ENDING_CRASH } Ending;
@@ -53,10 +53,6 @@ bool tally_settle(Tally *tally, Fault *fault);
 
 /* Whether the first `settled` games include one with these rules, bot and seed. */
 bool tally_has(const Tally *tally, size_t settled, const Result *game);
-
-static inline bool tally_same_rules(CoreRules a, CoreRules b) {
-    return a.rows == b.rows && a.columns == b.columns && a.four == b.four;
-}
 
 /* Whether a game could have been played with this limit on its moves. */
 static inline bool tally_fits_limit(const Result *game, uint64_t max_moves) {

@@ -24,6 +24,11 @@ void game_seek(Game *game, uint64_t moves);
 /* Whether the game began from a given board, and not from two spawns. */
 static inline bool game_is_given(const Game *game) { return game->history.start.draws == 0; }
 
+/* Whether scores under two sets of rules can be compared. The goal changes no score. */
+static inline bool game_rules_match(CoreRules a, CoreRules b) {
+    return a.rows == b.rows && a.columns == b.columns && a.four == b.four;
+}
+
 /* Writes as many whole moves as fit, from number *next up to the present, as `export` does.
  * Returns the size written, which is 0 once there are no more. */
 size_t game_write_moves(const Game *game, uint64_t *next, char *out, size_t capacity);

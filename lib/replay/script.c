@@ -19,15 +19,10 @@ Text script_decode(Text bytes, Lines *encoding, Buffer *storage) {
 
 /* ---- Lines ---- */
 
-static bool has_byte_up_to_cr(uint64_t word) {
-    const uint64_t ones = UINT64_MAX / 255;
-    return (word - ones * ('\r' + 1)) & ~word & ones << 7;
-}
-
 static ScriptLine take_line(Text *rest) {
     Text text = *rest;
     size_t size = 0;
-    while (text.size - size >= 8 && !has_byte_up_to_cr(bytes_load(text.bytes + size)))
+    while (text.size - size >= 8 && bytes_first_below(bytes_load(text.bytes + size), '\r' + 1) == 8)
         size += 8;
     while (size < text.size && text.bytes[size] != '\n' && text.bytes[size] != '\r')
         size++;

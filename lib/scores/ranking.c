@@ -1,10 +1,8 @@
 #include "scores/ranking.h"
 
-#include <stdlib.h>
+#include "game/game.h"
 
-static bool same_table(CoreRules a, CoreRules b) {
-    return a.rows == b.rows && a.columns == b.columns && a.four == b.four;
-}
+#include <stdlib.h>
 
 /* ---- Submitting ---- */
 
@@ -13,7 +11,7 @@ static bool find_standing(ScoresFile *file, const Entry *entry, Standing *standi
     Entry other;
     ScoresEvent event;
     while ((event = scores_next(file, &other, fault)) == SCORES_ENTRY) {
-        if (!same_table(other.rules, entry->rules)) continue;
+        if (!game_rules_match(other.rules, entry->rules)) continue;
         if (other.seed == entry->seed && other.score == entry->score &&
             text_equals(other.name, entry->name) && text_equals(other.play, entry->play))
             standing->added = false;
@@ -38,7 +36,7 @@ bool ranking_submit(ScoresPlace *place, const Entry *entry, Standing *standing, 
 /* ---- The best ---- */
 
 static bool matches(const Entry *entry, const Query *query) {
-    return same_table(entry->rules, query->rules) && entry->time >= query->span.first &&
+    return game_rules_match(entry->rules, query->rules) && entry->time >= query->span.first &&
            entry->time < query->span.end && (!query->one_seed || entry->seed == query->seed);
 }
 

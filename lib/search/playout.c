@@ -2,11 +2,12 @@
  * and totals are sums of whole numbers, so neither the kernel nor the threads can change them. */
 #include "search/playout.h"
 
-#include <pthread.h>
+#include "base/thread.h"
+
 #include <stdatomic.h>
 
 /* Less work than this, in games times cells, is done before a thread could start. */
-enum { WORK_PER_THREAD = 32768, STACK_SIZE = 1 << 20 };
+enum { WORK_PER_THREAD = 32768 };
 
 typedef struct {
     const Kernel *kernel;
@@ -69,16 +70,6 @@ static void *work(void *argument) {
     return NULL;
 }
 
-/* Some systems' default stack is too small for a kernel's planes. */
-static bool start(Worker *worker) {
-    pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes) != 0) return false;
-    bool started = pthread_attr_setstacksize(&attributes, STACK_SIZE) == 0 &&
-                   pthread_create(&worker->thread, &attributes, work, worker) == 0;
-    pthread_attr_destroy(&attributes);
-    return started;
-}
-
 static bool has_work_for(const Deal *deal, int threads) {
     uint64_t size = deal->request->games * (uint64_t)core_cell_count(&deal->request->board);
     return (threads - 1) * deal->kernel->crews < deal->legal_count * deal->crews_each &&
@@ -97,7 +88,7 @@ PlayoutResult playout_run(const Kernel *kernel, const PlayoutRequest *request, i
     int running = 1;
     for (; running < threads && has_work_for(&deal, running + 1); running++) {
         workers[running] = (Worker){.deal = &deal};
-        if (!start(&workers[running])) break;
+        if (thread_start(&workers[running].thread, work, &workers[running]) != 0) break;
     }
     work(&workers[0]);
     for (int i = 1; i < running; i++) {
