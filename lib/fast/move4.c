@@ -20,6 +20,7 @@ static Outlook outlook_by_core(const CoreGame *game) {
 typedef int8_t Cells __attribute__((vector_size(16)));
 typedef uint16_t Pairs __attribute__((vector_size(16)));
 typedef uint32_t Rows __attribute__((vector_size(16)));
+typedef int32_t Signed __attribute__((vector_size(16)));
 typedef uint64_t Halves __attribute__((vector_size(16)));
 
 #ifdef __clang__
@@ -72,31 +73,50 @@ static inline Cells reverse_rows_if(bool wanted, Cells cells) {
 
 /* ---- Sliding left ---- */
 
-/* Moves the tiles after each row's first gap one cell left. Taking 1 from a row's mask of gaps
- * sets every bit before the first one. */
-static inline Cells close_gap(Cells cells) {
-    Cells before_gap = cells & (Cells)((Rows)(cells == 0) - 1);
-    return before_gap | shift_left(cells ^ before_gap);
+/* Closes up each half of a row, and then moves the right half over the left one's gaps. */
+static inline Cells close_gaps(Cells cells) {
+    Pairs pairs = (Pairs)cells, first_empty = (Pairs)(pairs << 8 == 0);
+    Rows rows = (Rows)((pairs & ~first_empty) | (pairs >> 8 & first_empty));
+    Rows left = rows & 0xFFFF, right = rows ^ left;
+    Rows no_tile = (Rows)(left == 0), two_tiles = (Rows)((Signed)left > 0xFF);
+    return (Cells)((left | (right & two_tiles)) |
+                   ((right >> 16 & no_tile) | (right >> 8 & ~(no_tile | two_tiles))));
 }
 
-/* Twice the value of the tiles, of which no two are neighbours. */
+#define FOUR_DOUBLINGS(from)                                                                       \
+    UINT64_C(1) << (from), UINT64_C(2) << (from), UINT64_C(4) << (from), UINT64_C(8) << (from)
+
+/* What merging each of these tiles gains. No two of them are neighbours. */
 static inline uint64_t gain_of(Cells halves) {
-    Halves packed = (Halves)(halves | shift_left(halves));
-    uint64_t tiles = (packed[0] & 0x00FF00FF00FF00FF) | (packed[1] & 0x00FF00FF00FF00FF) << 8;
+    static const uint64_t gains[] = {0,
+                                     FOUR_DOUBLINGS(2),
+                                     FOUR_DOUBLINGS(6),
+                                     FOUR_DOUBLINGS(10),
+                                     FOUR_DOUBLINGS(14),
+                                     FOUR_DOUBLINGS(18),
+                                     FOUR_DOUBLINGS(22),
+                                     FOUR_DOUBLINGS(26),
+                                     FOUR_DOUBLINGS(30),
+                                     FOUR_DOUBLINGS(34)};
+    Pairs tiles = (Pairs)(halves | shift_left(halves)) & 0xFF;
     uint64_t gain = 0;
     UNROLLED
-    for (int i = 0; i < 8; i++, tiles >>= 8)
-        gain += (UINT64_C(2) << (tiles & 63)) & ~UINT64_C(2);
+    for (int i = 0; i < 8; i++)
+        gain += gains[tiles[i]];
     return gain;
 }
 
 static inline Cells slide_left(Cells cells, uint64_t *gain) {
-    cells = close_gap(close_gap(close_gap(cells)));
+    cells = close_gaps(cells);
     Cells pairs = (cells == shift_left(cells)) & (cells > 0);
     Cells run_starts = pairs & ~shift_right(pairs);
     Cells merges = pairs & ~shift_right(run_starts);
     *gain = gain_of(cells & merges);
-    return close_gap((cells - merges) & ~shift_right(merges)); /* a true comparison is -1 */
+
+    /* A true comparison is -1, and a row's negation sets every bit from its first one on. */
+    Cells merged = (cells - merges) & ~shift_right(merges);
+    Cells after_first = shift_right(run_starts | (Cells)(-(Rows)run_starts));
+    return (merged & ~after_first) | shift_left(merged & after_first);
 }
 
 /* ---- Spawning ---- */
@@ -135,15 +155,15 @@ bool move4_play(CoreGame *game, CoreDirection direction) {
 
 Outlook move4_outlook(const CoreGame *game) {
     if (!is_4x4(&game->board)) return outlook_by_core(game);
-    enum { NOT_LAST_COLUMN = 0x7777 };
-    Cells cells = load(&game->board), below = (Cells)SHUFFLE(Rows, cells, (Rows){0}, 1, 2, 3, 4);
+    enum { NOT_LAST_COLUMN = 0x7777, NOT_LAST_ROW = 0x0FFF };
+    Cells cells = load(&game->board), below = (Cells)SHUFFLE(Rows, cells, cells, 1, 2, 3, 0);
     unsigned tiles = bits_of(cells > 0), gaps = tiles ^ 0xFFFF;
     unsigned across = bits_of(cells == shift_left(cells)), down = bits_of(cells == below);
     CoreDirections legal =
         (CoreDirections)((((across | gaps) & tiles >> 1 & NOT_LAST_COLUMN) != 0) << CORE_LEFT |
                          (((across | gaps >> 1) & tiles & NOT_LAST_COLUMN) != 0) << CORE_RIGHT |
                          (((down | gaps) & tiles >> 4) != 0) << CORE_UP |
-                         (((down | gaps >> 4) & tiles) != 0) << CORE_DOWN);
+                         (((down | gaps >> 4) & tiles & NOT_LAST_ROW) != 0) << CORE_DOWN);
     bool won = bits_of(cells >= (int8_t)game->rules.goal) != 0;
     return (Outlook){legal, !legal ? CORE_OVER : won ? CORE_WON : CORE_PLAYING};
 }

@@ -1,4 +1,4 @@
-/* One game, quickly: the core's answers with no branch and no table when the board is 4x4.
+/* One game, quickly: the core's answers from a few vector instructions when the board is 4x4.
  * Other sizes, and processors with no vectors, are passed on to the core. */
 #ifndef FAST_MOVE4_H
 #define FAST_MOVE4_H

@@ -1,5 +1,7 @@
 #include "game/game.h"
 
+#include "fast/unroll.h"
+
 #include <inttypes.h>
 
 void game_start(Game *game, const CoreGame *start) {
@@ -16,7 +18,8 @@ static bool reject_spawn(const CoreBoard *board, Move move, uint64_t number, Fau
 }
 
 /* Plays up to the list's end or its first fault, into the history if there is one. */
-static bool play_list(Position *position, History *history, Text list, Fault *fault) {
+static inline ALWAYS_INLINED bool play_list(Position *position, History *history, Text list,
+                                            Fault *fault) {
     for (uint64_t number = 1;; number++) {
         Move move;
         MovesEvent event = moves_take(&list, &position->core.board, &move, fault);
