@@ -1,90 +1,92 @@
-/* Expectimax on the core's boards, one level deeper at a time while the work allows. */
+/* Searches one level deeper at a time, and decides when to stop. */
 #include "search/hint.h"
 
-#include <stdlib.h>
+#include "search/search.h"
 
-enum { WORK_LIMIT = 100000000, DEFAULT_WORK = 20000 };
+#include <stdlib.h>
+#include <string.h>
+
+/* Up to this depth nothing is left out, and no board reaches the limit on work. */
+enum { FULL_DEPTH = 2 };
+
+/* By default, no further level is begun after this much work. */
+enum { DEFAULT_WORK = 3300 };
 
 struct Hinter {
-    int four;
-    int work; /* cells slid so far */
+    Search search;
+    bool has_tables;
 };
+
+typedef struct {
+    const CoreBoard *board;
+    CoreDirections legal;
+    bool is_packed;
+    Packed after[CORE_DIRECTIONS]; /* the legal moves, if it is */
+} Root;
 
 Hinter *hint_create(void) { return calloc(1, sizeof(Hinter)); }
 
 void hint_destroy(Hinter *hinter) { free(hinter); }
 
-static int line_cost(const CoreTile *line, int step, int length) {
-    int cost = 0;
-    int previous = -1;
-    for (int i = 0; i < length; i++) {
-        int height = line[i * step] * line[i * step] * line[i * step];
-        if (previous >= 0) cost += abs(height - previous);
-        previous = height;
+static void pack_root(Hinter *hinter, Root *root) {
+    Packed packed;
+    root->is_packed = packed_from_board(root->board, &packed);
+    if (!root->is_packed) return;
+    if (!hinter->has_tables) {
+        packed_build_slides(&hinter->search.slides);
+        evaluation_build(&hinter->search.evaluation);
+        hinter->has_tables = true;
     }
-    return cost;
+    packed_moves(&hinter->search.slides, packed, root->after);
 }
 
-static uint64_t evaluate(const CoreBoard *board) {
-    int cost = 0;
-    for (int row = 0; row < board->rows; row++)
-        cost += line_cost(&board->cells[row * board->columns], 1, board->columns);
-    for (int column = 0; column < board->columns; column++)
-        cost += line_cost(&board->cells[column], board->columns, board->rows);
-    return (UINT64_C(1) << 32) - (uint64_t)cost;
+static void forget_cache(Search *search) {
+    enum { STAMPS = HINT_MAX_DEPTH + 1 };
+    if (search->stamp > UINT32_MAX - 2 * STAMPS) {
+        memset(search->cache, 0, sizeof search->cache);
+        search->stamp = 0;
+    }
+    search->stamp += STAMPS;
 }
 
-static uint64_t after_move(Hinter *hinter, CoreBoard *board, int depth);
-
-static uint64_t after_spawn(Hinter *hinter, const CoreBoard *board, int depth) {
-    uint64_t best = 0;
-    hinter->work += CORE_DIRECTIONS * core_cell_count(board);
+static Hint search_to(Search *search, const Root *root, int depth) {
+    forget_cache(search);
+    search->selective = depth > FULL_DEPTH;
+    Hint hint = {.legal = root->legal, .depth = depth};
+    int tried = 0;
     for (CoreDirection direction = CORE_LEFT; direction <= CORE_DOWN; direction++) {
-        CoreSlide slide = core_slide(board, direction);
-        uint64_t value = slide.moved ? after_move(hinter, &slide.board, depth - 1) : 0;
-        if (value > best) best = value;
-    }
-    return best;
-}
-
-static uint64_t after_move(Hinter *hinter, CoreBoard *board, int depth) {
-    if (depth == 0) return evaluate(board);
-    if (hinter->work > WORK_LIMIT) return 0;
-    uint64_t sum = 0;
-    uint64_t weight = 0;
-    for (int cell = 0; cell < core_cell_count(board); cell++) {
-        if (board->cells[cell] != 0) continue;
-        board->cells[cell] = 1;
-        sum += (uint64_t)(100 - hinter->four) * after_spawn(hinter, board, depth);
-        board->cells[cell] = 2;
-        sum += (uint64_t)hinter->four * after_spawn(hinter, board, depth);
-        board->cells[cell] = 0;
-        weight += 100;
-    }
-    return weight ? sum / weight : 0;
-}
-
-static Hint search_to(Hinter *hinter, const CoreBoard *board, int depth) {
-    Hint hint = {.depth = depth};
-    for (CoreDirection direction = CORE_LEFT; direction <= CORE_DOWN; direction++) {
-        CoreSlide slide = core_slide(board, direction);
-        if (!slide.moved) continue;
-        hint.values[direction] = after_move(hinter, &slide.board, depth);
-        if (!hint.legal || hint.values[direction] > hint.values[hint.move]) hint.move = direction;
-        hint.legal |= 1U << direction;
+        if (!(root->legal >> direction & 1)) continue;
+        if (root->is_packed) {
+            hint.values[direction] = search_packed(search, root->after[tried], depth);
+        } else {
+            CoreSlide slide = core_slide(root->board, direction);
+            hint.values[direction] = search_board(search, &slide.board, depth);
+        }
+        if (tried++ == 0 || hint.values[direction] > hint.values[hint.move]) hint.move = direction;
     }
     return hint;
 }
 
+/* A crowded board has few spawns, so the same work sees further just where the danger is. */
+static bool deserves_more(const Search *search, const Hint *hint) {
+    bool has_choice = (hint->legal & (hint->legal - 1)) != 0;
+    return has_choice && search->work < DEFAULT_WORK && hint->depth < HINT_MAX_DEPTH;
+}
+
 Hint hint_search(Hinter *hinter, const CoreBoard *board, int four, int depth) {
-    Hint hint = {0};
-    if (core_legal(board) == 0) return hint;
-    *hinter = (Hinter){.four = four};
-    while (hint.depth < (depth == HINT_DEFAULT_DEPTH ? HINT_MAX_DEPTH : depth)) {
-        Hint deeper = search_to(hinter, board, hint.depth + 1);
-        if (hinter->work > WORK_LIMIT) break;
+    Root root = {.board = board, .legal = core_legal(board)};
+    if (root.legal == 0) return (Hint){0};
+    pack_root(hinter, &root);
+    Search *search = &hinter->search;
+    search->odds[0] = (uint32_t)(100 - four);
+    search->odds[1] = (uint32_t)four;
+    search->work = 0;
+
+    Hint hint = search_to(search, &root, depth >= FULL_DEPTH ? FULL_DEPTH : 1);
+    while (depth == HINT_DEFAULT_DEPTH ? deserves_more(search, &hint) : hint.depth < depth) {
+        Hint deeper = search_to(search, &root, hint.depth + 1);
+        if (search->work > SEARCH_WORK_LIMIT) break;
         hint = deeper;
-        if (depth == HINT_DEFAULT_DEPTH && hinter->work > DEFAULT_WORK) break;
     }
     return hint;
 }

@@ -7,7 +7,7 @@
 #include "core.h"
 
 /* Depth 1 weighs the boards after a move, its spawn and the best reply. Each further level adds
- * a spawn and a move. */
+ * a spawn and a move. From depth 3 on, a 4x4 search cuts unlikely lines short. */
 enum { HINT_DEFAULT_DEPTH = 0, HINT_MAX_DEPTH = 12 };
 
 /* Tables and a cache. Each thread needs its own. */

@@ -4,9 +4,11 @@
  *
  * Depth 0 is the default depth. The first seed is 1 unless given. */
 #include "core.h"
+#include "fast/move4.h"
 #include "search/hint.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,18 +35,11 @@ static uint64_t number(const char *text, uint64_t least, uint64_t most) {
     return value;
 }
 
-static double square_root(double square) {
-    double root = square + 1;
-    for (int step = 0; step < 100; step++)
-        root = (root + square / root) / 2;
-    return root;
-}
-
 static void play(Hinter *hinter, CoreGame game, int depth, Tally *tally) {
     for (;;) {
         Hint hint = hint_search(hinter, &game.board, game.rules.four, depth);
         if (hint.legal == 0) break;
-        game = core_move(&game, hint.move);
+        move4_play(&game, hint.move);
         tally->depths += hint.depth;
     }
     int top_tile = core_max_tile(&game.board);
@@ -60,8 +55,8 @@ static void play(Hinter *hinter, CoreGame game, int depth, Tally *tally) {
 static void report(const Tally *tally, double seconds) {
     double mean = tally->scores / tally->games;
     double variance = (tally->squared_scores - tally->scores * mean) / (tally->games - 1);
-    printf("mean %.0f +- %.0f (95%%, %.0f games)\n", mean,
-           1.96 * square_root(variance / tally->games), tally->games);
+    printf("mean %.0f +- %.0f (95%%, %.0f games)\n", mean, 1.96 * sqrt(variance / tally->games),
+           tally->games);
     printf("reached");
     for (int tile = 1; tile <= tally->top_tile; tile++)
         if (tile > tally->top_tile - TILES_SHOWN)
