@@ -1,4 +1,5 @@
-# Failures of the machine, made by tests/faults/inject.c and by the shell.
+# Failures of the machine, made by tests/faults/inject.c and by the shell. Those of --record and
+# verify --update are also in their own files.
 load helpers
 
 setup() {
@@ -50,16 +51,6 @@ conversation() {
     each_allocation conversation
 }
 
-recording() {
-    attempt --record game.replay --scores scores <../commands
-    [ "$status" -lt 2 ] || said_why
-    if grep -q '^ok' out; then "$ENGINE" verify game.replay; fi
-}
-
-@test "a recording that runs out of memory still passes" {
-    each_allocation recording
-}
-
 verifying() {
     sed '/^> [pst]/d; 1a\
 ok ...' ../stale.replay >wrong.replay
@@ -67,20 +58,8 @@ ok ...' ../stale.replay >wrong.replay
     if [ "$status" -eq 1 ]; then contains "$(cat out)" wrong.replay:4; else said_why; fi
 }
 
-updating() {
-    cp ../stale.replay .
-    attempt verify --update stale.replay
-    [ "$status" -eq 0 ] || said_why
-    cmp -s stale.replay ../updated.replay || { said_why && cmp stale.replay ../stale.replay; }
-    same "$(find . -type f ! -name out ! -name message ! -name fired)" ./stale.replay
-}
-
-@test "verify out of memory is status 2, and an update is whole or not made" {
-    cp stale.replay updated.replay
-    "$ENGINE" verify --update updated.replay
-    mkdir a b
-    (cp stale.replay a && cd a && each_allocation verifying)
-    (cp ./*.replay b && cd b && each_allocation updating)
+@test "verify out of memory is status 2, and never a pass" {
+    each_allocation verifying
 }
 
 matching() {
@@ -172,22 +151,6 @@ reporting() {
         [ "$acknowledged" -eq 0 ] || contains "$output" name=Ann
     done
     same "$acknowledged" 1
-}
-
-@test "a full disk or a kill in verify --update leaves the file as it was" {
-    cp stale.replay before
-    local fault
-    for fault in full:0 full:50 sync; do
-        FAULT=$fault attempt verify --update stale.replay
-        said_why 'No space left|Input/output|I/O'
-        cmp stale.replay before
-    done
-    same "$(find . -type f | sort | xargs)" './before ./commands ./message ./out ./stale.replay'
-    FAULT=kill:50 attempt verify --update stale.replay
-    same "$status" 137
-    cmp stale.replay before
-    "$ENGINE" verify --update .
-    "$ENGINE" verify .
 }
 
 @test "a full disk or a kill in --record keeps what was answered" {

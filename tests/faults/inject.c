@@ -35,9 +35,15 @@ static long fault(const char *kind) {
     return strtol(setting + strlen(kind), NULL, 10);
 }
 
+/* What runs after main, such as a coverage count, is not the engine's. */
+static atomic_bool exiting;
+static void note_exit(void) { exiting = true; }
+
 static bool runs_out(void) {
     static atomic_long allocations;
-    if (++allocations != fault("memory:")) return false;
+    long number = ++allocations;
+    if (number == 1) atexit(note_exit);
+    if (exiting || number != fault("memory:")) return false;
     close(open("fired", O_WRONLY | O_CREAT, 0666));
     errno = ENOMEM;
     return true;
