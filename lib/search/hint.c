@@ -10,7 +10,7 @@
 enum { FULL_DEPTH = 2 };
 
 /* By default, no further level is begun after this much work. */
-enum { DEFAULT_WORK = 3300 };
+enum { DEFAULT_WORK = 4000 };
 
 struct Hinter {
     Search search;

@@ -2,6 +2,8 @@
  * way of its own. */
 #include "search/search.h"
 
+#include "fast/unroll.h"
+
 /* What a selective search passes over. */
 enum {
     HOPELESS_GAP = 100, /* a reply that looks this much worse than the best is not followed */
@@ -12,38 +14,24 @@ static uint32_t greater(uint32_t x, uint32_t y) { return x > y ? x : y; }
 
 /* ---- The last level ---- */
 
-/* A spawn's two slides along the rows, whether or not they are legal. */
-typedef struct {
-    Packed left, right;
-    uint32_t left_value, right_value;
-} RowSlides;
-
-ALWAYS_INLINED static inline RowSlides weigh_slides(const Search *search, Packed board) {
-    Packed left = packed_slide(search->slides.left, board);
-    Packed right = packed_slide(search->slides.right, board);
-    return (RowSlides){left, right, evaluation_of_packed(&search->evaluation, left),
-                       evaluation_of_packed(&search->evaluation, right)};
-}
-
-static inline uint32_t best_legal(RowSlides slides, Packed board) {
-    return greater(slides.left_value * (slides.left != board),
-                   slides.right_value * (slides.right != board));
-}
-
 /* For each empty cell, the best of left and right after a 2 there, and after a 4. A spawn anywhere
  * in a run of empty cells slides to the same two boards, so they are weighed once for the run. */
 static void weigh_row_replies(const Search *search, Packed board, uint32_t replies[16][2]) {
     Packed empty = packed_empty_cells(board);
     Packed run_starts = empty & ~(empty << 4 & 0x1110111011101110);
-    RowSlides with_two = {0}, with_four = {0};
+    Packed slid[4] = {0}; /* left and right after a 2, and after a 4 */
+    uint32_t values[4] = {0};
     for (; empty != 0; empty &= empty - 1) {
-        Packed two = empty & -empty, four = two << 1;
+        Packed two = empty & -empty, spawned[2] = {board | two, board | two << 1};
         if (two & run_starts) {
-            with_two = weigh_slides(search, board | two);
-            with_four = weigh_slides(search, board | four);
+            UNROLLED for (int i = 0; i < 4; i++) slid[i] =
+                packed_slide(i % 2 ? search->slides.right : search->slides.left, spawned[i / 2]);
+            evaluation_of_four(&search->evaluation, slid, values);
         }
-        replies[packed_cell_of(two)][0] = best_legal(with_two, board | two);
-        replies[packed_cell_of(two)][1] = best_legal(with_four, board | four);
+        uint32_t legal[4];
+        UNROLLED for (int i = 0; i < 4; i++) legal[i] = values[i] * (slid[i] != spawned[i / 2]);
+        replies[packed_cell_of(two)][0] = greater(legal[0], legal[1]);
+        replies[packed_cell_of(two)][1] = greater(legal[2], legal[3]);
     }
 }
 
@@ -63,13 +51,12 @@ static uint64_t sum_last_replies(const Search *search, Packed board) {
 /* ---- The levels before it ---- */
 
 static SearchValue best_reply(Search *search, Packed board, int depth) {
-    Packed after[CORE_DIRECTIONS];
+    Packed after[CORE_DIRECTIONS] = {0};
     uint32_t looks[CORE_DIRECTIONS], best_looks = 0;
     int count = packed_moves(&search->slides, board, after);
-    for (int i = 0; i < count; i++) {
-        looks[i] = evaluation_of_packed(&search->evaluation, after[i]);
+    evaluation_of_four(&search->evaluation, after, looks);
+    for (int i = 0; i < count; i++)
         best_looks = greater(best_looks, looks[i]);
-    }
     if (depth == 1) return best_looks << SEARCH_FRACTION_BITS;
 
     SearchValue best = 0;

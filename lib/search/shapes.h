@@ -35,6 +35,7 @@ typedef struct {
     Quad at[SHAPE_PLACES];
 } ShapeQuads;
 
+/* The plain statement of the places, which the tuner uses. The search has a faster one. */
 static inline ShapeQuads shape_quads(Packed rows) {
     Packed columns = packed_transpose(rows);
     Packed mirrored = packed_mirror(rows);

@@ -2,6 +2,8 @@
  * so any change here needs the weights tuned again. */
 #include "search/traits.h"
 
+#include "fast/unroll.h"
+
 /* Where the keys of each kind of trait start. */
 enum {
     END_PAIR = 0,
@@ -46,7 +48,7 @@ static uint16_t index_of(Numbering *numbering, Shape shape, int key) {
 static inline int line_steps(int a, int b, int c, int d) {
     const int line[] = {a, b, c, d};
     int steps = 0, filled = 0, previous = 0;
-    for (int i = 0; i < 4; i++) {
+    UNROLLED for (int i = 0; i < 4; i++) {
         if (line[i] == 0) continue;
         if (previous != 0) steps = 5 * steps + step(previous, line[i], 2);
         previous = line[i];
@@ -65,8 +67,8 @@ static void list_lines(Numbering *numbering, Quad quad, TraitList by_shape[SHAPE
     };
     for (Shape shape = SHAPE_OUTER_LINE; shape <= SHAPE_INNER_LINE; shape++) {
         by_shape[shape].count = TRAITS_OF_LINE;
-        for (int i = 0; i < TRAITS_OF_LINE; i++)
-            by_shape[shape].index[i] = index_of(numbering, shape, keys[i]);
+        UNROLLED for (int i = 0; i < TRAITS_OF_LINE; i++) by_shape[shape].index[i] =
+            index_of(numbering, shape, keys[i]);
     }
 }
 
@@ -76,7 +78,7 @@ static void list_lines(Numbering *numbering, Quad quad, TraitList by_shape[SHAPE
 static inline void square_keys(Tiles t, int keys[TRAITS_OF_SQUARE]) {
     const int from[] = {t.a, t.a, t.b, t.c}, to[] = {t.b, t.c, t.d, t.d};
     int steps = 0, order = 0;
-    for (int side = 0; side < 4; side++) {
+    UNROLLED for (int side = 0; side < 4; side++) {
         steps = 6 * steps + (from[side] && to[side] ? step(from[side], to[side], 2) : 5);
         order = 3 * order + step(from[side], to[side], 1);
     }
@@ -100,7 +102,7 @@ static void list_squares(Numbering *numbering, Quad quad, TraitList by_shape[SHA
     square_keys(tiles_of(quad), keys);
     for (Shape shape = SHAPE_CORNER_SQUARE; shape <= SHAPE_CENTRE_SQUARE; shape++) {
         by_shape[shape].count = TRAITS_OF_SQUARE;
-        for (int i = 0; i < TRAITS_OF_SQUARE; i++) {
+        UNROLLED for (int i = 0; i < TRAITS_OF_SQUARE; i++) {
             if (numbering->number[shape][keys[i]] == 0) number_images(numbering, shape, quad, i);
             by_shape[shape].index[i] = index_of(numbering, shape, keys[i]);
         }

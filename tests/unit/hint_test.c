@@ -17,11 +17,18 @@ static Packed plain_pack(const CoreBoard *board) {
     return packed;
 }
 
+static uint32_t plain_evaluation(Packed board) {
+    ShapeQuads quads = shape_quads(board);
+    int value = EVALUATION_ALIVE;
+    for (int place = 0; place < SHAPE_PLACES; place++)
+        value += evaluation.worth[shape_at(place)][quads.at[place]];
+    return value < 1 ? 1 : (uint32_t)value;
+}
+
 /* The definition of a depth, with no cache, no pruning and no rounding. */
 static double plain_value(const CoreBoard *board, int four, int depth, bool packed) {
     if (depth == 0)
-        return packed ? evaluation_of_packed(&evaluation, plain_pack(board))
-                      : evaluation_of_board(board);
+        return packed ? plain_evaluation(plain_pack(board)) : evaluation_of_board(board);
     double sum = 0;
     for (int spawn = 0; spawn < 2 * core_cell_count(board); spawn++) {
         if (board->cells[spawn / 2] != 0) continue;
@@ -114,9 +121,12 @@ static void test_the_default_is_the_depth_that_it_names(Hinter *hinter) {
 static void test_mirror_images_are_worth_the_same(void) {
     for (int trial = 0; trial < 20000; trial++) {
         Packed board = random_bits() & (trial % 2 ? random_bits() : UINT64_MAX);
-        uint32_t value = evaluation_of_packed(&evaluation, board);
-        CHECK(evaluation_of_packed(&evaluation, packed_mirror(board)) == value);
-        CHECK(evaluation_of_packed(&evaluation, packed_transpose(board)) == value);
+        Packed images[4] = {board, packed_mirror(board), packed_transpose(board),
+                            packed_transpose(packed_mirror(board))};
+        uint32_t values[4];
+        evaluation_of_four(&evaluation, images, values);
+        for (int i = 0; i < 4; i++)
+            CHECK(values[i] == plain_evaluation(board));
     }
 }
 
