@@ -17,8 +17,17 @@ load helpers
     # Right leaves _,8/16,32, and no spawn merges there. With 4 for 8, only a 4 does.
     contains "$(last 'new board=8,0/16,32' 'hint depth=1')" ' right=0 '
     board=4,0/16,32
-    contains "$(last "new board=$board four=0" 'hint depth=1')" 'move=U' ' right=0 '
+    contains "$(last "new board=$board four=0" 'hint depth=1')" ' right=0 up=0 '
     lacks "$(last "new board=$board four=100" 'hint depth=1')" ' right=0 '
+}
+
+@test "when every move loses in the end, the default depth picks the one that lasts" {
+    # With only 2s to come, right leaves _,2/4,8 and then 2,2/4,8; up leaves 2,8/4,_ and ends.
+    new='new board=2,0/4,8 four=0'
+    contains "$(last "$new" 'hint depth=12')" ' right=0 up=0 '
+    reply=$(last "$new" hint)
+    contains "$reply" 'move=R' ' up=0 '
+    lacks "$reply" ' right=0 '
 }
 
 @test "a hint ignores the seed, the score and earlier commands, and changes nothing" {

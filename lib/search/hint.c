@@ -86,6 +86,8 @@ Hint hint_search(Hinter *hinter, const CoreBoard *board, int four, int depth) {
     while (depth == HINT_DEFAULT_DEPTH ? deserves_more(search, &hint) : hint.depth < depth) {
         Hint deeper = search_to(search, &root, hint.depth + 1);
         if (search->work > SEARCH_WORK_LIMIT) break;
+        /* When every move loses, the level before still knows which one lasts longest. */
+        if (depth == HINT_DEFAULT_DEPTH && deeper.values[deeper.move] == 0) break;
         hint = deeper;
     }
     return hint;

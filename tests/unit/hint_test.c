@@ -167,9 +167,9 @@ static void test_scaling_keeps_order_and_small_tiles(void) {
 }
 
 static void test_every_size_with_the_largest_tiles(Hinter *hinter) {
-    for (uint8_t rows = CORE_MIN_SIDE; rows <= CORE_MAX_SIDE; rows++)
-        for (uint8_t columns = CORE_MIN_SIDE; columns <= CORE_MAX_SIDE; columns++) {
-            CoreBoard board = {.rows = rows, .columns = columns};
+    for (int rows = CORE_MIN_SIDE; rows <= CORE_MAX_SIDE; rows++)
+        for (int columns = CORE_MIN_SIDE; columns <= CORE_MAX_SIDE; columns++) {
+            CoreBoard board = {.rows = (uint8_t)rows, .columns = (uint8_t)columns};
             for (int cell = 0; cell < core_cell_count(&board); cell++)
                 board.cells[cell] = (cell / columns + cell % columns) % 2 ? 0 : 36;
             Hint hint = hint_search(hinter, &board, 10, HINT_DEFAULT_DEPTH);
