@@ -25,22 +25,37 @@ static uint32_t plain_evaluation(Packed board) {
     return value < 1 ? 1 : (uint32_t)value;
 }
 
-/* The definition of a depth, with no cache, no pruning and no rounding. */
-static double plain_value(const CoreBoard *board, int four, int depth, bool packed) {
+typedef struct {
+    int four;
+    bool packed, selective;
+} Terms;
+
+static double plain_value(const CoreBoard *board, Terms terms, int depth);
+
+static double plain_reply(const CoreBoard *board, Terms terms, int depth, double least_looks) {
+    double best = 0;
+    for (CoreDirection direction = CORE_LEFT; direction <= CORE_DOWN; direction++) {
+        CoreSlide slide = core_slide(board, direction);
+        if (!slide.moved || plain_value(&slide.board, terms, 0) < least_looks) continue;
+        double value = plain_value(&slide.board, terms, depth - 1);
+        if (value > best) best = value;
+    }
+    return best;
+}
+
+/* The definition of a depth and of the two cuts, with no cache and no rounding. */
+static double plain_value(const CoreBoard *board, Terms terms, int depth) {
     if (depth == 0)
-        return packed ? plain_evaluation(plain_pack(board)) : evaluation_of_board(board);
+        return terms.packed ? plain_evaluation(plain_pack(board)) : evaluation_of_board(board);
     double sum = 0;
     for (int spawn = 0; spawn < 2 * core_cell_count(board); spawn++) {
         if (board->cells[spawn / 2] != 0) continue;
         CoreBoard spawned = *board;
         spawned.cells[spawn / 2] = (CoreTile)(1 + spawn % 2);
-        double best = 0;
-        for (CoreDirection direction = CORE_LEFT; direction <= CORE_DOWN; direction++) {
-            CoreSlide slide = core_slide(&spawned, direction);
-            double value = slide.moved ? plain_value(&slide.board, four, depth - 1, packed) : 0;
-            if (value > best) best = value;
-        }
-        sum += best * (spawn % 2 ? four : 100 - four) / 100;
+        int odds = spawn % 2 ? terms.four : 100 - terms.four;
+        int reach = depth - (terms.selective && odds <= 10 && depth > 1);
+        double least_looks = terms.selective ? plain_reply(&spawned, terms, 1, 0) - 100 : 0;
+        sum += plain_reply(&spawned, terms, reach, least_looks) * odds / 100;
     }
     return sum / core_empty_count(board);
 }
@@ -61,10 +76,11 @@ static void check_form(const Hint *hint, const CoreBoard *board) {
 static void check_values(Hinter *hinter, const CoreBoard *board, int four, int depth) {
     Hint hint = hint_search(hinter, board, four, depth);
     check_form(&hint, board);
+    Terms terms = {four, fits_four_bits(board), fits_four_bits(board) && depth > 2};
     for (CoreDirection direction = CORE_LEFT; direction <= CORE_DOWN; direction++) {
         CoreSlide slide = core_slide(board, direction);
         if (!slide.moved) continue;
-        double exact = plain_value(&slide.board, four, depth, fits_four_bits(board));
+        double exact = plain_value(&slide.board, terms, depth);
         double rounding = exact * (1 << SEARCH_FRACTION_BITS) - (double)hint.values[direction];
         CHECK(hint.depth == depth);
         CHECK(rounding > -0.001 && rounding < depth);
@@ -83,6 +99,13 @@ static void test_values_are_those_of_plain_expectimax(Hinter *hinter) {
         if (cells <= 16 && trial % 3 == 0) check_values(hinter, &board, four, 2);
         if (cells <= 6) check_values(hinter, &board, four, 4);
     }
+}
+
+static void test_deep_values_make_the_two_cuts_alone(Hinter *hinter) {
+    CoreBoard board = {{1, 0, 0, 2, 3, 1, 2, 0, 5, 4, 2, 1, 8, 7, 6, 1}, 4, 4};
+    const int fours[] = {10, 11, 90};
+    for (int i = 0; i < 3; i++)
+        check_values(hinter, &board, fours[i], 3);
 }
 
 static bool same_hint(Hint a, Hint b) {
@@ -202,6 +225,7 @@ int main(void) {
     Hinter *hinter = hint_create();
     CHECK(hinter);
     test_values_are_those_of_plain_expectimax(hinter);
+    test_deep_values_make_the_two_cuts_alone(hinter);
     test_earlier_hints_change_nothing(hinter);
     test_the_default_is_the_depth_that_it_names(hinter);
     test_mirror_images_are_worth_the_same();
