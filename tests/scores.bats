@@ -114,6 +114,12 @@ ok entries=3 skipped=0 size=4x4 four=10 period=all'
     contains "$(last top)" 'entries=3 skipped=4 '
 }
 
+@test "a name may be corrected by hand, and blanks around it are dropped" {
+    enter Anne
+    sed 's/name=Anne/name= Ann  /' "$SCORES" >edited && mv edited "$SCORES"
+    same "$(names)" Ann
+}
+
 # The check as protocol.md states it.
 check_of() {
     local hash=${#1} word=0 i byte

@@ -97,11 +97,12 @@ bool entry_read(Text line, Entry *entry) {
         !take_rules(&rest, &entry->rules) || !take_key(&rest, " play="))
         return false;
     entry->play = text_head(rest, text_find(rest, ' '));
-    entry->name = text_from(rest, entry->play.size);
-    Text checked = text_head(line, (size_t)(entry->name.bytes - line.bytes));
+    rest = text_from(rest, entry->play.size);
+    Text checked = text_head(line, (size_t)(rest.bytes - line.bytes));
+    if (!spells(digits.bytes, check_of(checked)) || !take_key(&rest, " name=")) return false;
+    entry->name = text_trim(rest); /* it may have been corrected by hand */
     Fault ignored;
-    return spells(digits.bytes, check_of(checked)) && take_key(&entry->name, " name=") &&
-           entry_check_name(entry->name, &ignored);
+    return entry_check_name(entry->name, &ignored);
 }
 
 bool entry_replay(const Entry *entry, CoreGame *end) {
