@@ -40,6 +40,7 @@ refused() {
 @test "wrong usage is status 2, with a message that names the cause, before anything runs" {
     echo 'new 1' >good
     refused "'verfy' is no file and no tool; did you mean 'verify'?" verfy replays
+    refused "a tool's name comes first" --json report
     refused "'missing.txt': No such file" good missing.txt
     refused "'.': Is a directory" .
     refused 'commands go to standard input' new 42

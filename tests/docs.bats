@@ -53,6 +53,13 @@ run_consoles() {
     "$ENGINE" verify blocks/*.replay
 }
 
+@test "the docs' C compiles" {
+    need cc
+    extract c
+    cc -std=c11 -D_XOPEN_SOURCE=700 -I"$ROOT" -I"$ROOT/lib" -include commands/commands.h -Werror \
+        -fsyntax-only blocks/*.c
+}
+
 @test "the docs' shell examples print what they show" {
     run_consoles -L 'jq|python3|node|parallel'
 }

@@ -118,6 +118,8 @@ static ExitStatus complain_of_file(const char *path) {
         return io_complain("'%s' is no file; commands go to standard input, as in: "
                            "echo 'new 42' | " ENGINE_NAME,
                            path);
+    if (cause == ENOENT && suggestion.phrase[0] && suggestion.distance == 0)
+        return io_complain("'%s' is no file; a tool's name comes first, in lower case", path);
     if (cause == ENOENT && suggestion.phrase[0])
         return io_complain("'%s' is no file and no tool%s", path, suggestion.phrase);
     return io_complain("cannot read '%s': %s", path, strerror(cause));
