@@ -1,7 +1,6 @@
 #include "arena/row.h"
 
 #include "arena/sheet.h"
-#include "fast/move4.h"
 #include "game/game.h"
 #include "game/moves.h"
 #include "protocol/values.h"
@@ -85,10 +84,7 @@ static bool read_figures(Reading *reading, Result *result) {
 /* Of a list that was cut short, by the reader or by a spreadsheet, it checks what there is. */
 static bool replays(const Result *result, Text play) {
     CoreGame game = core_new(result->rules, result->seed);
-    for (size_t i = 0; i < play.size; i++) {
-        unsigned letter = moves_by_letter[(uint8_t)play.bytes[i]];
-        if (letter == 0 || !move4_play(&game, (CoreDirection)(letter - 1))) return false;
-    }
+    if (!moves_replay(&game, play)) return false;
     if (game.moves < result->moves) return play.size >= SHEET_LONG_CELL;
     return game.moves == result->moves && game.score == result->score &&
            core_max_tile(&game.board) == result->max &&

@@ -1,5 +1,7 @@
 #include "game/moves.h"
 
+#include "fast/move4.h"
+
 const uint8_t moves_by_letter[256] = {
     ['L'] = 1 + CORE_LEFT, ['R'] = 1 + CORE_RIGHT, ['U'] = 1 + CORE_UP, ['D'] = 1 + CORE_DOWN,
     ['l'] = 1 + CORE_LEFT, ['r'] = 1 + CORE_RIGHT, ['u'] = 1 + CORE_UP, ['d'] = 1 + CORE_DOWN,
@@ -63,6 +65,14 @@ MovesEvent moves_take_spelled(Text *list, const CoreBoard *board, Move *move, Fa
     bool good = take_direction(list, &move->direction) || reject_direction(start, fault);
     if (good && text_take(list, "@")) good = take_spawn(list, start, board, &move->forced, fault);
     return good ? MOVES_MOVE : MOVES_BAD;
+}
+
+bool moves_replay(CoreGame *game, Text letters) {
+    for (size_t i = 0; i < letters.size; i++) {
+        unsigned letter = moves_by_letter[(uint8_t)letters.bytes[i]];
+        if (letter == 0 || !move4_play(game, (CoreDirection)(letter - 1))) return false;
+    }
+    return true;
 }
 
 size_t moves_write(Move move, const CoreBoard *board, char out[MOVES_FORCED_SIZE]) {

@@ -39,6 +39,9 @@ bool moves_direction(Text word, CoreDirection *direction);
 /* `left`, `right`, `up` or `down`. */
 const char *moves_name(CoreDirection direction);
 
+/* Plays a stored game's letters. False unless each is a plain move that takes effect. */
+bool moves_replay(CoreGame *game, Text letters);
+
 /* Writes a move as `export` does, and returns its size. */
 size_t moves_write(Move move, const CoreBoard *board, char out[MOVES_FORCED_SIZE]);
 

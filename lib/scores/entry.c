@@ -2,7 +2,6 @@
 
 #include "base/bytes.h"
 #include "base/unicode.h"
-#include "fast/move4.h"
 #include "fast/unroll.h"
 #include "game/moves.h"
 #include "protocol/values.h"
@@ -107,9 +106,5 @@ bool entry_read(Text line, Entry *entry) {
 
 bool entry_replay(const Entry *entry, CoreGame *end) {
     *end = core_new(entry->rules, entry->seed);
-    for (size_t i = 0; i < entry->play.size; i++) {
-        unsigned letter = moves_by_letter[(uint8_t)entry->play.bytes[i]];
-        if (letter == 0 || !move4_play(end, (CoreDirection)(letter - 1))) return false;
-    }
-    return end->moves > 0 && end->score == entry->score;
+    return moves_replay(end, entry->play) && end->moves > 0 && end->score == entry->score;
 }
