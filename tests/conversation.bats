@@ -6,7 +6,7 @@ commands() { ask help | awk '$1 != "ok" { print $1 }'; }
 @test "a lock-step client on pipes gets each reply before it sends the next command" {
     mkfifo to from
     "$ENGINE" <to >from &
-    local engine=$! reply turn
+    local pid=$! reply turn
     exec 7>to 8<from
     echo 'new 42' >&7
     read -r -t 20 reply <&8
@@ -22,7 +22,7 @@ commands() { ask help | awk '$1 != "ok" { print $1 }'; }
     read -r -t 20 reply <&8
     contains "$reply" ' state=over ' ' empty=0 '
     exec 7>&- 8<&-
-    wait "$engine"
+    wait "$pid"
 }
 
 @test "the end of input ends the engine, and a last line with no ending is answered" {

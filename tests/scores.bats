@@ -179,20 +179,20 @@ forge() {
 }
 
 @test "eight engines at once, some killed midway, lose no acknowledged entry" {
-    local engine seed pids=() stored
-    for engine in {1..8}; do
-        for seed in {1..200}; do printf 'new %d play=LDRU\nsubmit %d-%d\n' "$seed" "$engine" "$seed"; done |
-            "$PROGRAMS/support/trickle" | "$ENGINE" >"replies$engine" &
+    local rival seed pids=() stored
+    for rival in {1..8}; do
+        for seed in {1..200}; do printf 'new %d play=LDRU\nsubmit %d-%d\n' "$seed" "$rival" "$seed"; done |
+            "$PROGRAMS/support/trickle" | "$ENGINE" >"replies$rival" &
         pids+=($!)
     done
-    for engine in 1 2 3; do
-        until grep -q rank= "replies$engine"; do sleep 0.01; done
-        kill -KILL "${pids[engine - 1]}" 2>/dev/null || true
+    for rival in 1 2 3; do
+        until grep -q rank= "replies$rival"; do sleep 0.01; done
+        kill -KILL "${pids[rival - 1]}" 2>/dev/null || true
     done
     wait "${pids[@]}" 2>/dev/null || true
-    for engine in {1..8}; do
-        [ "$engine" -le 3 ] || same "$(grep -c 'rank=' "replies$engine")" 200
-        seq -f "$engine-%g" "$(grep -c 'rank=' "replies$engine")"
+    for rival in {1..8}; do
+        [ "$rival" -le 3 ] || same "$(grep -c 'rank=' "replies$rival")" 200
+        seq -f "$rival-%g" "$(grep -c 'rank=' "replies$rival")"
     done | sort >acknowledged
     stored=$(sed -n 's/.* name=\(.*\) check=.*/\1/p' "$SCORES" | sort)
     same "$(comm -23 acknowledged - <<<"$stored")" ''

@@ -33,7 +33,7 @@ static void require(int holds, const char *what) {
 static double now(void) {
     struct timespec t;
     clock_gettime(CLOCK_MONOTONIC, &t);
-    return t.tv_sec + t.tv_nsec * 1e-9;
+    return (double)t.tv_sec + (double)t.tv_nsec * 1e-9;
 }
 
 static uint64_t next_random(void) {
@@ -72,7 +72,8 @@ static void build_tables(void) {
 
 static uint64_t spawn(uint64_t board, uint64_t r) {
     uint64_t used = board | board >> 2, empty = ~(used | used >> 1) & 0x1111111111111111;
-    uint64_t cell = _pdep_u64(1ull << ((r & 0xFFFF) * __builtin_popcountll(empty) >> 16), empty);
+    uint64_t cell =
+        _pdep_u64(1ull << ((r & 0xFFFF) * (uint64_t)__builtin_popcountll(empty) >> 16), empty);
     return board | cell << ((r >> 16 & 0xFFFF) < 6554);
 }
 
@@ -88,27 +89,27 @@ static double tables(const char *unused) {
             uint32_t gain[2] = {0}, legal = 0;
             for (int k = 0; k < 4; k++) {
                 unsigned row = b >> 16 * k & 0xFFFF,
-                         column = _pext_u64(b, 0x000F000F000F000Full << 4 * k);
+                         column = (unsigned)_pext_u64(b, 0x000F000F000F000Full << 4 * k);
                 after[0] |= slid[row].left << 16 * k, after[1] |= slid[row].right << 16 * k;
                 after[2] |= slid[column].up << 4 * k, after[3] |= slid[column].down << 4 * k;
                 gain[0] += row_gain[row], gain[1] += row_gain[column];
             }
             for (int d = 0; d < 4; d++)
-                legal |= (after[d] != b) << d;
+                legal |= (uint32_t)(after[d] != b) << d;
             if (!legal) {
                 games++;
                 boards[i] = spawn(spawn(0, r), r >> 32);
                 continue;
             }
             int d = __builtin_ctz(
-                _pdep_u32(1u << ((r >> 32) * __builtin_popcount(legal) >> 32), legal));
+                _pdep_u32(1u << ((r >> 32) * (uint64_t)__builtin_popcount(legal) >> 32), legal));
             boards[i] = spawn(after[d], r);
             score += gain[d >> 1];
             moves++;
         }
     double seconds = now() - start;
     require(score / games > 1080 && score / games < 1110, "the table baseline plays wrongly");
-    return moves / seconds;
+    return (double)moves / seconds;
 }
 
 /* ---- A child on pipes ---- */
@@ -123,6 +124,7 @@ static Child launch(const char *program, FILE *input) {
     int down[2], up[2];
     require(!pipe2(down, O_CLOEXEC) && !pipe2(up, O_CLOEXEC), "no pipe");
     if (input) lseek(fileno(input), 0, SEEK_SET);
+    /* NOLINTBEGIN(*vfork,*Vfork): fork would copy the tables, and count that as start-up */
     pid_t pid = vfork();
     if (pid == 0) {
         dup2(input ? fileno(input) : down[0], 0);
@@ -130,6 +132,7 @@ static Child launch(const char *program, FILE *input) {
         execlp(program, program, (char *)NULL);
         _exit(127);
     }
+    /* NOLINTEND(*vfork,*Vfork) */
     close(down[0]);
     close(up[1]);
     return (Child){pid, down[1], up[0]};
@@ -140,7 +143,7 @@ static void finish(Child child, FILE *copy) {
     int status;
     close(child.to);
     for (ssize_t n; (n = read(child.from, buffer, sizeof buffer)) > 0;)
-        if (copy) fwrite(buffer, 1, n, copy);
+        if (copy) fwrite(buffer, 1, (size_t)n, copy);
     close(child.from);
     require(waitpid(child.pid, &status, 0) > 0 && status == 0,
             "the program failed or answered err");
@@ -153,7 +156,7 @@ static size_t ask(Child child, const char *line) {
     do {
         ssize_t n = read(child.from, buffer + size, sizeof buffer - size);
         require(n > 0, "no reply");
-        size += n;
+        size += (size_t)n;
     } while (buffer[size - 1] != '\n');
     return size;
 }
@@ -267,7 +270,7 @@ int main(int argc, char **argv) {
     build_tables();
     if (!strcmp(argv[1], "tables")) return printf("tables %.0f moves/s\n", tables(NULL)) < 0;
     for (size_t w = 0; w < sizeof workloads / sizeof *workloads; w++) {
-        if (argc > 2 && strcmp(argv[2], workloads[w].name)) continue;
+        if (argc > 2 && strcmp(argv[2], workloads[w].name) != 0) continue;
         double ours = 0, base = 0;
         for (int round = 0; round < ROUNDS; round++) {
             double a = workloads[w].engine(argv[1]), b = workloads[w].base(workloads[w].baseline);

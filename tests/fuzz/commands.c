@@ -6,10 +6,10 @@ static void describe(Interpreter *engine, Buffer *out) {
     buffer_printf(out, "%d %d", engine->reply.json, engine->quit);
     if (engine->game) {
         History *history = &engine->game->history;
-        const CoreGame *games[] = {&history->start, &engine->game->now.core,
-                                   &history_position(history, history->length)->core};
+        const CoreGame games[] = {history->start, engine->game->now.core,
+                                  history_position(history, history->length)->core};
         for (size_t i = 0; i < COUNT_OF(games); i++) {
-            const CoreGame *game = games[i];
+            const CoreGame *game = &games[i];
             uint64_t numbers[] = {game->seed,       game->draws,      game->score,     game->moves,
                                   game->rules.four, game->rules.goal, game->spawn.cell};
             buffer_add(out, (Text){(const char *)&game->board, sizeof game->board});

@@ -24,6 +24,11 @@ static Client connect_client(void) {
                     interpreter_create((Settings){.json = true}, (Drain){hear, &heard})};
 }
 
+static void disconnect(Client client) {
+    interpreter_destroy(client.text);
+    interpreter_destroy(client.json);
+}
+
 static Text reply_of(Interpreter *engine, const char *line) {
     heard.size = 0;
     CHECK(interpreter_run(engine, text_of(line), 1) == ANSWER_OK);
@@ -195,9 +200,8 @@ int main(void) {
             if (choice > 55) undo_then_redo_is_nothing(client);
         }
     }
-    Interpreter *engines[] = {client.text, client.json, other.text, other.json};
-    for (size_t i = 0; i < COUNT_OF(engines); i++)
-        interpreter_destroy(engines[i]);
+    disconnect(client);
+    disconnect(other);
     buffer_free(&heard);
     return 0;
 }
