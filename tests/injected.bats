@@ -55,7 +55,7 @@ verifying() {
     sed '/^> [pst]/d; 1a\
 ok ...' ../stale.replay >wrong.replay
     attempt verify wrong.replay
-    if grep -q wrong.replay:4 out; then contains "$(cat out)" '0 passed, 1 failed'; else said_why; fi
+    if [ "$status" -eq 1 ]; then contains "$(cat out)" wrong.replay:4; else said_why; fi
 }
 
 @test "verify out of memory is status 2, and never a pass" {
