@@ -12,7 +12,7 @@ static void sum_weights(void *context, Quad quad, const TraitList by_shape[SHAPE
         int worth = 0;
         for (int i = 0; i < by_shape[shape].count; i++)
             worth += trait_weights[by_shape[shape].index[i]];
-        evaluation->worth[shape][quad] = worth;
+        evaluation->worth[shape][quad] = (int16_t)worth;
     }
 }
 
@@ -31,11 +31,11 @@ static Packed end_squares(Packed board) {
     return halves | halves >> 8 | halves << 24;
 }
 
-static int ends(const int32_t *worth, const Quad quads[4]) {
+static int ends(const int16_t *worth, const Quad quads[4]) {
     return worth[quads[0]] + worth[quads[3]];
 }
 
-static int middles(const int32_t *worth, const Quad quads[4]) {
+static int middles(const int16_t *worth, const Quad quads[4]) {
     return worth[quads[1]] + worth[quads[2]];
 }
 
@@ -51,7 +51,7 @@ void evaluation_of_four(const Evaluation *evaluation, const Packed boards[4], ui
         down.words[i] = end_squares(transposed >> 4);
         centre.words[i] = (board >> 20 & 0x00FF) | (board >> 28 & 0xFF00);
     }
-    const int32_t(*worth)[PACKED_QUADS] = evaluation->worth;
+    const int16_t(*worth)[PACKED_QUADS] = evaluation->worth;
     for (int i = 0; i < 4; i++) {
         int value = EVALUATION_ALIVE + worth[SHAPE_CENTRE_SQUARE][centre.words[i]];
         value += ends(worth[SHAPE_OUTER_LINE], rows.quads[i]);

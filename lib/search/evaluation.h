@@ -10,7 +10,7 @@ enum { EVALUATION_ALIVE = 4096 };
 
 /* The sum of the tuned weights, for each quad of each shape. */
 typedef struct {
-    int32_t worth[SHAPES][PACKED_QUADS];
+    int16_t worth[SHAPES][PACKED_QUADS];
 } Evaluation;
 
 void evaluation_build(Evaluation *evaluation);

@@ -52,6 +52,7 @@ static void forget_cache(Search *search) {
 static Hint search_to(Search *search, const Root *root, int depth) {
     forget_cache(search);
     search->selective = depth > FULL_DEPTH;
+    search->cache_bits = root->is_packed && depth <= 3 ? 4 * depth : SEARCH_CACHE_BITS;
     Hint hint = {.legal = root->legal, .depth = depth};
     int tried = 0;
     for (CoreDirection direction = CORE_LEFT; direction <= CORE_DOWN; direction++) {

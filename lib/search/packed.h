@@ -24,6 +24,10 @@ bool packed_from_board(const CoreBoard *board, Packed *packed);
 
 static inline Quad packed_row(Packed board, int row) { return (Quad)(board >> 16 * row); }
 
+static inline Packed packed_with_row(Packed board, int row, Quad cells) {
+    return (board & ~((Packed)0xFFFF << 16 * row)) | (Packed)cells << 16 * row;
+}
+
 /* Swaps the bits in `mask` with those `distance` above them. */
 static inline Packed packed_swap(Packed board, Packed mask, int distance) {
     Packed changed = (board ^ board >> distance) & mask;

@@ -23,6 +23,7 @@ typedef struct {
     uint32_t work;    /* past the limit, a search unwinds and its values mean nothing */
     uint32_t stamp;   /* new for each search, which so finds nothing of an earlier one */
     bool selective;   /* whether it may pass over what is unlikely to matter */
+    int cache_bits;   /* a shallow search uses little of the cache, and so finds it near */
     SearchEntry cache[1 << SEARCH_CACHE_BITS];
     PackedSlides slides;
     Evaluation evaluation;
@@ -34,7 +35,7 @@ SearchValue search_board(Search *search, const CoreBoard *board, int depth);
 
 static inline SearchEntry *search_entry(Search *search, uint64_t key, int depth) {
     uint64_t hash = (key + (uint64_t)depth) * UINT64_C(0x9E3779B97F4A7C15);
-    return &search->cache[hash >> (64 - SEARCH_CACHE_BITS)];
+    return &search->cache[hash >> (64 - search->cache_bits)];
 }
 
 static inline bool search_knows(const Search *search, const SearchEntry *entry, uint64_t key,

@@ -14,36 +14,62 @@ static uint32_t greater(uint32_t x, uint32_t y) { return x > y ? x : y; }
 
 /* ---- The last level ---- */
 
-/* For each empty cell, the best of left and right after a 2 there, and after a 4. A spawn anywhere
- * in a run of empty cells slides to the same two boards, so they are weighed once for the run. */
-static void weigh_row_replies(const Search *search, Packed board, uint32_t replies[16][2]) {
+/* The replies along a board's rows. A spawn anywhere in a run of empty cells slides to the same two
+ * boards, so each run has four: left and right after a 2, and after a 4. */
+typedef struct {
+    Packed board, run_starts;
+    Packed slid[8][4];
+    uint32_t values[8][4];
+} RowReplies;
+
+/* Only the row of the spawn has to slide again. A move always leaves at least one run. */
+static void slide_runs(const PackedSlides *slides, Packed board, RowReplies *replies) {
     Packed empty = packed_empty_cells(board);
-    Packed run_starts = empty & ~(empty << 4 & 0x1110111011101110);
-    Packed slid[4] = {0}; /* left and right after a 2, and after a 4 */
-    uint32_t values[4] = {0};
-    for (; empty != 0; empty &= empty - 1) {
-        Packed two = empty & -empty, spawned[2] = {board | two, board | two << 1};
-        if (two & run_starts) {
-            UNROLLED for (int i = 0; i < 4; i++) slid[i] =
-                packed_slide(i % 2 ? search->slides.right : search->slides.left, spawned[i / 2]);
-            evaluation_of_four(&search->evaluation, slid, values);
+    Packed starts = empty & ~(empty << 4 & 0x1110111011101110);
+    Packed left = packed_slide(slides->left, board), right = packed_slide(slides->right, board);
+    replies->board = board;
+    replies->run_starts = starts;
+    int run = 0;
+    do {
+        Packed two = starts & -starts, *slid = replies->slid[run++];
+        int row = packed_cell_of(two) / 4;
+        UNROLLED for (int kind = 0; kind < 2; kind++) {
+            Quad spawned = packed_row(board | two << kind, row);
+            *slid++ = packed_with_row(left, row, slides->left[spawned]);
+            *slid++ = packed_with_row(right, row, slides->right[spawned]);
         }
-        uint32_t legal[4];
-        UNROLLED for (int i = 0; i < 4; i++) legal[i] = values[i] * (slid[i] != spawned[i / 2]);
-        replies[packed_cell_of(two)][0] = greater(legal[0], legal[1]);
-        replies[packed_cell_of(two)][1] = greater(legal[2], legal[3]);
-    }
+        starts ^= two;
+    } while (starts != 0);
 }
 
+static void weigh_runs(const Evaluation *evaluation, RowReplies *replies) {
+    for (int run = 0; run < packed_count(replies->run_starts); run++)
+        evaluation_of_four(evaluation, replies->slid[run], replies->values[run]);
+}
+
+static inline uint32_t best_row_reply(const RowReplies *replies, Packed two, int kind) {
+    int run = packed_count(replies->run_starts & (two - 1 + two)) - 1;
+    const Packed *slid = &replies->slid[run][2 * kind], spawned = replies->board | two << kind;
+    const uint32_t *values = &replies->values[run][2 * kind];
+    return greater(values[0] * (slid[0] != spawned), values[1] * (slid[1] != spawned));
+}
+
+/* All boards are made before any is weighed, so that their look-ups overlap. */
 static uint64_t sum_last_replies(const Search *search, Packed board) {
-    uint32_t on_rows[16][2], on_columns[16][2];
-    weigh_row_replies(search, board, on_rows);
-    weigh_row_replies(search, packed_transpose(board), on_columns);
+    RowReplies on_rows, on_columns;
+    slide_runs(&search->slides, board, &on_rows);
+    slide_runs(&search->slides, packed_transpose(board), &on_columns);
+    weigh_runs(&search->evaluation, &on_rows);
+    weigh_runs(&search->evaluation, &on_columns);
+
     uint32_t sum = 0;
     for (Packed empty = packed_empty_cells(board); empty != 0; empty &= empty - 1) {
-        int cell = packed_cell_of(empty & -empty), transposed = cell % 4 * 4 + cell / 4;
-        for (int kind = 0; kind < 2; kind++)
-            sum += search->odds[kind] * greater(on_rows[cell][kind], on_columns[transposed][kind]);
+        Packed two = empty & -empty, transposed = packed_transpose(two);
+        UNROLLED for (int kind = 0; kind < 2; kind++) {
+            uint32_t best = greater(best_row_reply(&on_rows, two, kind),
+                                    best_row_reply(&on_columns, transposed, kind));
+            sum += search->odds[kind] * best;
+        }
     }
     return (uint64_t)sum << SEARCH_FRACTION_BITS;
 }
