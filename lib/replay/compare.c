@@ -44,6 +44,14 @@ static bool same_but_for_blanks(Text a, Text b) {
     }
 }
 
+/* Partial lines nearly always keep the reply's order, which needs no look-up. */
+static bool found_in_order(Words given, Words found) {
+    Text word = words_take(&given);
+    for (Text next; word.size > 0 && (next = words_take(&found)).size > 0;)
+        if (text_equals(word, next)) word = words_take(&given);
+    return word.size == 0;
+}
+
 bool compare_line(Comparer *comparer, Text expected, Text actual) {
     if (text_equals(expected, actual)) return true;
     bool partial = words_take_partial(&expected);
@@ -55,6 +63,7 @@ bool compare_line(Comparer *comparer, Text expected, Text actual) {
     if (words_are_error(expected, &code) && words_are_error(actual, &actual_code) && code.size > 0)
         return text_equals(code, actual_code);
     if (!partial) return same_but_for_blanks(expected, actual);
+    if (found_in_order(given, found)) return true;
 
     compare_load(comparer, actual);
     for (Text word; (word = words_take(&given)).size > 0;)
