@@ -18,9 +18,15 @@ struct HistoryPage {
 /* Pages grow by a sixteenth, which still keeps a long game under two bytes a move. */
 _Static_assert(sizeof(HistoryPage) * 17 / 16 <= 2 * (size_t)HISTORY_PAGE, "a page is too large");
 
+static void forget_from(History *history, uint64_t moves) {
+    for (int i = 0; i < 2; i++)
+        if (history->replayed[i].end > moves) history->replayed[i].end = moves;
+}
+
 void history_restart(History *history, const CoreGame *start) {
     history->start = *start;
-    history->length = history->recent_end = 0;
+    history->length = 0;
+    forget_from(history, 0);
 }
 
 bool history_reserve(History *history, uint64_t moves) {
@@ -65,8 +71,8 @@ bool history_add(History *history, Move move, const Position *after) {
     page->forced[slot] = (uint8_t)(2 * move.forced.cell + move.forced.tile);
     if (moves % HISTORY_PAGE == 0) open_page(page + 1, after);
 
+    if (moves <= history->length) forget_from(history, moves);
     history->length = moves;
-    if (history->recent_end > moves) history->recent_end = moves;
     return true;
 }
 
@@ -81,17 +87,18 @@ Move history_move(const History *history, uint64_t index) {
 
 const Position *history_position(History *history, uint64_t moves) {
     uint64_t first = moves - moves % HISTORY_PAGE;
-    if (history->recent_first != first || history->recent_end <= first) {
-        history->recent[0] = page_start(history, first);
-        history->recent_first = first;
-        history->recent_end = first + 1;
+    ReplayedPage *page = &history->replayed[moves / HISTORY_PAGE % 2];
+    if (page->first != first || page->end <= first) {
+        page->positions[0] = page_start(history, first);
+        page->first = first;
+        page->end = first + 1;
     }
-    for (; history->recent_end <= moves; history->recent_end++) {
-        Position *next = &history->recent[history->recent_end - first];
+    for (; page->end <= moves; page->end++) {
+        Position *next = &page->positions[page->end - first];
         *next = next[-1];
-        history_advance(next, history_move(history, history->recent_end - 1));
+        history_advance(next, history_move(history, page->end - 1));
     }
-    return &history->recent[moves - first];
+    return &page->positions[moves - first];
 }
 
 void history_shrink(History *history) {

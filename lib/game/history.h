@@ -17,17 +17,19 @@ typedef struct {
 
 typedef struct HistoryPage HistoryPage;
 
+/* A page's positions from number `first` up to `end`, so that it is not replayed at each step. */
+typedef struct {
+    uint64_t first, end;
+    Position positions[HISTORY_PAGE];
+} ReplayedPage;
+
 /* Zeroed, it is ready for history_restart. */
 typedef struct {
     CoreGame start;
     uint64_t length; /* in moves, those that can be redone included */
     HistoryPage *pages;
     size_t capacity;
-
-    /* The positions from `recent_first` up to `recent_end`, so that walking through a page does
-     * not replay it at each step. */
-    uint64_t recent_first, recent_end;
-    Position recent[HISTORY_PAGE];
+    ReplayedPage replayed[2]; /* an even and an odd page, for steps to and fro between them */
 } History;
 
 /* Plays a move on a position, and returns whether it took effect. */
