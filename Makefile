@@ -100,9 +100,11 @@ $(BUILD)/tests/bench/yardstick: tests/bench/yardstick.c
 
 bench: $(ENGINE) $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 	$(BUILD)/tests/bench/yardstick ./$(ENGINE)
+	tests/bench/kernels
 	tests/bench/engine
 	tests/bench/verify
 	tests/bench/arena
+	tests/bench/hint
 
 fuzz coverage mutants matrix:
 	@tests/scripts/$@
