@@ -42,9 +42,7 @@ bool journal_open(Journal *journal, const char *path, Tally *tally, Fault *fault
 }
 
 static bool cut_to_size(const Journal *journal) {
-    while (journal->is_file && ftruncate(journal->fd, (off_t)journal->size) != 0)
-        if (errno != EINTR) return false;
-    return true;
+    return !journal->is_file || io_truncate(journal->fd, (off_t)journal->size);
 }
 
 /* Writes `text` and a line ending, whole or not at all. */
@@ -52,9 +50,7 @@ static bool write_line(Journal *journal, Fault *fault) {
     const CsvDialect *dialect = &journal->found.csv.dialect;
     buffer_add(&journal->text, text_of(dialect->ending ? dialect->ending : "\n"));
     Buffer *line = dialect->utf16 ? &journal->encoded : &journal->text;
-    if (dialect->utf16)
-        for (Text rest = buffer_text(&journal->text); rest.size > 0 && buffer_reserve(line, 4);)
-            line->size += unicode_to_utf16(&rest, dialect->big_endian, line->bytes + line->size);
+    if (dialect->utf16) buffer_add_utf16(line, buffer_text(&journal->text), dialect->big_endian);
 
     Text bytes = buffer_text(line);
     journal->text.size = journal->encoded.size = 0;

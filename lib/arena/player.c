@@ -3,37 +3,37 @@
 #include "fast/move4.h"
 #include "game/moves.h"
 
-static Turn choose(Player *player, CoreDirections legal, CoreDirection *direction, Fault *fault) {
+static Turn choose(Player *player, Outlook outlook, CoreDirection *direction, Fault *fault) {
     const CoreGame *game = &player->game;
     switch (player->bot->kind) {
-    case BOT_RANDOM: *direction = bot_random(game, legal); break;
+    case BOT_RANDOM: *direction = bot_random(game, outlook.legal); break;
     case BOT_GREEDY: *direction = bot_greedy(game); break;
     case BOT_HINT:
         *direction =
             hint_search(player->hinter, &game->board, game->rules.four, player->bot->depth).move;
         break;
-    case BOT_PROGRAM: return program_ask(player->program, game, legal, direction, fault);
+    case BOT_PROGRAM: return program_ask(player->program, game, outlook, direction, fault);
     }
     return TURN_PLAYED;
 }
 
 static Turn run_out_of_memory(Fault *fault) {
-    fault_set(fault, FAULT_LIMIT, "out of memory");
+    (void)OUT_OF_MEMORY(fault);
     return TURN_FAULT;
 }
 
 static Turn take_turn(Player *player, Fault *fault) {
     CoreGame *game = &player->game;
-    CoreDirections legal = move4_outlook(game).legal;
-    if (!legal || game->moves == player->terms->max_moves) {
+    Outlook outlook = move4_outlook(game);
+    if (!outlook.legal || game->moves == player->terms->max_moves) {
         if (player->program) program_end_game(player->program, game);
-        player->ending = legal ? ENDING_MAX_MOVES : ENDING_OVER;
+        player->ending = outlook.legal ? ENDING_MAX_MOVES : ENDING_OVER;
         return TURN_ENDED;
     }
     if (child_waits_are_cancelled()) return TURN_STOPPED;
 
     CoreDirection direction = CORE_LEFT;
-    Turn turn = choose(player, legal, &direction, fault);
+    Turn turn = choose(player, outlook, &direction, fault);
     if (turn == TURN_ENDED) player->ending = player->program->failure.ending;
     if (turn != TURN_PLAYED) return turn;
     move4_play(game, direction);

@@ -1,7 +1,6 @@
 #include "arena/program.h"
 
 #include "game/moves.h"
-#include "protocol/fields.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -10,7 +9,7 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 
-enum { ANSWER_LIMIT = 1 << 16, SHELL_CANNOT_RUN = 126, SHELL_CANNOT_FIND = 127 };
+enum { ANSWER_LIMIT = 1 << 16 };
 
 #define TIME_TO_START (5 * CLOCK_SECOND)
 #define TIME_TO_START_IF_MUTE (CLOCK_SECOND / 2)
@@ -32,8 +31,10 @@ void program_destroy(Program *program) {
 
 /* ---- States ---- */
 
-/* The fields that were just written, as a line. Each came with a space or a comma before it. */
-static Text state_line(Reply *state) {
+/* STATE as a line of its own. Each field comes with a space or a comma before it. */
+static Text state_line(Reply *state, const CoreGame *game, Outlook outlook) {
+    state->at = state->bytes;
+    fields_state(state, game, outlook);
     reply_end(state);
     Text line = {state->bytes, (size_t)(state->at - state->bytes)};
     state->bytes[0] = '{';
@@ -41,16 +42,10 @@ static Text state_line(Reply *state) {
 }
 
 void program_end_game(Program *program, const CoreGame *game) {
-    Reply *state = &program->state;
-    state->at = state->bytes;
-    fields_board(state, &game->board);
-    fields_number(state, "score", game->score);
-    fields_number(state, "moves", game->moves);
-    reply_word(state, "state", text_of("over"));
-    fields_directions(state, "legal", 0);
+    Text line = state_line(&program->state, game, (Outlook){.legal = 0, .state = CORE_OVER});
     program->has_ended_a_game = true;
     Nanoseconds deadline = clock_now() + program->timeout;
-    if (child_send(&program->child, state_line(state), deadline) == CHILD_TIMEOUT)
+    if (child_send(&program->child, line, deadline) == CHILD_TIMEOUT)
         child_stop(&program->child, 0);
 }
 
@@ -102,12 +97,12 @@ static Turn fail_by_silence(Program *program, const CoreGame *game, ChildEvent e
     if (WIFSIGNALED(end.status))
         return fail(program, ENDING_CRASH, "it was killed by signal %d", WTERMSIG(end.status));
     int status = WEXITSTATUS(end.status);
-    bool not_run = status == SHELL_CANNOT_RUN || status == SHELL_CANNOT_FIND;
+    bool not_run = status == CHILD_CANNOT_RUN || status == CHILD_CANNOT_FIND;
     if (!program->has_answered && (not_run || (status && unread && !program->ever_answered))) {
         fault_set(fault, FAULT_IO, "cannot start '%.300s': it exited at once with status %d%s",
                   program->command, status,
                   !not_run                     ? ""
-                  : status == SHELL_CANNOT_RUN ? " (not executable)"
+                  : status == CHILD_CANNOT_RUN ? " (not executable)"
                                                : " (command not found)");
         return TURN_FAULT;
     }
@@ -131,13 +126,11 @@ static bool start(Program *program, Fault *fault) {
            FAIL(fault, FAULT_IO, "cannot start '%.300s': %s", program->command, strerror(errno));
 }
 
-Turn program_ask(Program *program, const CoreGame *game, CoreDirections legal,
-                 CoreDirection *direction, Fault *fault) {
+Turn program_ask(Program *program, const CoreGame *game, Outlook outlook, CoreDirection *direction,
+                 Fault *fault) {
     Child *child = &program->child;
     if (child->pid == 0 && !start(program, fault)) return TURN_FAULT;
-    program->state.at = program->state.bytes;
-    fields_state(&program->state, game);
-    Text line = state_line(&program->state), answer = {0};
+    Text line = state_line(&program->state, game, outlook), answer = {0};
     program->failure.sent = text_head(line, line.size - 1);
 
     /* A program that no longer reads may have left its answer. */
@@ -148,7 +141,7 @@ Turn program_ask(Program *program, const CoreGame *game, CoreDirections legal,
 
     if (event == CHILD_INTERRUPTED) return TURN_STOPPED;
     if (child->lines.partial.failed) {
-        fault_set(fault, FAULT_LIMIT, "out of memory");
+        (void)OUT_OF_MEMORY(fault);
         return TURN_FAULT;
     }
     if (event == CHILD_TOO_LONG) {
@@ -162,6 +155,6 @@ Turn program_ask(Program *program, const CoreGame *game, CoreDirections legal,
     if (!moves_direction(text_take_word(&rest), direction))
         return fail_by_answer(program, game, answer,
                               "the first word is not L, R, U, D, left, right, up or down");
-    if (legal >> *direction & 1) return TURN_PLAYED;
+    if (outlook.legal >> *direction & 1) return TURN_PLAYED;
     return fail_by_answer(program, game, answer, "that move changes nothing");
 }

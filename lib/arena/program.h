@@ -5,7 +5,7 @@
 
 #include "arena/tally.h"
 #include "base/child.h"
-#include "protocol/reply.h"
+#include "protocol/fields.h"
 
 typedef enum {
     TURN_PLAYED,
@@ -35,8 +35,8 @@ typedef struct {
 Program *program_create(const char *command, Nanoseconds timeout, bool json);
 
 /* Asks for one of the legal moves. TURN_ENDED is a failure, which `failure` then describes. */
-Turn program_ask(Program *program, const CoreGame *game, CoreDirections legal,
-                 CoreDirection *direction, Fault *fault);
+Turn program_ask(Program *program, const CoreGame *game, Outlook outlook, CoreDirection *direction,
+                 Fault *fault);
 
 /* Sends a game's last state, which says `over` even if the game was only cut short. */
 void program_end_game(Program *program, const CoreGame *game);

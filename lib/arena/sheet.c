@@ -12,22 +12,13 @@ Text sheet_unguard(Text cell) {
     return cell;
 }
 
-static Text take_digits(Text *rest) {
-    size_t size = 0;
-    while (size < rest->size && text_is_digit(rest->bytes[size]))
-        size++;
-    Text digits = text_head(*rest, size);
-    *rest = text_from(*rest, size);
-    return digits;
-}
-
 static bool take_point(Text *rest) { return text_take(rest, ".") || text_take(rest, ","); }
 
 /* Takes a mark and three digits, if no exponent shows them to be a fraction. */
 static bool take_thousands(Text *rest, Text *digits) {
     Text after = text_skip_blanks(*rest);
     if (after.size == rest->size && !take_point(&after) && !text_take(&after, "'")) return false;
-    *digits = take_digits(&after);
+    *digits = text_take_digits(&after);
     if (digits->size != 3 || (after.size > 0 && text_lower(after.bytes[0]) == 'e')) return false;
     *rest = after;
     return true;
@@ -44,14 +35,14 @@ static bool append(uint64_t *number, Text digits) {
 
 SheetNumber sheet_number(Text cell, uint64_t *number) {
     text_take(&cell, "'"); /* how people keep a long number as text */
-    Text whole = take_digits(&cell), group, fraction = text_of("");
+    Text whole = text_take_digits(&cell), group, fraction = text_of("");
     *number = 0;
     bool fits = append(number, whole), doubtful = false;
     for (int groups = 0; whole.size <= 3 && take_thousands(&cell, &group); groups++) {
         fits = fits && append(number, group);
         doubtful = groups == 0 && text_is(group, "000");
     }
-    if (take_point(&cell)) fraction = take_digits(&cell);
+    if (take_point(&cell)) fraction = text_take_digits(&cell);
     uint64_t exponent = 0;
     bool scaled = text_take(&cell, "e+") || text_take(&cell, "e");
     if (whole.size == 0 || (scaled && !text_take_number(&cell, &exponent)) || cell.size > 0)

@@ -1,5 +1,7 @@
 #include "base/buffer.h"
 
+#include "base/unicode.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,6 +29,11 @@ void buffer_add(Buffer *buffer, Text text) {
 void buffer_add_escaped(Buffer *buffer, Text text, QuoteStyle style) {
     while (text.size > 0 && buffer_reserve(buffer, QUOTE_PIECE))
         buffer->size += quote_next(&text, style, buffer->bytes + buffer->size);
+}
+
+void buffer_add_utf16(Buffer *buffer, Text text, bool big_endian) {
+    while (text.size > 0 && buffer_reserve(buffer, 4))
+        buffer->size += unicode_to_utf16(&text, big_endian, buffer->bytes + buffer->size);
 }
 
 void buffer_printf(Buffer *buffer, const char *format, ...) {

@@ -16,6 +16,7 @@ bool buffer_reserve(Buffer *buffer, size_t more);
 
 void buffer_add(Buffer *buffer, Text text);
 void buffer_add_escaped(Buffer *buffer, Text text, QuoteStyle style);
+void buffer_add_utf16(Buffer *buffer, Text text, bool big_endian);
 
 /* Also leaves a NUL after the bytes, uncounted. */
 PRINTF_LIKE(2) void buffer_printf(Buffer *buffer, const char *format, ...);

@@ -28,16 +28,9 @@ static void on_signal(int number) {
     cancelled = true;
 }
 
-static bool open_pipe(int ends[2]) {
-    if (pipe(ends) != 0) return false;
-    ends[0] = io_private(ends[0]);
-    ends[1] = io_private(ends[1]);
-    return ends[0] >= 0 && ends[1] >= 0;
-}
-
 bool child_catch_signals(void) {
     static const int caught[] = {SIGINT, SIGTERM, SIGHUP};
-    if (!open_pipe(lifeline)) return false;
+    if (!io_pipe(lifeline)) return false;
     for (size_t i = 0; i < COUNT_OF(caught); i++) {
         struct sigaction action = {.sa_handler = on_signal}, before;
         sigemptyset(&action.sa_mask);
@@ -49,8 +42,6 @@ bool child_catch_signals(void) {
     signal(SIGCHLD, SIG_DFL); /* if it were ignored, exit statuses would be lost */
     return true;
 }
-
-int child_interruption(void) { return interruption; }
 
 void child_pass_interruption_on(void) {
     if (!interruption) return;
@@ -93,7 +84,7 @@ bool child_start(Child *child, const char *command, size_t line_limit) {
     int down[2] = {-1, -1}, up[2] = {-1, -1};
     pid_t pid = 0;
     pthread_mutex_lock(&starting);
-    bool piped = open_pipe(down) && open_pipe(up);
+    bool piped = io_pipe(down) && io_pipe(up);
     int error = piped ? spawn_shell(&pid, 0, command, down[0], up[1]) : errno;
     /* A second shell waits in the child's group, to kill it if we die without doing so. */
     if (piped && !error)

@@ -23,8 +23,11 @@ typedef enum {
     CHILD_TIMEOUT,
     CHILD_CLOSED,      /* it closed its end, most often by exiting */
     CHILD_TOO_LONG,    /* its line is past the limit, or does not fit in memory */
-    CHILD_INTERRUPTED, /* we were told to stop: see child_interruption */
+    CHILD_INTERRUPTED, /* we were told to stop: see child_pass_interruption_on */
 } ChildEvent;
+
+/* The shell's exit statuses for a command that never started. */
+enum { CHILD_CANNOT_RUN = 126, CHILD_CANNOT_FIND = 127 };
 
 typedef struct {
     bool killed; /* it had not ended by itself */
@@ -34,9 +37,6 @@ typedef struct {
 /* Call once, before any child. From then on SIGINT, SIGTERM and SIGHUP end every wait instead of
  * the program, and a closed pipe is an error instead of a signal. */
 bool child_catch_signals(void);
-
-/* The signal that was caught, or 0. */
-int child_interruption(void);
 
 /* Ends every wait of every thread from now on, as a signal does. */
 void child_cancel_waits(void);

@@ -59,6 +59,12 @@ void io_sync_folder_of(const char *path) {
     io_close(fd);
 }
 
+bool io_truncate(int fd, off_t size) {
+    while (ftruncate(fd, size) != 0)
+        if (errno != EINTR) return false;
+    return true;
+}
+
 int io_private(int fd) {
     if (fd < 0) return -1;
     int moved = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
@@ -78,6 +84,13 @@ int io_open(const char *path, int flags) {
         return -1;
     }
     return fd > STDERR_FILENO ? fd : io_private(fd);
+}
+
+bool io_pipe(int ends[2]) {
+    if (pipe(ends) != 0) return false;
+    ends[0] = io_private(ends[0]);
+    ends[1] = io_private(ends[1]);
+    return ends[0] >= 0 && ends[1] >= 0;
 }
 
 void io_close(int fd) {

@@ -26,12 +26,18 @@ bool io_sync(int fd);
 /* The same for a new or renamed file's name, as far as the file system allows. */
 void io_sync_folder_of(const char *path);
 
+/* Cuts a file back to that size. */
+bool io_truncate(int fd, off_t size);
+
 /* Moves a new descriptor above the standard three, where it cannot stand in for a closed stream,
  * and hides it from children. Passes -1 through. */
 int io_private(int fd);
 
 /* open() of a private descriptor; a folder is EISDIR. */
 int io_open(const char *path, int flags);
+
+/* pipe() with private ends. They start as -1, and are to be closed even if this fails. */
+bool io_pipe(int ends[2]);
 
 /* close() that keeps errno, and takes -1. */
 void io_close(int fd);

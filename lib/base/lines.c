@@ -110,11 +110,10 @@ LinesEvent lines_search(Lines *lines, Text *line) {
 }
 
 void lines_encode(const Lines *lines, Text text, Buffer *out) {
-    if (lines->encoding != LINES_UTF16)
-        buffer_add(out, text);
+    if (lines->encoding == LINES_UTF16)
+        buffer_add_utf16(out, text, lines->utf16.big_endian);
     else
-        while (text.size > 0 && buffer_reserve(out, 4))
-            out->size += unicode_to_utf16(&text, lines->utf16.big_endian, out->bytes + out->size);
+        buffer_add(out, text);
 }
 
 void lines_free(Lines *lines) { buffer_free(&lines->partial); }

@@ -31,6 +31,15 @@ Text text_take_until(Text *rest, char separator) {
     return head;
 }
 
+Text text_take_digits(Text *rest) {
+    size_t size = 0;
+    while (size < rest->size && text_is_digit(rest->bytes[size]))
+        size++;
+    Text digits = text_head(*rest, size);
+    *rest = text_from(*rest, size);
+    return digits;
+}
+
 static unsigned digit_value(char c) {
     if (text_is_digit(c)) return (unsigned)(c - '0');
     c = text_lower(c);

@@ -85,6 +85,9 @@ size_t text_find(Text text, char byte);
 /* Takes what comes before the first `separator`, or everything; the separator is dropped. */
 Text text_take_until(Text *rest, char separator);
 
+/* Takes the decimal digits that the text starts with, however many; there may be none. */
+Text text_take_digits(Text *rest);
+
 /* The whole text as a number of up to 64 bits, with no sign, in a base up to 36. */
 bool text_to_number(Text text, unsigned base, uint64_t *number);
 

@@ -25,7 +25,8 @@ size_t unicode_decode(Text text, uint32_t *character) {
     return size;
 }
 
-size_t unicode_encode(uint32_t character, char *out) {
+/* Writes up to four bytes of UTF-8, and returns how many. */
+static size_t encode(uint32_t character, char *out) {
     static const uint8_t lead[] = {0, 0, 0xC0, 0xE0, 0xF0};
     size_t size = encoded_size(character);
     for (size_t i = size - 1; i > 0; i--, character >>= 6)
@@ -38,10 +39,9 @@ static size_t add_unit(Utf16 *decoder, uint32_t unit, char *out) {
     uint32_t high = decoder->surrogate;
     decoder->surrogate = is_high(unit) ? unit : 0;
     if (high && is_low(unit))
-        return unicode_encode(0x10000 + ((high - HIGH_SURROGATE) << 10) + unit - LOW_SURROGATE,
-                              out);
-    size_t size = high ? unicode_encode(high, out) : 0;
-    return is_high(unit) ? size : size + unicode_encode(unit, out + size);
+        return encode(0x10000 + ((high - HIGH_SURROGATE) << 10) + unit - LOW_SURROGATE, out);
+    size_t size = high ? encode(high, out) : 0;
+    return is_high(unit) ? size : size + encode(unit, out + size);
 }
 
 size_t unicode_from_utf16(Utf16 *decoder, Text *input, char *out, size_t capacity) {

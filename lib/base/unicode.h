@@ -12,9 +12,6 @@ enum { UNICODE_REPLACEMENT = 0xFFFD };
 /* The size of the UTF-8 character that the text starts with; 0 if it is broken or missing. */
 size_t unicode_decode(Text text, uint32_t *character);
 
-/* Writes up to four bytes of UTF-8, and returns how many. */
-size_t unicode_encode(uint32_t character, char *out);
-
 /* Whether a character acts on a terminal instead of showing: C0, C1, line separators and the
  * overrides of writing direction. */
 static inline bool unicode_is_control(uint32_t c) {

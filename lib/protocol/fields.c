@@ -1,6 +1,5 @@
 #include "protocol/fields.h"
 
-#include "fast/move4.h"
 #include "fast/unroll.h"
 
 /* A short string that is copied whole, so that its length costs no branch. */
@@ -178,8 +177,7 @@ void fields_setup(Reply *reply, const CoreGame *game) {
     fields_number(reply, "goal", core_value(game->rules.goal));
 }
 
-void fields_state(Reply *reply, const CoreGame *game) {
-    Outlook outlook = move4_outlook(game);
+void fields_state(Reply *reply, const CoreGame *game, Outlook outlook) {
     fields_board(reply, &game->board);
     fields_number(reply, "score", game->score);
     fields_number(reply, "moves", game->moves);

@@ -2,6 +2,7 @@
 #ifndef PROTOCOL_FIELDS_H
 #define PROTOCOL_FIELDS_H
 
+#include "fast/move4.h"
 #include "protocol/reply.h"
 
 /* These write a bare value at `at`, and return its end. */
@@ -49,11 +50,11 @@ void fields_rules(Reply *reply, CoreRules rules);
 void fields_setup(Reply *reply, const CoreGame *game);
 
 /* STATE: `board`, `score`, `moves`, `state` and `legal`. */
-void fields_state(Reply *reply, const CoreGame *game);
+void fields_state(Reply *reply, const CoreGame *game, Outlook outlook);
 
 static inline void fields_ok_state(Reply *reply, const CoreGame *game) {
     reply_ok(reply);
-    fields_state(reply, game);
+    fields_state(reply, game, move4_outlook(game));
 }
 
 /* The grid and `ok`; in JSON, `ok` and the board. */

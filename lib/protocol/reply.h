@@ -1,7 +1,7 @@
 /* Writes replies. A command states its fields once, and they come out as text or as JSON:
  *
  *     reply_ok(reply);                         ok                {"ok":true
- *     reply_number(reply, "score", 4);         score=4           ,"score":4
+ *     fields_number(reply, "score", 4);        score=4           ,"score":4
  *
  * Data lines come before reply_ok: reply_lines once, then reply_line and fields for each.
  * Writing cannot fail: a full buffer goes to the drain. So a command writes only once it can no

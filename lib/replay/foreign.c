@@ -10,8 +10,6 @@
 /* A reply that passes either of these is taken to have no end. */
 enum { MOST_LINES = 1 << 16, MOST_BYTES = LINES_MAX_SIZE };
 
-enum { SHELL_CANNOT_RUN = 126, SHELL_CANNOT_FIND = 127 };
-
 /* How long each step takes of finding out what is wrong, and how long an engine has to exit. */
 #define GRACE (500 * CLOCK_MILLISECOND)
 
@@ -57,7 +55,7 @@ static ExitStatus blame_ending(Foreign *foreign) {
         return blame(foreign, "the engine crashed with signal %d (%s)", WTERMSIG(end.status),
                      strsignal(WTERMSIG(end.status)));
     int status = WEXITSTATUS(end.status);
-    if (!foreign->has_replied && (status == SHELL_CANNOT_RUN || status == SHELL_CANNOT_FIND)) {
+    if (!foreign->has_replied && (status == CHILD_CANNOT_RUN || status == CHILD_CANNOT_FIND)) {
         blame(foreign, "the shell cannot run the command given to --engine");
         return EXIT_TROUBLE;
     }

@@ -16,14 +16,11 @@ static void add_cell(Picture *picture, int column, Text cell) {
 void picture_add_rows(Picture *picture, Text rows) {
     int column = 0;
     while ((rows = text_skip_blanks(rows)).size > 0 && !picture->spoilt) {
-        size_t digits = 0;
-        while (digits < rows.size && text_is_digit(rows.bytes[digits]))
-            digits++;
-        if (digits > 0) add_cell(picture, column++, text_head(rows, digits));
-        rows = text_from(rows, digits);
+        Text digits = text_take_digits(&rows);
+        if (digits.size > 0) add_cell(picture, column++, digits);
         if (text_take(&rows, "/") || text_take(&rows, "]"))
             column = 0;
-        else if (digits == 0 && !text_take(&rows, ",") && !text_take(&rows, "["))
+        else if (digits.size == 0 && !text_take(&rows, ",") && !text_take(&rows, "["))
             picture->spoilt = true;
     }
 }

@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <unistd.h>
 
 static void add(Recorder *recorder, const char *string) {
     buffer_add(&recorder->text, text_of(string));
@@ -103,8 +102,7 @@ bool record_flush(Recorder *recorder) {
     if (recorder->failed || recorder->text.failed) return fail(recorder, ENOMEM);
     if (!io_write(recorder->fd, buffer_text(&recorder->text))) {
         int cause = errno;
-        while (ftruncate(recorder->fd, recorder->size) != 0 && errno == EINTR)
-            continue;
+        io_truncate(recorder->fd, recorder->size);
         return fail(recorder, cause);
     }
     recorder->size += (off_t)recorder->text.size;

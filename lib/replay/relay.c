@@ -1,6 +1,7 @@
 #include "replay/relay.h"
 
 #include "base/io.h"
+#include "base/thread.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -53,15 +54,12 @@ static bool start_with_errors_to(int fd, Child *child, const char *command, size
 }
 
 bool relay_start_child(Relay *relay, Child *child, const char *command, size_t line_limit) {
-    int ends[2];
-    if (pipe(ends) != 0) return false;
-    relay->from = io_private(ends[0]);
+    int ends[2] = {-1, -1};
+    bool started = io_pipe(ends) && start_with_errors_to(ends[1], child, command, line_limit);
+    io_close(ends[1]);
+    relay->from = ends[0];
     relay->ending = false;
-    int to = io_private(ends[1]);
-    bool started =
-        relay->from >= 0 && to >= 0 && start_with_errors_to(to, child, command, line_limit);
-    io_close(to);
-    int error = started ? pthread_create(&relay->thread, NULL, run, relay) : errno;
+    int error = started ? thread_start(&relay->thread, run, relay) : errno;
     if (started && !error) return true;
     if (started) child_stop(child, 0);
     io_close(relay->from);

@@ -148,7 +148,6 @@ bool scores_commit(ScoresFile *file, const Entry *entry, Fault *fault) {
     buffer_free(&bytes);
     if (stored && !file->has_header) io_sync_folder_of(file->path.bytes);
     /* If this fails too, a torn line is left, which readers skip. */
-    while (!stored && ftruncate(file->fd, size) != 0 && errno == EINTR)
-        continue;
+    if (!stored) io_truncate(file->fd, size);
     return stored;
 }
