@@ -36,6 +36,11 @@ need() {
     done
 }
 
+need_faults() { [ -x "$PROGRAMS/faulty-engine" ] || skip_without 'a linker with --wrap'; }
+
+# checked COMMAND...: runs it under Valgrind, where any error or leak is status 99.
+checked() { valgrind -q --error-exitcode=99 --leak-check=full --errors-for-leak-kinds=all "$@"; }
+
 # ask LINE...: sends the lines to a fresh engine.
 ask() { printf '%s\n' "$@" | "$ENGINE"; }
 

@@ -5,7 +5,7 @@ load helpers
 setup() {
     isolate
     FAULTY=$PROGRAMS/faulty-engine
-    [ -x "$FAULTY" ] || skip_without 'a linker with --wrap'
+    need_faults
     export SOURCE_DATE_EPOCH=1
     printf '%s\n' 'new 42' 'move LDRU' 'submit Ann' top 'batch 2 1' 'step LR' 'hint depth=1' \
         "new 1 size=8 play=$(repeat 150 LDRU)" 'undo 9' "move $(repeat 300 RULD)" 'playout 900 length=3' \

@@ -241,8 +241,7 @@ has_lines() { [ -f "$2" ] && [ "$(wc -l <"$2")" -ge "$1" ]; }
 
 @test "a match and its report are clean under Valgrind" {
     need valgrind
-    local checked=(valgrind -q --error-exitcode=99 --leak-check=full --errors-for-leak-kinds=all "$ENGINE")
     match --games 1 --size 2 --out r.csv builtin:random
-    run -1 "${checked[@]}" match --games 3 --size 2 --jobs 2 --out r.csv builtin:random "$FIRST" yes
-    run -1 "${checked[@]}" report --json r.csv r.csv
+    run -1 checked "$ENGINE" match --games 3 --size 2 --jobs 2 --out r.csv builtin:random "$FIRST" yes
+    run -1 checked "$ENGINE" report --json r.csv r.csv
 }

@@ -25,5 +25,3 @@ utf16() {
 
 # faulty FAULT ARGUMENT...: the engine, with the failure that tests/faults/inject.c describes.
 faulty() { FAULT=$1 "$PROGRAMS/faulty-engine" "${@:2}"; }
-
-need_faults() { [ -x "$PROGRAMS/faulty-engine" ] || skip_without 'a linker with --wrap'; }

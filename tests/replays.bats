@@ -13,8 +13,6 @@ load helpers
     done
 }
 
-checked() { valgrind -q --error-exitcode=99 --leak-check=full --errors-for-leak-kinds=all "$@"; }
-
 @test "Valgrind finds no error and no leak in the replays" {
     need valgrind
     checked "$ENGINE" verify "$ROOT/replays"

@@ -52,10 +52,7 @@ static void plant(const Kernel *kernel, uint64_t *state, size_t lane, const Core
 static CoreBoard reachable_board(CoreRules rules) {
     for (;;) {
         CoreBoard board = random_board(rules);
-        uint64_t sum = 0;
-        for (int cell = 0; cell < core_cell_count(&board); cell++)
-            sum += core_value(board.cells[cell]);
-        if (sum < 240000000 && core_legal(&board)) return board;
+        if (tile_sum(&board) < 240000000 && core_legal(&board)) return board;
     }
 }
 
