@@ -5,6 +5,9 @@
 # make play       starts the terminal game
 # tests/README.md describes bench, tune, fuzz, coverage, mutants and matrix.
 
+# BSD make stops at the next line. To GNU make it is a rule that nothing uses.
+.error This project needs GNU make: run gmake
+
 CFLAGS ?= -O2
 PREFIX ?= /usr/local
 
@@ -12,26 +15,38 @@ PREFIX ?= /usr/local
 BUILD = .build
 ENGINE = engine
 
-# What the code needs, whatever CFLAGS says.
-BASE_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 -I. -Ilib -pthread
+# Picks lib/system/$(SYSTEM)*.c. The .mk files in that folder hold the builds for other systems.
+SYSTEM = posix
+THREADS = -pthread
+
+# What the code needs, whatever CFLAGS says. Without errno, sqrt is one instruction, so the linker
+# can leave libm out, and the engine starts sooner.
+BASE_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 -I. -Ilib \
+	-fno-math-errno $(THREADS)
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wcast-qual -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wformat=2 -Wundef
 COMPILE = $(CC) $(BASE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
-LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) $(THREADS)
+LIBS = $(LDLIBS) -lm
 
-LIBRARY = $(patsubst %.c,$(BUILD)/%.o,core.c $(sort $(wildcard lib/*/*.c)))
+SOURCES = core.c $(filter-out lib/system/%,$(wildcard lib/*/*.c)) $(wildcard lib/system/$(SYSTEM)*.c)
+LIBRARY = $(patsubst %.c,$(BUILD)/%.o,$(sort $(SOURCES)))
 TEST_PROGRAMS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c tests/support/*.c))
-RELEASE = 2048-engine-$(shell sed -n 's/.*define ENGINE_VERSION "\(.*\)"/\1/p' lib/commands/interpreter.h)
+RELEASE = 2048-engine-$(shell sed -n 's/.*define ENGINE_VERSION "\(.*\)"/\1/p' lib/*/*.h)
 
 .PHONY: all test test-programs setup install uninstall dist play clean always
 .PHONY: bench tune fuzz coverage mutants matrix print-flags
 .SECONDARY:
 .DELETE_ON_ERROR:
+.DEFAULT_GOAL = all
+
+# These come before the rules, since they may set ENGINE and SYSTEM.
+-include lib/system/*.mk
 
 all: $(ENGINE)
 
 $(ENGINE): $(BUILD)/engine.o $(LIBRARY)
-	$(LINK) $^ $(LDLIBS) -o $@
+	$(LINK) $^ $(LIBS) -o $@
 
 $(BUILD)/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
@@ -43,7 +58,7 @@ $(BUILD)/flags: always
 	@mkdir -p $(@D)
 	@printf '%s\n' "$$FLAGS" | cmp -s - $@ || printf '%s\n' "$$FLAGS" >$@
 
--include $(wildcard $(BUILD)/*.d $(BUILD)/*/*/*.d)
+-include $(wildcard $(BUILD)/*.d $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)
 
 # ---- Installing ----
 
@@ -88,10 +103,10 @@ test-programs: $(TEST_PROGRAMS) $(BUILD)/tests/faulty-engine
 # Not every linker can wrap; the tests that need this say so if it is missing.
 WRAPPED = malloc calloc realloc aligned_alloc pthread_create read write fsync
 $(BUILD)/tests/faulty-engine: $(BUILD)/engine.o $(BUILD)/tests/faults/inject.o $(LIBRARY)
-	-$(LINK) $(WRAPPED:%=-Wl,--wrap=%) $^ $(LDLIBS) -o $@
+	-$(LINK) $(WRAPPED:%=-Wl,--wrap=%) $^ $(LIBS) -o $@
 
 $(BUILD)/tests/%: $(BUILD)/tests/%.o $(LIBRARY)
-	$(LINK) $^ $(LDLIBS) -lm -o $@
+	$(LINK) $^ $(LIBS) -o $@
 
 # The baseline gets every advantage that the engine's own build does without.
 $(BUILD)/tests/bench/yardstick: tests/bench/yardstick.c
