@@ -3,7 +3,7 @@
 # make install    installs under PREFIX and DESTDIR; `make uninstall` undoes it
 # make dist       packs the source
 # make play       starts the terminal game
-# tests/README.md describes bench, tune, fuzz, coverage, mutants and matrix.
+# tests/README.md describes bench, tune, fuzz, coverage, mutants, silent and matrix.
 
 # BSD make stops at the next line. To GNU make it is a rule that nothing uses.
 .error This project needs GNU make: run gmake
@@ -32,10 +32,10 @@ LIBS = $(LDLIBS) -lm
 SOURCES = core.c $(filter-out lib/system/%,$(wildcard lib/*/*.c)) $(wildcard lib/system/$(SYSTEM)*.c)
 LIBRARY = $(patsubst %.c,$(BUILD)/%.o,$(sort $(SOURCES)))
 TEST_PROGRAMS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c tests/support/*.c))
-RELEASE = 2048-engine-$(shell sed -n 's/.*define ENGINE_VERSION "\(.*\)"/\1/p' lib/*/*.h)
+RELEASE = 2048-engine-$(shell sed -n 's/.*define ENGINE_VERSION "\(.*\)"/\1/p' $(wildcard lib/*.h lib/*/*.h))
 
 .PHONY: all test test-programs setup install uninstall dist play clean always
-.PHONY: bench tune fuzz coverage mutants matrix print-flags
+.PHONY: bench tune fuzz coverage mutants matrix silent print-flags
 .SECONDARY:
 .DELETE_ON_ERROR:
 .DEFAULT_GOAL = all
@@ -70,7 +70,7 @@ install: $(ENGINE)
 	mkdir -p "$(BIN)" "$(MAN)" "$(DOC)"
 	install -m 755 $(ENGINE) "$(BIN)/2048-engine"
 	install -m 755 examples/play "$(BIN)/2048-play"
-	install -m 644 lib/2048-engine.6 "$(MAN)"
+	install -m 644 $(wildcard lib/2048-engine.6 lib/man/2048-engine.6) "$(MAN)"
 	install -m 644 protocol.md "$(DOC)"
 
 uninstall:
@@ -123,6 +123,9 @@ bench: $(ENGINE) $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 
 fuzz coverage mutants matrix:
 	@tests/scripts/$@
+
+silent: test-programs
+	@tests/scripts/silent $(TESTS)
 
 tune: $(BUILD)/tests/tune/tune
 	@$<

@@ -21,13 +21,13 @@ skip_without() {
     return 1
 }
 
-# need TOOL...: `numpy` stands for a Python with NumPy, whose name is then in $PYTHON.
+# need TOOL...: `numpy` and `gymnasium` stand for a Python with that module, and set $PYTHON to it.
 need() {
     local tool
     for tool; do
-        if [ "$tool" = numpy ]; then
-            for PYTHON in python3 /usr/bin/python3; do
-                if "$PYTHON" -c 'import numpy' 2>/dev/null; then continue 2; fi
+        if [ "$tool" = numpy ] || [ "$tool" = gymnasium ]; then
+            for PYTHON in python3 /usr/bin/python3 "$ROOT/.build/gymnasium/bin/python"; do
+                if "$PYTHON" -c "import $tool" 2>/dev/null; then continue 2; fi
             done
         elif command -v "$tool" >/dev/null; then
             continue
@@ -57,6 +57,18 @@ field() {
 
 # repeat COUNT TEXT: the text so many times over, with no line ending.
 repeat() { yes "$2" 2>/dev/null | tr -d '\n' 2>/dev/null | head -c $(($1 * ${#2})); }
+
+# eventually COMMAND...: waits until it succeeds. It gives up after PATIENCE seconds, which only a
+# failing test ever reaches.
+eventually() {
+    local tries
+    for ((tries = ${PATIENCE:-30} * 50; tries > 0; tries--)); do
+        if "$@"; then return; fi
+        sleep 0.02
+    done
+    echo "never: $*"
+    return 1
+}
 
 # same ACTUAL EXPECTED
 same() {

@@ -10,16 +10,6 @@ match() { "$ENGINE" match "$@"; }
 # column N FILE: the values in that column, counted from the right, where 1 is `play`.
 column() { awk -F, -v n="$1" 'NR > 1 { print $(NF + 1 - n) }' "$2" | xargs; }
 
-# eventually COMMAND...: waits until it succeeds.
-eventually() {
-    for _ in {1..500}; do
-        if "$@"; then return; fi
-        sleep 0.02
-    done
-    echo "never: $*"
-    return 1
-}
-
 # all_gone: whether no process that is listed in the file `pids` still runs.
 all_gone() {
     local pid
