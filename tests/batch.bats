@@ -32,6 +32,7 @@ steps() {
         echo "batch 600 9 $rules" && steps 150 600
     done >script
     ENGINE_KERNEL=portable "$ENGINE" script >wanted
+    same "$(grep -c '^ok cells=' wanted)" 453
     for kernel in $(kernels); do
         ENGINE_KERNEL=$kernel "$ENGINE" script | cmp - wanted
     done
@@ -56,8 +57,10 @@ steps() {
 }
 
 @test "the batch and the single game leave each other alone" {
-    same "$(last 'new 1' 'batch 2 1' 'step LR' 'move U')" "$(last 'new 1' 'move U')"
-    same "$(last 'batch 2 1' 'new 1 size=3' 'move U' 'step LR')" "$(last 'batch 2 1' 'step LR')"
+    # The replies that protocol.md and the rules give for each alone.
+    contains "$(last 'new 1 board=2,2/0,0' 'batch 2 1' 'step LR' 'move L')" 'ok board=4,' ' moves=1 '
+    same "$(last 'batch 3 42' 'new 1 size=3' 'move U' 'step LRU')" \
+        'ok cells=100020001000000000000010000200002001000100000000 legal=aff gain=000000000000000400000000'
 }
 
 @test "65,536 lanes of the largest board keep their fixed widths" {

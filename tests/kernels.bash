@@ -1,2 +1,8 @@
-# The names of the kernels that run here, which the engine lists when asked for another.
-kernels() { ENGINE_KERNEL=none "$ENGINE" 2>&1 </dev/null | sed 's/.*://'; }
+# The names of the kernels that run here.
+kernels() {
+    local kernel
+    for kernel in avx512 avx2 sse2 neon; do
+        if ENGINE_KERNEL=$kernel "$ENGINE" </dev/null 2>/dev/null; then echo $kernel; fi
+    done
+    echo portable
+}

@@ -41,6 +41,7 @@ ok move=L"
     printf '%s\n' 'new 1' 'playout 5000' 'new 2 size=5x3 four=77' 'playout 3001 seed=5 length=40' \
         'new cells=uugg0ff012000001' 'playout 2000' >script
     ENGINE_KERNEL=portable "$ENGINE" script >wanted
+    same "$(grep -c '^ok move=[LRUD]$' wanted)" 3
     for kernel in $(kernels); do
         for threads in 1 2 7 256; do
             ENGINE_KERNEL=$kernel "$ENGINE" --threads $threads script | cmp - wanted
@@ -52,7 +53,9 @@ ok move=L"
     cramped() (ulimit -v 16000 && "$ENGINE" "$@")
     cramped --version || skip 'this build needs more address space'
     printf 'new 1\nplayout 100000\n' >script
-    same "$(cramped --threads 256 script)" "$("$ENGINE" script)"
+    run -0 cramped --threads 256 script
+    contains "$output" 'playout dir=D games=100000 '
+    same "$output" "$("$ENGINE" script)"
 }
 
 @test "counts and lengths past their limits are refused" {
@@ -70,5 +73,14 @@ ok move=L"
 
 @test "a kernel that does not run here is an error that lists those that do" {
     ENGINE_KERNEL=abacus run -2 "$ENGINE" </dev/null
-    contains "$output" abacus portable
+    contains "$output" abacus
+    same "${output##*: }" "$(kernels | xargs)"
+}
+
+@test "the kernels that run here are those that Linux says the processor has" {
+    grep -qsw sse2 /proc/cpuinfo || skip 'only for Linux on x86'
+    local wanted=(sse2 portable)
+    if grep -qw avx2 /proc/cpuinfo; then wanted=(avx2 "${wanted[@]}"); fi
+    if grep -w avx512bw /proc/cpuinfo | grep -qw avx512dq; then wanted=(avx512 "${wanted[@]}"); fi
+    same "$(kernels | xargs)" "${wanted[*]}"
 }

@@ -36,8 +36,8 @@ bool command_batch(Interpreter *engine, Text arguments) {
     return true;
 }
 
-/* Whether the text can be one word of `size` bytes. Those are left for the lanes to check, which
- * they do many at a time. */
+/* Whether the arguments end after `size` bytes. This does not look at those bytes, because
+ * lanes_step checks them much faster. */
 static bool ends_after(Text text, size_t size) {
     if (text.size <= size) return text.size == size;
     return text_blank_size(text_from(text, size)) > 0 && options_at_end(text_from(text, size));

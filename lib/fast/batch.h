@@ -1,14 +1,15 @@
-/* One step of a batch, a block of PLANE_BITS lanes at a time. Boards stay on planes from step to
- * step; draws and letters are transposed on the way in, and the reply's text on the way out. */
+/* One step of a batch, in blocks of PLANE_BITS lanes. The boards stay bit-sliced from step to step.
+ * Only the directions and the random draws are transposed into planes, and only the reply's text is
+ * transposed out of them. */
 #ifndef FAST_BATCH_H
 #define FAST_BATCH_H
 
 #include "base/bytes.h"
-#include "fast/dice.h"
 #include "fast/kernel.h"
 #include "fast/transpose.h"
 
-/* Under 2^26 moves put under 2^28 on the board: five planes a tile, and seven digits a gain. */
+/* A game has fewer than 2^26 moves, so its tiles add up to less than 2^28. An exponent therefore
+ * fits five planes, and a gain fits seven hex digits. */
 enum { BATCH_MOVES_WIDTH = 26, BATCH_DEPTH = 5, BATCH_GAIN_WIDTH = 28 };
 
 /* The planes that a lane's draw and letter become. */
@@ -43,7 +44,7 @@ PLANE_FUNCTION void batch_restart(const KernelBatch *batch, BatchBlock *block, i
             uint64_t draw = core_draw(*seed, 1), cell = (draw >> 32) * (uint64_t)area >> 32;
             bool four = (draw & UINT32_MAX) * 100 >> 32 < batch->rules.four;
             opening[cell][four].words[word] |= rest & -rest;
-            block->positions[bit].words[word] = *seed + 2 * DICE_GAMMA;
+            block->positions[bit].words[word] = *seed + 2 * PLANE_DRAW_STEP;
             *seed += batch->count;
         }
     for (int cell = 0; cell < area; cell++) {
@@ -67,7 +68,7 @@ PLANE_FUNCTION void batch_read(Plane *inputs, const BatchBlock *block, const uin
     for (int row = 0; row < 64; row++) {
         Plane letters =
             plane_fill(bytes_load(directions + row * PLANE_WORDS)) >> byte_of_word.plane;
-        Plane draw = dice_draw(block->positions[row].plane);
+        Plane draw = plane_draw(block->positions[row].plane);
         Plane borrow = ((draw & UINT32_MAX) - four_below) & UINT64_C(1) << BATCH_FOUR;
         words[row] = draw >> 32 | (letters & 3) << BATCH_BACKWARD | borrow;
     }
@@ -130,7 +131,7 @@ PLANE_INLINE void batch_step_block(const KernelBatch *batch, BoardsShape shape, 
     boards_spawn(block->cells, shape, spawning, inputs[BATCH_FOUR], inputs + BATCH_FRACTION, 32);
     UNROLLED
     for (int row = 0; row < 64; row++)
-        block->positions[row].plane += -(spawning >> row & 1) & DICE_GAMMA;
+        block->positions[row].plane += -(spawning >> row & 1) & PLANE_DRAW_STEP;
 
     boards_legal(block->cells, shape, legal);
     number_increment(block->moves, BATCH_MOVES_WIDTH, move.moving);

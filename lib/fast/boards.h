@@ -1,16 +1,16 @@
-/* The rules of core.c for many boards at once, with no branch on any one of them.
- * A cell is a number on planes: its tile's exponent in each game. */
+/* The rules of core.c, bit-sliced: legal moves, sliding and spawning for many boards at once.
+ * Each cell is a bit-sliced number, which holds the exponent of its tile in every game. */
 #ifndef FAST_BOARDS_H
 #define FAST_BOARDS_H
 
 #include "core.h"
-#include "fast/number.h"
+#include "fast/bitslice.h"
 
 enum { BOARDS_MAX_DEPTH = 6, BOARDS_MAX_MERGES = 2 * CORE_MAX_SIDE * (CORE_MAX_SIDE - 1) };
 
 typedef Plane BoardsCell[BOARDS_MAX_DEPTH];
 
-/* What a caller makes constant here, the compiler specialises for. */
+/* Callers pass a constant shape for 4x4, so that the compiler makes unrolled code for it. */
 typedef struct {
     int rows, columns;
     int depth;       /* planes in use in a cell */
@@ -69,7 +69,8 @@ PLANE_INLINE void boards_close_gap(BoardsCell *line, int length, int depth, int 
     number_set(line[length - 1], depth, where, 0);
 }
 
-/* Toward index 0. `merges`, if given, takes length - 1 cells: each a new tile, or empty. */
+/* Slides toward index 0. Unless `merges` is NULL, its length - 1 cells receive the tiles that
+ * merging made, and are empty elsewhere. */
 PLANE_INLINE void boards_slide_line(BoardsCell *line, int length, int depth, Plane where,
                                     BoardsCell *merges) {
     UNROLLED_4X4
@@ -105,7 +106,8 @@ PLANE_INLINE void boards_transpose(BoardsCell *cells, int side, int depth, Plane
 /* Plays each game's move, and returns the number of cells written to `merges`.
  *
  * On a square board, up and down are left and right transposed, so one pass serves every game.
- * Without `merges` a board may be left mirrored or transposed: random play cannot tell. */
+ * Playouts pass NULL for `merges`. Their boards are not turned back after the slide, since random
+ * play scores the same from a mirrored or transposed board. */
 PLANE_INLINE int boards_slide(BoardsCell *cells, BoardsShape shape, BoardsMove move,
                               BoardsCell *merges) {
     bool square = shape.rows == shape.columns;

@@ -1,19 +1,17 @@
 /* The list of kernels, and the choice among them at run time. */
 #include "fast/kernel.h"
 
-#include "fast/cpu.h"
-
 #include <string.h>
 
-extern const Kernel kernel_avx512, kernel_avx2, kernel_baseline, kernel_portable;
+extern const Kernel kernel_avx512, kernel_avx2, kernel_128, kernel_portable;
 
 static const Kernel *const kernels[] = {
-#ifdef CPU_MAY_HAVE_AVX
+#ifdef KERNEL_AVX
     &kernel_avx512,
     &kernel_avx2,
 #endif
-#ifdef CPU_BASELINE
-    &kernel_baseline,
+#ifdef KERNEL_128
+    &kernel_128,
 #endif
     &kernel_portable,
 };
@@ -28,12 +26,18 @@ const Kernel *kernel_named(const char *name) {
     return NULL;
 }
 
-bool kernel_runs_here(const Kernel *kernel) { return (kernel->needs & ~cpu_features()) == 0; }
+bool kernel_runs_here(const Kernel *kernel) {
+#ifdef KERNEL_AVX
+    if (kernel == &kernel_avx2) return __builtin_cpu_supports("avx2");
+    if (kernel == &kernel_avx512)
+        return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq");
+#endif
+    return kernel != NULL;
+}
 
 const Kernel *kernel_best(void) {
-    CpuFeatures lacking = ~cpu_features();
     const Kernel *const *kernel = kernels;
-    while ((*kernel)->needs & lacking)
+    while (!kernel_runs_here(*kernel))
         kernel++;
     return *kernel;
 }

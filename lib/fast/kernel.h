@@ -1,8 +1,8 @@
 /* A kernel is the code that plays many games at once, compiled for one width of vector.
  * Every kernel gives the same results; they differ in speed and in the processors that run them.
  *
- * Each kernel_*.c compiles the same headers, which build on one another in this order: plane.h,
- * number.h, boards.h, and then crews.h for playouts or batch.h for steps. */
+ * Each kernel_*.c sets a width and compiles the same headers. Read bitslice.h and boards.h first,
+ * then playouts.h for playouts, or transpose.h and batch.h for the lanes of a batch. */
 #ifndef FAST_KERNEL_H
 #define FAST_KERNEL_H
 
@@ -10,16 +10,33 @@
 
 #include <stddef.h>
 
-/* A crew is 64 games, a bit each in a word. The widest vector holds eight crews. */
-enum { KERNEL_CREW = 64, KERNEL_MAX_CREWS = 8, KERNEL_MAX_LANES = KERNEL_CREW * KERNEL_MAX_CREWS };
+#if defined __GNUC__ && defined __x86_64__
+#define KERNEL_AVX
+#endif
 
-/* The playouts of one crew, which do not depend on the crews beside it. The crews of one call
- * all make their first move from the same board. */
+/* The name of the 128-bit vectors, where every processor of the architecture has them. */
+#if defined __GNUC__ && defined __SSE2__
+#define KERNEL_128 "sse2"
+#elif defined __GNUC__ && defined __ARM_NEON
+#define KERNEL_128 "neon"
+#elif defined __wasm_simd128__
+#define KERNEL_128 "simd128"
+#endif
+
+/* A word holds a bit for each of 64 games, and the widest vector has eight words. */
+enum {
+    KERNEL_GROUP = 64,
+    KERNEL_MAX_WORDS = 8,
+    KERNEL_MAX_LANES = KERNEL_GROUP * KERNEL_MAX_WORDS
+};
+
+/* A group of playouts, which are played in one word of the vector and do not depend on the other
+ * words. The groups of one call all make their first move from the same board. */
 typedef struct {
     CoreSlide first; /* the move that each game starts with */
     uint64_t games, seed;
     uint64_t gain, moves; /* the totals, which the kernel fills in */
-} KernelCrew;
+} KernelGroup;
 
 /* The games of a batch. Each array has room for `count` rounded up to KERNEL_MAX_LANES, and
  * KERNEL_SLACK bytes more may be read past `directions` and written past `cells`. */
@@ -37,9 +54,8 @@ enum { KERNEL_STATE_PER_LANE = 64, KERNEL_STATE_ALIGNMENT = 64, KERNEL_SLACK = 8
 
 typedef struct {
     const char *name;
-    unsigned needs; /* CpuFeatures */
-    int crews;      /* in one vector, and so in one call of `playout` */
-    void (*playout)(KernelCrew *crews, int four, uint32_t length);
+    int words; /* in a vector, and so the number of groups in one call of `playout` */
+    void (*playout)(KernelGroup *groups, int four, uint32_t length);
     void (*step)(const KernelBatch *batch);
 } Kernel;
 
@@ -49,8 +65,9 @@ const Kernel *kernel_at(int index);
 /* NULL if this build has no kernel of that name. */
 const Kernel *kernel_named(const char *name);
 
-/* These two ask the processor, which is slow in a virtual machine: keep the answer. */
 bool kernel_runs_here(const Kernel *kernel);
+
+/* The fastest that runs here. */
 const Kernel *kernel_best(void);
 
 #endif

@@ -1,11 +1,11 @@
 /* The kernel for AVX2: 256 games at once. */
-#include "fast/cpu.h"
+#include "fast/kernel.h"
 
-#ifdef CPU_MAY_HAVE_AVX
+#ifdef KERNEL_AVX
 #define PLANE_WORDS 4
 #define PLANE_TARGET __attribute__((target("avx2")))
 #include "fast/batch.h"
-#include "fast/crews.h"
+#include "fast/playouts.h"
 
-const Kernel kernel_avx2 = {"avx2", CPU_AVX2, PLANE_WORDS, crews_play, batch_step};
+const Kernel kernel_avx2 = {"avx2", PLANE_WORDS, playouts_play, batch_step};
 #endif

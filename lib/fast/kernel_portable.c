@@ -1,5 +1,5 @@
 /* The kernel in plain C: 64 games at once. */
 #include "fast/batch.h"
-#include "fast/crews.h"
+#include "fast/playouts.h"
 
-const Kernel kernel_portable = {"portable", 0, PLANE_WORDS, crews_play, batch_step};
+const Kernel kernel_portable = {"portable", PLANE_WORDS, playouts_play, batch_step};

@@ -1,5 +1,6 @@
-/* The board is one 16-byte vector: a byte for each cell, so a 32-bit lane for each row. That is
- * SSE2 on x86-64 and NEON on AArch64, which every such processor has. */
+/* The board is one 16-byte vector: a byte for each cell, and so a 32-bit element for each row.
+ * Every move is made as a move to the left, by transposing or mirroring the board before and after.
+ * It needs only SSE2, NEON or WebAssembly SIMD, so there is nothing to choose at run time. */
 #include "fast/move4.h"
 
 #include "base/bytes.h"
@@ -11,11 +12,11 @@ static bool play_by_core(CoreGame *game, CoreDirection direction) {
     return game->moves != moves;
 }
 
-static Outlook outlook_by_core(const CoreGame *game) {
-    return (Outlook){core_legal(&game->board), core_state(game)};
+static Move4Status status_by_core(const CoreGame *game) {
+    return (Move4Status){core_legal(&game->board), core_state(game)};
 }
 
-#if defined(__GNUC__) && (defined(__SSE2__) || defined(__AARCH64EL__))
+#if defined(__GNUC__) && (defined(__SSE2__) || defined(__AARCH64EL__) || defined(__wasm_simd128__))
 
 typedef int8_t Cells __attribute__((vector_size(16)));
 typedef uint16_t Pairs __attribute__((vector_size(16)));
@@ -44,6 +45,8 @@ static inline unsigned bits_of(Cells mask) {
 #ifdef __SSE2__
     typedef char Chars __attribute__((vector_size(16)));
     return (unsigned)__builtin_ia32_pmovmskb128((Chars)mask);
+#elif defined __wasm_simd128__
+    return (unsigned)__builtin_wasm_bitmask_i8x16(mask);
 #else
     Halves gathered = ((Halves)mask & 0x8040201008040201) * BYTES_ONES >> 56;
     return (unsigned)(gathered[0] | gathered[1] << 8);
@@ -153,8 +156,8 @@ bool move4_play(CoreGame *game, CoreDirection direction) {
     return true;
 }
 
-Outlook move4_outlook(const CoreGame *game) {
-    if (!is_4x4(&game->board)) return outlook_by_core(game);
+Move4Status move4_status(const CoreGame *game) {
+    if (!is_4x4(&game->board)) return status_by_core(game);
     enum { NOT_LAST_COLUMN = 0x7777, NOT_LAST_ROW = 0x0FFF };
     Cells cells = load(&game->board), below = (Cells)SHUFFLE(Rows, cells, cells, 1, 2, 3, 0);
     unsigned tiles = bits_of(cells > 0), gaps = tiles ^ 0xFFFF;
@@ -165,13 +168,13 @@ Outlook move4_outlook(const CoreGame *game) {
                          (((down | gaps) & tiles >> 4) != 0) << CORE_UP |
                          (((down | gaps >> 4) & tiles & NOT_LAST_ROW) != 0) << CORE_DOWN);
     bool won = bits_of(cells >= (int8_t)game->rules.goal) != 0;
-    return (Outlook){legal, !legal ? CORE_OVER : won ? CORE_WON : CORE_PLAYING};
+    return (Move4Status){legal, !legal ? CORE_OVER : won ? CORE_WON : CORE_PLAYING};
 }
 
 #else
 
 bool move4_play(CoreGame *game, CoreDirection direction) { return play_by_core(game, direction); }
 
-Outlook move4_outlook(const CoreGame *game) { return outlook_by_core(game); }
+Move4Status move4_status(const CoreGame *game) { return status_by_core(game); }
 
 #endif

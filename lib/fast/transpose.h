@@ -1,6 +1,7 @@
-/* Between planes and ordinary words, which is the transpose of a 64 by 64 matrix of bits.
- * Bit j of a plane's word w belongs to lane j * PLANE_WORDS + w, so that the 64 rows of the
- * transpose, one after the other in memory, are the lanes' words in order. */
+/* Converts between planes and ordinary words, by transposing 64 by 64 matrices of bits.
+ *
+ * Bit j of word w of a plane belongs to lane j * PLANE_WORDS + w. With that numbering, the 64 rows
+ * of the transpose lie in memory as one word for each lane, in the order of the lanes. */
 #ifndef FAST_TRANSPOSE_H
 #define FAST_TRANSPOSE_H
 

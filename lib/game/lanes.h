@@ -1,5 +1,5 @@
-/* Lanes: many ordinary games that move together and start again by themselves.
- * Game k of lane i has the seed `seed + i + k * count`. */
+/* The games of a batch, called lanes. They all move in one step, and a lane whose game is over
+ * starts its next one. Game k of lane i has the seed `seed + i + k * count`. */
 #ifndef GAME_LANES_H
 #define GAME_LANES_H
 

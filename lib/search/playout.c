@@ -1,5 +1,6 @@
-/* Deals the games out to crews, and the crews to threads. The deal depends on the request alone,
- * and totals are sums of whole numbers, so neither the kernel nor the threads can change them. */
+/* Divides the games among groups, which threads take a vector's worth at a time. The groups and
+ * their seeds depend on the request alone, and the totals are sums of integers, so neither the
+ * kernel nor the number of threads can change the result. */
 #include "search/playout.h"
 
 #include "base/thread.h"
@@ -14,38 +15,39 @@ typedef struct {
     const PlayoutRequest *request;
     CoreDirection directions[CORE_DIRECTIONS]; /* the legal ones */
     CoreSlide slides[CORE_DIRECTIONS];
-    int legal_count, crews_each;
-    atomic_int next_crew;
-} Deal;
+    int legal_count, groups_each;
+    atomic_int next_group;
+} Plan;
 
 typedef struct {
-    Deal *deal;
+    Plan *plan;
     pthread_t thread;
     PlayoutResult result;
 } Worker;
 
-/* More crews spread better over threads; fewer spend less time waiting for their last games.
- * The square root serves both, and an even number fills vectors. */
-static int crews_for(uint64_t games) {
-    uint64_t crews = 2;
-    while (crews * crews * KERNEL_CREW < games)
-        crews += 2;
-    return (int)crews;
+/* The number of groups for each first move. Many groups spread well over threads, but each group
+ * wastes time while its last games finish. The square root is a compromise, and an even number
+ * helps to fill vectors. */
+static int groups_for(uint64_t games) {
+    uint64_t groups = 2;
+    while (groups * groups * KERNEL_GROUP < games)
+        groups += 2;
+    return (int)groups;
 }
 
-static CoreDirection direction_of(const Deal *deal, int crew) {
-    return deal->directions[crew / deal->crews_each % deal->legal_count];
+static CoreDirection direction_of(const Plan *plan, int group) {
+    return plan->directions[group / plan->groups_each % plan->legal_count];
 }
 
-/* Crews past the last only fill a vector, and have no games. */
-static KernelCrew crew_at(const Deal *deal, int crew) {
-    CoreDirection direction = direction_of(deal, crew);
-    uint64_t each = (uint64_t)deal->crews_each, rank = (uint64_t)crew % each;
-    bool real = crew < deal->legal_count * deal->crews_each;
-    return (KernelCrew){
-        .first = deal->slides[direction],
-        .games = real ? (deal->request->games + rank) / each : 0,
-        .seed = core_draw(deal->request->seed, 1 + direction + CORE_DIRECTIONS * rank),
+/* Groups past the last only fill a vector, and have no games. */
+static KernelGroup group_at(const Plan *plan, int group) {
+    CoreDirection direction = direction_of(plan, group);
+    uint64_t each = (uint64_t)plan->groups_each, rank = (uint64_t)group % each;
+    bool real = group < plan->legal_count * plan->groups_each;
+    return (KernelGroup){
+        .first = plan->slides[direction],
+        .games = real ? (plan->request->games + rank) / each : 0,
+        .seed = core_draw(plan->request->seed, 1 + direction + CORE_DIRECTIONS * rank),
     };
 }
 
@@ -56,38 +58,38 @@ static void add(PlayoutTotal *total, PlayoutTotal part) {
 
 static void *work(void *argument) {
     Worker *worker = argument;
-    Deal *deal = worker->deal;
-    int width = deal->kernel->crews, count = deal->legal_count * deal->crews_each;
-    for (int first; (first = atomic_fetch_add(&deal->next_crew, width)) < count;) {
-        KernelCrew crews[KERNEL_MAX_CREWS];
+    Plan *plan = worker->plan;
+    int width = plan->kernel->words, count = plan->legal_count * plan->groups_each;
+    for (int first; (first = atomic_fetch_add(&plan->next_group, width)) < count;) {
+        KernelGroup groups[KERNEL_MAX_WORDS];
         for (int i = 0; i < width; i++)
-            crews[i] = crew_at(deal, first + i);
-        deal->kernel->playout(crews, deal->request->four, (uint32_t)deal->request->length);
+            groups[i] = group_at(plan, first + i);
+        plan->kernel->playout(groups, plan->request->four, (uint32_t)plan->request->length);
         for (int i = 0; i < width; i++)
-            add(&worker->result.after[direction_of(deal, first + i)],
-                (PlayoutTotal){crews[i].gain, crews[i].moves});
+            add(&worker->result.after[direction_of(plan, first + i)],
+                (PlayoutTotal){groups[i].gain, groups[i].moves});
     }
     return NULL;
 }
 
-static bool has_work_for(const Deal *deal, int threads) {
-    uint64_t size = deal->request->games * (uint64_t)core_cell_count(&deal->request->board);
-    return (threads - 1) * deal->kernel->crews < deal->legal_count * deal->crews_each &&
-           (uint64_t)(threads - 1) * WORK_PER_THREAD < size * (uint64_t)deal->legal_count;
+static bool has_work_for(const Plan *plan, int threads) {
+    uint64_t size = plan->request->games * (uint64_t)core_cell_count(&plan->request->board);
+    return (threads - 1) * plan->kernel->words < plan->legal_count * plan->groups_each &&
+           (uint64_t)(threads - 1) * WORK_PER_THREAD < size * (uint64_t)plan->legal_count;
 }
 
 PlayoutResult playout_run(const Kernel *kernel, const PlayoutRequest *request, int threads) {
-    Deal deal = {.kernel = kernel, .request = request, .crews_each = crews_for(request->games)};
+    Plan plan = {.kernel = kernel, .request = request, .groups_each = groups_for(request->games)};
     for (CoreDirection direction = CORE_LEFT; direction <= CORE_DOWN; direction++) {
-        deal.slides[direction] = core_slide(&request->board, direction);
-        if (deal.slides[direction].moved) deal.directions[deal.legal_count++] = direction;
+        plan.slides[direction] = core_slide(&request->board, direction);
+        if (plan.slides[direction].moved) plan.directions[plan.legal_count++] = direction;
     }
 
     Worker workers[PLAYOUT_MAX_THREADS];
-    workers[0] = (Worker){.deal = &deal};
+    workers[0] = (Worker){.plan = &plan};
     int running = 1;
-    for (; running < threads && has_work_for(&deal, running + 1); running++) {
-        workers[running] = (Worker){.deal = &deal};
+    for (; running < threads && has_work_for(&plan, running + 1); running++) {
+        workers[running] = (Worker){.plan = &plan};
         if (thread_start(&workers[running].thread, work, &workers[running]) != 0) break;
     }
     work(&workers[0]);

@@ -24,7 +24,7 @@ enum { FULL_ROUNDS = 50, LANES = 1024 };
 typedef struct {
     Interpreter *engine;
     uint64_t signature;
-    Nanoseconds signing; /* time that is not the engine's */
+    Nanoseconds signing; /* time spent on the signature, which the rates leave out */
     uint64_t draws;
     bool failed;
 } Bench;

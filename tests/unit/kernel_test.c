@@ -18,19 +18,10 @@ static void test_the_list(void) {
     CHECK(!kernel_named("") && !kernel_named("avx") && !kernel_named("portables"));
 }
 
-static void test_the_processor_is_read_as_the_compiler_reads_it(void) {
-#if defined __GNUC__ && defined __x86_64__
-    CHECK(kernel_runs_here(kernel_named("sse2")));
-    CHECK(kernel_runs_here(kernel_named("avx2")) == !!__builtin_cpu_supports("avx2"));
-    CHECK(kernel_runs_here(kernel_named("avx512")) ==
-          (__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw")));
-#endif
-}
-
 /* BatchBlock is one word wide here, and a kernel's own is the same with wider planes. */
 static void plant_number(const Kernel *kernel, uint64_t *state, size_t lane, size_t offset,
                          size_t width, unsigned value) {
-    size_t words = (size_t)kernel->crews, bit = lane / words % 64;
+    size_t words = (size_t)kernel->words, bit = lane / words % 64;
     size_t plane = (lane / (64 * words) * sizeof(BatchBlock) + offset) / sizeof(Plane);
     for (size_t i = 0; i < width; i++) {
         uint64_t *word = &state[(plane + i) * words + lane % words];
@@ -89,7 +80,6 @@ static void test_planted_boards(const Kernel *kernel, CoreRules rules) {
 
 int main(void) {
     test_the_list();
-    test_the_processor_is_read_as_the_compiler_reads_it();
     for (int i = 0; kernel_at(i); i++) {
         if (!kernel_runs_here(kernel_at(i))) continue;
         for (int rows = CORE_MIN_SIDE; rows <= CORE_MAX_SIDE; rows++)

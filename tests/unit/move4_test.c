@@ -3,8 +3,8 @@
 #include "fast/move4.h"
 
 static void agrees(const CoreGame *game) {
-    Outlook outlook = move4_outlook(game);
-    CHECK(outlook.legal == core_legal(&game->board) && outlook.state == core_state(game));
+    Move4Status status = move4_status(game);
+    CHECK(status.legal == core_legal(&game->board) && status.state == core_state(game));
     for (CoreDirection direction = CORE_LEFT; direction <= CORE_DOWN; direction++) {
         CoreGame expected = core_move(game, direction), actual = *game;
         CHECK(move4_play(&actual, direction) == (expected.moves > game->moves));

@@ -10,7 +10,7 @@ typedef struct {
 
 typedef struct {
     Moments gain, moves;
-} Outlook;
+} Expectation;
 
 /* Mixes in, with the given chance, `constant` plus a quantity. */
 static void mix(Moments *sum, double chance, double constant, Moments rest) {
@@ -23,9 +23,9 @@ static int count_of(CoreDirections set) {
 }
 
 /* Walks every game of up to `length` moves that starts with `first`. */
-static Outlook exact(const CoreBoard *board, int first, int four, uint64_t length) {
+static Expectation exact(const CoreBoard *board, int first, int four, uint64_t length) {
     CoreSlide slide = core_slide(board, (CoreDirection)first);
-    Outlook rest = {0}, all = {0};
+    Expectation rest = {0}, all = {0};
     for (int spawn = 0; length > 1 && spawn < 2 * core_cell_count(board); spawn++) {
         CoreBoard next = slide.board;
         if (next.cells[spawn / 2]) continue;
@@ -34,7 +34,7 @@ static Outlook exact(const CoreBoard *board, int first, int four, uint64_t lengt
         CoreDirections legal = core_legal(&next);
         for (int direction = 0; direction < CORE_DIRECTIONS; direction++) {
             if (!(legal >> direction & 1)) continue;
-            Outlook after = exact(&next, direction, four, length - 1);
+            Expectation after = exact(&next, direction, four, length - 1);
             mix(&rest.gain, chance / count_of(legal), 0, after.gain);
             mix(&rest.moves, chance / count_of(legal), 0, after.moves);
         }
@@ -58,7 +58,7 @@ static bool fits(uint64_t total, uint64_t games, Moments wanted) {
 static void check_against_exact(const PlayoutRequest *request) {
     PlayoutResult result = playout_run(kernel_best(), request, 1);
     for (int first = 0; first < CORE_DIRECTIONS; first++) {
-        Outlook wanted = {0};
+        Expectation wanted = {0};
         if (core_legal(&request->board) >> first & 1)
             wanted = exact(&request->board, first, request->four, request->length);
         CHECK(fits(result.after[first].gain, request->games, wanted.gain));
