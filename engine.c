@@ -2,9 +2,7 @@
 #include "tools/session.h"
 #include "tools/tools.h"
 
-#include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 static ExitStatus complain_of_kernel(const char *name) {
     char usable[128] = "";
@@ -17,17 +15,19 @@ static ExitStatus complain_of_kernel(const char *name) {
 }
 
 int main(int argc, char **argv) {
-    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then a failed write, like a full disk */
+    (void)argc;
+    char **arguments = system_start(argv);
 
     Settings settings = {0};
-    const char *kernel = getenv("ENGINE_KERNEL");
-    if (kernel && *kernel) {
+    const char *kernel = system_variable("ENGINE_KERNEL");
+    if (kernel) {
         settings.kernel = kernel_named(kernel);
         if (!settings.kernel || !kernel_runs_here(settings.kernel))
             return (int)complain_of_kernel(kernel);
     }
 
-    for (const Tool *tool = tools; argc > 1 && tool->name; tool++)
-        if (strcmp(argv[1], tool->name) == 0) return (int)tool->run(argv + 2, settings);
-    return (int)session_main(argv + (argc > 0), settings);
+    for (const Tool *tool = tools; *arguments && tool->name; tool++)
+        if (strcmp(*arguments, tool->name) == 0) return (int)tool->run(arguments + 1, settings);
+    output_watch();
+    return (int)session_main(arguments, settings);
 }

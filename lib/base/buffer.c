@@ -1,7 +1,5 @@
 #include "base/buffer.h"
 
-#include "base/unicode.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef BASE_BUFFER_H
 #define BASE_BUFFER_H
 
-#include "base/quote.h"
+#include "base/unicode.h"
 
 typedef struct {
     char *bytes;

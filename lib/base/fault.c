@@ -9,6 +9,11 @@ void fault_set(Fault *fault, FaultCode code, const char *format, ...) {
     vsnprintf(fault->message, sizeof fault->message, format, arguments);
     va_end(arguments);
     fault->code = code;
+    fault->transient = code == FAULT_IO;
+}
+
+void fault_set_out_of_memory(Fault *fault) {
+    *fault = (Fault){FAULT_LIMIT, .transient = true, .message = "out of memory"};
 }
 
 const char *fault_code_name(FaultCode code) {

@@ -2,7 +2,7 @@
 #ifndef BASE_FAULT_H
 #define BASE_FAULT_H
 
-#include "base/quote.h"
+#include "base/unicode.h"
 
 typedef enum {
     FAULT_UNKNOWN_COMMAND,
@@ -15,15 +15,19 @@ typedef enum {
 
 typedef struct {
     FaultCode code;
+    bool transient; /* the cause lay in the moment, such as a lack of memory, not in the command */
     char message[512];
 } Fault;
 
+/* Of the faults that this sets, only those of FAULT_IO are transient. */
 PRINTF_LIKE(3) void fault_set(Fault *fault, FaultCode code, const char *format, ...);
+
+void fault_set_out_of_memory(Fault *fault);
 
 /* These are false, so that `return FAIL(...)` both records a failure and reports it. */
 #define FAIL(fault, code, ...) (fault_set(fault, code, __VA_ARGS__), false)
 #define REJECT(fault, ...) FAIL(fault, FAULT_BAD_ARGUMENT, __VA_ARGS__)
-#define OUT_OF_MEMORY(fault) FAIL(fault, FAULT_LIMIT, "out of memory")
+#define OUT_OF_MEMORY(fault) (fault_set_out_of_memory(fault), false)
 
 /* The code as it is written in a reply. */
 const char *fault_code_name(FaultCode code);

@@ -1,14 +1,14 @@
 #include "base/flags.h"
 
-#include "base/suggest.h"
-
 #include <inttypes.h>
+#include <stdlib.h>
 
 static const Flag *find_flag(const Flag *flags, Text name) {
     Suggestion suggestion = {.typed = name};
     suggest_consider(&suggestion, "--help");
     for (const Flag *flag = flags; flag->name; flag++) {
         if (text_equals(name, text_of(flag->name))) return flag;
+        if (flag->short_name && text_equals(name, text_of(flag->short_name))) return flag;
         suggest_consider(&suggestion, flag->name);
     }
     io_complain("unknown option %s%s", quote(name).string,
@@ -16,13 +16,24 @@ static const Flag *find_flag(const Flag *flags, Text name) {
     return NULL;
 }
 
+static bool add_value(FlagList *list, const char *value) {
+    const char **values = realloc(list->values, (list->count + 1) * sizeof *values);
+    if (!values) return false;
+    values[list->count++] = value;
+    list->values = values;
+    return true;
+}
+
 static bool set_flag(const Flag *flag, const char *value) {
     if (flag->present) {
         *flag->present = true;
         if (!value) return true;
         io_complain("%s takes no value", flag->name);
-    } else if (!value || !*value) {
+    } else if (!value || (!*value && !flag->list)) {
         io_complain("%s needs a value", flag->name);
+    } else if (flag->list) {
+        if (add_value(flag->list, value)) return true;
+        io_complain("out of memory");
     } else if (flag->string) {
         *flag->string = value;
         return true;

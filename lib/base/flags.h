@@ -4,13 +4,21 @@
 
 #include "base/io.h"
 
-/* Exactly one of the three targets is set. A list of flags ends with a zeroed one. */
+/* The values of a flag that may be repeated, in order. The caller frees `values`. */
+typedef struct {
+    const char **values;
+    size_t count;
+} FlagList;
+
+/* Exactly one of the four targets is set. A list of flags ends with a zeroed one. */
 typedef struct {
     const char *name; /* with its dashes */
     bool *present;
     const char **string;
     uint64_t *number; /* from `min` to `max` */
     uint64_t min, max;
+    FlagList *list;         /* its values may be empty */
+    const char *short_name; /* such as "-c"; or NULL */
 } Flag;
 
 typedef struct {

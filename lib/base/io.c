@@ -108,16 +108,14 @@ void io_widen_pipe(int fd) {
 #endif
 }
 
-bool io_print(Text text) {
-    if (io_write(STDOUT_FILENO, text)) return true;
-    if (errno == EPIPE) {
-        signal(SIGPIPE, SIG_DFL);
-        raise(SIGPIPE);
-    } else {
-        io_complain("cannot write to standard output: %s", strerror(errno));
-    }
+static bool print(Text text, bool bulk) {
+    if (output_write(text.bytes, text.size, bulk)) return true;
+    io_complain("cannot write to standard output: %s", strerror(errno));
     return false;
 }
+
+bool io_print(Text text) { return print(text, false); }
+bool io_print_bulk(Text text) { return print(text, true); }
 
 /* Needs no allocation, since running out of memory is one of the things to complain about. */
 ExitStatus io_complain(const char *format, ...) {

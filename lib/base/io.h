@@ -4,6 +4,7 @@
 #define BASE_IO_H
 
 #include "base/buffer.h"
+#include "system/system.h"
 
 #include <sys/types.h>
 
@@ -47,6 +48,9 @@ void io_widen_pipe(int fd);
 
 /* Writes to standard output, or complains. If the reader has gone, the program ends quietly. */
 bool io_print(Text text);
+
+/* The same, when megabytes more are likely to follow. */
+bool io_print_bulk(Text text);
 
 /* Writes a line to standard error, escaped, so it may hold paths and other users' text.
  * Returns EXIT_TROUBLE. */

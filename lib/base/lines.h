@@ -6,7 +6,6 @@
 #define BASE_LINES_H
 
 #include "base/buffer.h"
-#include "base/bytes.h"
 #include "base/unicode.h"
 
 enum { LINES_MAX_SIZE = 64 << 20 };

@@ -2,18 +2,9 @@
 #ifndef BASE_TEXT_H
 #define BASE_TEXT_H
 
+#include "base/compiler.h"
+
 #include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <string.h>
-
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
-
-#ifdef __GNUC__
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
-#else
-#define PRINTF_LIKE(format_index)
-#endif
 
 typedef struct {
     const char *bytes;
@@ -105,5 +96,17 @@ static inline bool text_take_number(Text *rest, uint64_t *number) {
     *rest = text_from(text, size);
     return true;
 }
+
+/* ---- "Did you mean": the known name that is nearest to a mistyped one ---- */
+
+/* Zeroed but for `typed`, it is ready. */
+typedef struct {
+    Text typed;
+    size_t distance;
+    char phrase[48]; /* "; did you mean 'NAME'?", or empty while no name is near */
+} Suggestion;
+
+/* Weighs one known name, in lower case. */
+void suggest_consider(Suggestion *suggestion, const char *name);
 
 #endif

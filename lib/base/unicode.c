@@ -1,5 +1,7 @@
 #include "base/unicode.h"
 
+#include <stdio.h>
+
 enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, SURROGATES = 0x400, LAST = 0x10FFFF };
 
 static bool is_high(uint32_t unit) { return unit - HIGH_SURROGATE < SURROGATES; }
@@ -25,8 +27,7 @@ size_t unicode_decode(Text text, uint32_t *character) {
     return size;
 }
 
-/* Writes up to four bytes of UTF-8, and returns how many. */
-static size_t encode(uint32_t character, char *out) {
+size_t unicode_encode(uint32_t character, char *out) {
     static const uint8_t lead[] = {0, 0, 0xC0, 0xE0, 0xF0};
     size_t size = encoded_size(character);
     for (size_t i = size - 1; i > 0; i--, character >>= 6)
@@ -35,13 +36,52 @@ static size_t encode(uint32_t character, char *out) {
     return size;
 }
 
+/* ---- Quoting ---- */
+
+size_t quote_next(Text *rest, QuoteStyle style, char out[QUOTE_PIECE]) {
+    uint32_t character = UNICODE_REPLACEMENT;
+    size_t size = unicode_decode(*rest, &character);
+    const char *bytes = rest->bytes;
+    bool shows = size > 0 && !unicode_is_control(character);
+    if (size == 0 || (!shows && style == QUOTE_TERMINAL)) size = 1;
+    *rest = text_from(*rest, size);
+
+    if (!shows && style == QUOTE_JSON)
+        return (size_t)snprintf(out, QUOTE_PIECE, "\\u%04x", (unsigned)(character & 0xFFFF));
+    if (!shows) return (size_t)snprintf(out, QUOTE_PIECE, "\\x%02x", (unsigned)(uint8_t)*bytes);
+    size_t escape = style == QUOTE_JSON && (character == '"' || character == '\\');
+    out[0] = '\\';
+    memcpy(out + escape, bytes, size);
+    return escape + size;
+}
+
+static Quoted quote_after(const char *opening, Text text) {
+    Quoted quoted;
+    size_t size = (size_t)snprintf(quoted.string, sizeof quoted.string, "%s", opening);
+    while (text.size > 0 && size <= QUOTE_SHOWN)
+        size += quote_next(&text, QUOTE_TERMINAL, quoted.string + size);
+    snprintf(quoted.string + size, sizeof quoted.string - size, "%s'", text.size ? "..." : "");
+    return quoted;
+}
+
+Quoted quote(Text text) { return quote_after("'", text); }
+
+Quoted quote_path(const char *path) {
+    Text text = text_of(path);
+    if (text.size <= QUOTE_SHOWN) return quote(text);
+    while (text.size > QUOTE_SHOWN - 3 || (text.bytes[0] & 0xC0) == 0x80)
+        text = text_from(text, 1);
+    return quote_after("'...", text);
+}
+
 static size_t add_unit(Utf16 *decoder, uint32_t unit, char *out) {
     uint32_t high = decoder->surrogate;
     decoder->surrogate = is_high(unit) ? unit : 0;
     if (high && is_low(unit))
-        return encode(0x10000 + ((high - HIGH_SURROGATE) << 10) + unit - LOW_SURROGATE, out);
-    size_t size = high ? encode(high, out) : 0;
-    return is_high(unit) ? size : size + encode(unit, out + size);
+        return unicode_encode(0x10000 + ((high - HIGH_SURROGATE) << 10) + unit - LOW_SURROGATE,
+                              out);
+    size_t size = high ? unicode_encode(high, out) : 0;
+    return is_high(unit) ? size : size + unicode_encode(unit, out + size);
 }
 
 size_t unicode_from_utf16(Utf16 *decoder, Text *input, char *out, size_t capacity) {

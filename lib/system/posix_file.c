@@ -1,0 +1,259 @@
+/* POSIX: files and folders. These use descriptors, because stdio loses data on interrupted calls
+ * and on streams that are set not to block. */
+#include "system/posix.h"
+
+#include <dirent.h>
+#include <limits.h>
+#include <sys/stat.h>
+
+/* ---- Files and streams ---- */
+
+int posix_make_private(int descriptor) {
+    if (descriptor < 0) return -1;
+    int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    file_close(descriptor);
+    return moved;
+}
+
+static File open_private(const char *path, int flags) {
+    File file;
+    do
+        file = open(path, flags | O_CLOEXEC, 0666);
+    while (file < 0 && errno == EINTR);
+    return file > STDERR_FILENO ? file : posix_make_private(file);
+}
+
+File file_open(const char *path, OpenMode mode) {
+    static const int flags[] = {
+        [OPEN_READ] = O_RDONLY,
+        [OPEN_APPEND] = O_RDWR | O_CREAT | O_APPEND,
+        [OPEN_NEW] = O_WRONLY | O_CREAT | O_EXCL,
+        [OPEN_STREAM] = O_WRONLY,
+    };
+    File file = open_private(path, flags[mode]);
+    FileStatus status;
+    if (file < 0 || !file_status(file, &status) || status.kind != KIND_FOLDER) return file;
+    close(file);
+    errno = EISDIR;
+    return NO_FILE;
+}
+
+File file_open_temporary(void) {
+    FILE *stream = tmpfile();
+    if (!stream) return NO_FILE;
+    File file = posix_make_private(dup(fileno(stream)));
+    if (file >= 0) fcntl(file, F_SETFL, O_APPEND);
+    fclose(stream);
+    return file;
+}
+
+void file_close(File file) {
+    int cause = errno;
+    if (file >= 0) close(file);
+    errno = cause;
+}
+
+/* After a failed call: whether to make it again, having waited if the stream was not ready. */
+static bool may_retry(File file, short event) {
+    if (errno != EAGAIN) return errno == EINTR;
+    return poll(&(struct pollfd){.fd = file, .events = event}, 1, -1) >= 0 || errno == EINTR;
+}
+
+ptrdiff_t file_read(File file, char *bytes, size_t capacity) {
+    for (;;) {
+        ssize_t size = read(file, bytes, capacity);
+        if (size >= 0 || !may_retry(file, POLLIN)) return size;
+    }
+}
+
+bool file_write(File file, const char *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        ssize_t written = write(file, bytes + done, size - done);
+        if (written >= 0)
+            done += (size_t)written;
+        else if (!may_retry(file, POLLOUT))
+            return false;
+    }
+    return true;
+}
+
+bool file_rewind(File file) { return lseek(file, 0, SEEK_SET) == 0; }
+
+bool file_truncate(File file, uint64_t size) {
+    while (ftruncate(file, (off_t)size) != 0)
+        if (errno != EINTR) return false;
+    return true;
+}
+
+bool file_sync(File file) {
+#ifdef F_FULLFSYNC
+    /* On macOS, fsync leaves the bytes in the drive's cache. Not every file system has this. */
+    if (fcntl(file, F_FULLFSYNC) == 0) return true;
+    if (errno == EIO || errno == ENOSPC) return false;
+#endif
+    while (fsync(file) != 0)
+        if (errno != EINTR) return false;
+    return true;
+}
+
+bool file_lock(File file, LockMode mode) {
+    struct flock lock = {.l_type = (short)(mode == LOCK_SHARED ? F_RDLCK : F_WRLCK),
+                         .l_whence = SEEK_SET};
+    while (fcntl(file, mode == LOCK_TRY ? F_SETLK : F_SETLKW, &lock) != 0) {
+        if (errno == EACCES) errno = EAGAIN;
+        if (errno != EINTR) return false;
+    }
+    return true;
+}
+
+bool file_is_terminal(File file) { return isatty(file); }
+
+/* ---- Paths and folders ---- */
+
+static bool describe(const struct stat *found, FileStatus *status) {
+    FileKind kind = S_ISREG(found->st_mode)   ? KIND_ORDINARY
+                    : S_ISDIR(found->st_mode) ? KIND_FOLDER
+                                              : KIND_OTHER;
+    *status = (FileStatus){kind, (uint64_t)found->st_size, (uint64_t)found->st_dev, found->st_ino};
+    return true;
+}
+
+bool path_status(const char *path, FileStatus *status) {
+    struct stat found;
+    return stat(path, &found) == 0 && describe(&found, status);
+}
+
+bool file_status(File file, FileStatus *status) {
+    struct stat found;
+    return fstat(file, &found) == 0 && describe(&found, status);
+}
+
+bool path_is_readable(const char *path) { return access(path, R_OK) == 0; }
+
+/* The path of `name` in the folder that holds `path`. */
+static bool path_beside(const char *path, const char *name, char beside[PATH_MAX]) {
+    const char *slash = strrchr(path, '/');
+    int size =
+        snprintf(beside, PATH_MAX, "%.*s%s", slash ? (int)(slash + 1 - path) : 0, path, name);
+    if (size >= PATH_MAX) errno = ENAMETOOLONG;
+    return size < PATH_MAX;
+}
+
+void path_sync(const char *path) {
+    char name[PATH_MAX];
+    File folder = path_beside(path, ".", name) ? open_private(name, O_RDONLY) : NO_FILE;
+    if (folder >= 0) file_sync(folder);
+    file_close(folder);
+}
+
+void path_make_folders(const char *path) {
+    char folder[PATH_MAX];
+    for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
+        snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
+        if (mkdir(folder, 0700) == 0) path_sync(folder);
+    }
+}
+
+bool folder_list(const char *path, void (*visit)(void *context, const char *name), void *context) {
+    DIR *folder = opendir(path);
+    if (!folder) return false;
+    for (const struct dirent *entry; errno = 0, (entry = readdir(folder));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            visit(context, entry->d_name);
+    int cause = errno;
+    closedir(folder);
+    errno = cause;
+    return cause == 0;
+}
+
+/* ---- Replacing a file whole ---- */
+
+static bool copy_owner_and_mode(File file, const struct stat *old) {
+    /* Only root may give a file away, and a group may be closed to us too. */
+    bool owned =
+        fchown(file, old->st_uid, old->st_gid) == 0 || fchown(file, (uid_t)-1, old->st_gid) == 0;
+    (void)owned;
+    return fchmod(file, old->st_mode & 07777) == 0;
+}
+
+/* Writes a new file beside the old, renames it over that, and returns it, still open. */
+static File replace(const char *path, const char *bytes, size_t size, bool locked) {
+    char target[PATH_MAX], temporary[PATH_MAX];
+    struct stat old;
+    if (!realpath(path, target) || stat(target, &old) != 0 ||
+        !path_beside(target, ".update-XXXXXX", temporary))
+        return NO_FILE;
+    errno = EINVAL;
+    if (!S_ISREG(old.st_mode)) return NO_FILE;
+
+    /* Signals wait, since one would leave the temporary file behind. */
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    File made = mkstemp(temporary), file = posix_make_private(made);
+    if (file >= 0 && file_write(file, bytes, size) && copy_owner_and_mode(file, &old) &&
+        file_sync(file) && (!locked || file_lock(file, LOCK_EXCLUSIVE)) &&
+        rename(temporary, target) == 0) {
+        path_sync(target);
+    } else if (made >= 0) {
+        int cause = errno;
+        file_close(file);
+        file = NO_FILE;
+        unlink(temporary);
+        errno = cause;
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return file;
+}
+
+bool path_replace(const char *path, const char *bytes, size_t size) {
+    File file = replace(path, bytes, size, false);
+    file_close(file);
+    return file >= 0;
+}
+
+/* The lock is on the file itself, so a missing one is created empty. `lock` is the same descriptor
+ * as `file`, or NO_FILE if we may only read. */
+static bool open_and_lock(HeldFile *held, FileStatus *status) {
+    held->created = !path_status(held->path, status);
+    errno = !held->created && status->kind == KIND_FOLDER ? EISDIR : EINVAL;
+    if (!held->created && status->kind != KIND_ORDINARY) return false;
+    held->lock = held->file = open_private(held->path, O_RDWR | O_CREAT);
+    if (held->file < 0 && !held->created) held->file = open_private(held->path, O_RDONLY);
+    return held->file >= 0 &&
+           file_lock(held->file, held->lock >= 0 ? LOCK_EXCLUSIVE : LOCK_SHARED) &&
+           file_status(held->file, status);
+}
+
+bool held_open(HeldFile *held, const char *path) {
+    for (;;) {
+        *held = (HeldFile){.path = path, .file = NO_FILE, .lock = NO_FILE};
+        FileStatus locked, named;
+        bool opened = open_and_lock(held, &locked);
+        /* While we waited, the process before us may have replaced or removed the file. */
+        if (opened && path_status(path, &named) && file_is_same(&locked, &named)) {
+            held->created &= locked.size == 0;
+            return true;
+        }
+        held->created = false;
+        held_close(held);
+        if (!opened) return false;
+    }
+}
+
+/* The new file is locked before it gets the name, so that our turn has no gap. */
+bool held_replace(HeldFile *held, const char *bytes, size_t size) {
+    errno = EACCES;
+    File file = held->lock >= 0 ? replace(held->path, bytes, size, true) : NO_FILE;
+    if (file < 0) return false;
+    file_close(held->file);
+    *held = (HeldFile){.path = held->path, .file = file, .lock = file};
+    return true;
+}
+
+void held_close(HeldFile *held) {
+    char target[PATH_MAX];
+    if (held->created && realpath(held->path, target)) unlink(target);
+    file_close(held->file);
+    *held = (HeldFile){.file = NO_FILE, .lock = NO_FILE};
+}
