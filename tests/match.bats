@@ -126,19 +126,42 @@ has_lines() { [ -f "$2" ] && [ "$(wc -l <"$2")" -ge "$1" ]; }
 }
 
 @test "a slow start is allowed for" {
-    match --games 1 --max-moves 1 --timeout 50 "sleep 0.4; $FIRST"
+    # The sleep is longer than --timeout however busy the machine is, and far within the allowance.
+    match --games 1 --max-moves 1 --timeout 1 --out r.csv "sleep 0.1; $FIRST"
+    same "$(column 2 r.csv)" max-moves
 }
 
 @test "a match that was suspended does not blame its bot" {
-    "$ENGINE" match --games 100000 --timeout 250 --out r.csv "$FIRST" >report 3>&- &
-    eventually has_lines 2 r.csv
-    for _ in 1 2 3; do
-        kill -STOP $! && sleep 0.3
-        kill -CONT $! && sleep 0.02
+    # The bot stops the match, answers, and lets it go on only after the deadline.
+    # shellcheck disable=SC2016 # for the bot's own shell
+    run -0 match --games 1 --seed 42 --max-moves 2 --timeout 100 --out r.csv 'read -r s
+        printf "R\nU"; kill -STOP $PPID; sleep 0.2; echo; sleep 0.2; kill -CONT $PPID; cat >/dev/null'
+    same "$(column 2 r.csv) $(column 1 r.csv)" 'max-moves RU'
+}
+
+@test "a scheduler's SIGTERM leaves no failure, whatever the bots do when theirs comes first" {
+    local reaction code
+    for reaction in - 'exit 0' 'exit 1' 'echo bye'; do
+        rm -f r.csv
+        # In its second game the bot is signalled, and the match only once the bot has restarted.
+        code=0
+        match --games 3 --size 2 --out r.csv "[ ! -e started ] || { kill \$PPID; exec sleep 60; }
+            touch started; trap '$reaction' TERM; ${FIRST/) ;;/) kill \$\$ ;;}" >report 2>errors || code=$?
+        same "$code $(column 2 r.csv)" '143 over'
+        same "$(cat errors)" '2048-engine: stopped after 1 of 3 games; the same command resumes'
+        rm started
     done
-    kill -TERM $!
-    wait $! || same $? 143
-    contains "$(cat report)" 'failures  none'
+}
+
+@test "a game whose bot was terminated is played again, and is a crash only the second time" {
+    match --games 2 --size 2 --out expected.csv "$FIRST"
+    match --games 2 --size 2 --out r.csv "if [ ! -e started ]; then
+        touch started; read -r s; echo U; read -r s; kill \$\$; fi; $FIRST"
+    same "$(grep -o ',[12],2x2,.*' r.csv)" "$(grep -o ',[12],2x2,.*' expected.csv)"
+    # shellcheck disable=SC2016 # for the bot's own shell
+    run -1 match --games 2 'echo >>starts; read -r s; kill $$'
+    contains "$output" 'killed by signal 15' '2 crash'
+    same "$(wc -l <starts)" 4
 }
 
 @test "a command that cannot start ends the match at once, before any game" {

@@ -113,6 +113,11 @@ too few common seeds to compare with a'
     same "$(tail -n +3 r.csv)" "$(tail -n +2 again.csv)"
 }
 
+@test "random seeds have at most the 15 digits that a spreadsheet keeps" {
+    for _ in {1..20}; do match --seed random --games 1 --size 2 builtin:random 2>&1; done >told
+    same "$(grep -cE 'the seed is [1-9][0-9]{9,14}$' told)" 20
+}
+
 # Each of these saves a file again, as some program does.
 windows() { printf '\xef\xbb\xbf' && sed 's/,/;/g; s/$/\r/'; }
 quoted() { printf '\xef\xbb\xbf' && sed 's/[^,]*/"&"/g'; }
@@ -199,6 +204,26 @@ report_in_little_memory() {
     same "$(wc -l <r.csv)" 2
 }
 
+@test "a match whose file is replaced, rewritten or removed stops and says so, and resumes" {
+    ln -s "$ROOT/examples/bots/corner.sh" bot
+    local change command=(match --games 3 --size 2 --out r.csv
+        'sh change; echo >change; ./bot')
+    touch change
+    "$ENGINE" "${command[@]}"
+    mv r.csv whole.csv
+    for change in 'cp r.csv new; mv new r.csv' ': >r.csv' 'rm r.csv'; do
+        echo "$change" >change
+        run -2 "$ENGINE" "${command[@]}"
+        contains "$output" "'r.csv' was changed, replaced or removed during the match"
+        "$ENGINE" "${command[@]}"
+        cmp r.csv whole.csv
+        rm r.csv
+    done
+    # The bot's input ends after the last row is written.
+    run -2 match --games 1 --size 2 --out r.csv './bot; until grep -q over r.csv; do :; done; rm r.csv'
+    contains "$output" 'during the match'
+}
+
 @test "a full disk is status 2, and leaves whole rows" {
     fill() { ulimit -f 1 && sample_match --out r.csv; }
     run -2 fill
@@ -231,5 +256,6 @@ report_in_little_memory() {
     need parallel
     seq 1 25 100 | parallel --will-cite -q "$ENGINE" match --seed {} --games 25 --out part-{}.csv \
         builtin:random builtin:greedy >/dev/null
+    contains "$(report part-*.csv)" 'games     100, seeds 1 to 100'
     same "$(report part-*.csv)" "$(match builtin:random builtin:greedy | grep -v speed)"
 }

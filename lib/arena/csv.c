@@ -38,7 +38,7 @@ static int decoded_byte(Csv *csv) {
     return take_byte(&csv->decoded);
 }
 
-/* Returns the next byte, and looks at the one after it. */
+/* Returns the next byte, and reads the one after it into `next`. */
 static int take(Csv *csv) {
     int byte = csv->next;
     csv->offset = csv->consumed;
@@ -133,18 +133,80 @@ Text csv_cell(const CsvRow *row, int index) {
     return text_trim(text);
 }
 
-void csv_put(Buffer *out, Text cell) {
-    bool plain = true;
-    for (const char *special = ",;\t\r\n\""; *special; special++)
-        plain &= text_find(cell, *special) == cell.size;
-    if (plain) {
-        buffer_add(out, cell);
-        return;
-    }
-    buffer_add(out, text_of("\""));
-    for (size_t i = 0; i < cell.size; i++)
-        buffer_add(out, cell.bytes[i] == '"' ? text_of("\"\"") : (Text){cell.bytes + i, 1});
-    buffer_add(out, text_of("\""));
+void csv_free(Csv *csv) { buffer_free(&csv->row.bytes); }
+
+/* ---- Formulas ---- */
+
+/* Leading apostrophes are skipped, so text that only looks escaped is escaped once more, and is
+ * read back unchanged. */
+static bool is_formula(Text text) {
+    while (text_take(&text, "'"))
+        continue;
+    return text.size > 0 && text.bytes[0] && strchr("=+-@\t\r\n", text.bytes[0]);
 }
 
-void csv_free(Csv *csv) { buffer_free(&csv->row.bytes); }
+void csv_put_text(Buffer *out, Text text) {
+    bool quoted = false;
+    for (const char *special = ",;\t\r\n\""; *special; special++)
+        quoted |= text_find(text, *special) < text.size;
+    if (quoted) buffer_add(out, text_of("\""));
+    if (is_formula(text)) buffer_add(out, text_of("'"));
+    for (size_t i = 0; i < text.size; i++)
+        buffer_add(out, text.bytes[i] == '"' ? text_of("\"\"") : (Text){text.bytes + i, 1});
+    if (quoted) buffer_add(out, text_of("\""));
+}
+
+Text csv_unescape_formula(Text cell) {
+    if (is_formula(cell)) text_take(&cell, "'");
+    return cell;
+}
+
+/* ---- Numbers ---- */
+
+static bool take_point(Text *rest) { return text_take(rest, ".") || text_take(rest, ","); }
+
+/* Takes a thousands separator and three digits. If an exponent follows, they are a fraction. */
+static bool take_thousands(Text *rest, Text *digits) {
+    Text after = text_skip_blanks(*rest);
+    if (after.size == rest->size && !take_point(&after) && !text_take(&after, "'")) return false;
+    *digits = text_take_digits(&after);
+    if (digits->size != 3 || (after.size > 0 && text_lower(after.bytes[0]) == 'e')) return false;
+    *rest = after;
+    return true;
+}
+
+static bool append(uint64_t *number, Text digits) {
+    for (size_t i = 0; i < digits.size; i++) {
+        unsigned digit = (unsigned)(digits.bytes[i] - '0');
+        if (*number > (UINT64_MAX - digit) / 10) return false;
+        *number = *number * 10 + digit;
+    }
+    return true;
+}
+
+CsvNumber csv_number(Text cell, uint64_t *number) {
+    text_take(&cell, "'"); /* how people keep a long number as text */
+    Text whole = text_take_digits(&cell), group, fraction = text_of("");
+    *number = 0;
+    bool fits = append(number, whole), doubtful = false;
+    for (int groups = 0; whole.size <= 3 && take_thousands(&cell, &group); groups++) {
+        fits = fits && append(number, group);
+        doubtful = groups == 0 && text_is(group, "000");
+    }
+    if (take_point(&cell)) fraction = text_take_digits(&cell);
+    uint64_t exponent = 0;
+    bool scaled = text_take(&cell, "e+") || text_take(&cell, "e");
+    if (whole.size == 0 || (scaled && !text_take_number(&cell, &exponent)) || cell.size > 0)
+        return CSV_NO_NUMBER;
+
+    if (exponent > 20) return CSV_TOO_LARGE;
+    for (; exponent > 0; exponent--) {
+        doubtful |= fraction.size == 0;
+        fits = fits && append(number, fraction.size > 0 ? text_head(fraction, 1) : text_of("0"));
+        if (fraction.size > 0) fraction = text_from(fraction, 1);
+    }
+    while (text_take(&fraction, "0"))
+        continue;
+    if (fraction.size > 0) return CSV_NO_NUMBER;
+    return !fits ? CSV_TOO_LARGE : doubtful ? CSV_DOUBTFUL : CSV_EXACT;
+}

@@ -1,5 +1,6 @@
-/* CSV as spreadsheets and data libraries write it: commas, semicolons or tabs; any line ending;
- * quotes; UTF-8 or UTF-16. Rows are read one at a time, and long cells are not kept whole. */
+/* CSV as spreadsheets and data libraries write it: with commas, semicolons or tabs, any line
+ * ending, quotes, and restyled numbers. Rows are read one at a time, and only the start of a long
+ * cell is kept, so a file of any size needs little memory. */
 #ifndef ARENA_CSV_H
 #define ARENA_CSV_H
 
@@ -9,7 +10,7 @@
 enum { CSV_MAX_CELLS = 64, CSV_KEPT_SIZE = 1 << 18, CSV_MAX_ROW_SIZE = 1 << 28 };
 
 typedef struct {
-    char separator;     /* while it is 0, each of the three separates */
+    char separator;     /* 0 until it is known, and then any of the three is accepted */
     const char *ending; /* of the latest line; NULL before the first has ended */
     bool utf16, big_endian;
 } CsvDialect;
@@ -21,7 +22,7 @@ typedef struct {
 } CsvCell;
 
 typedef struct {
-    CsvCell cells[CSV_MAX_CELLS + 1]; /* the last stands for all further ones */
+    CsvCell cells[CSV_MAX_CELLS + 1]; /* any further cells are added to the last */
     int count;
     Buffer bytes;
     uint64_t line, offset; /* where it starts in the input */
@@ -29,7 +30,7 @@ typedef struct {
     bool open;             /* the input ended inside quotes, or inside a character */
 } CsvRow;
 
-/* Zeroed but for `fd`, it is ready. With an `fd` of -1, it reads `unread` instead. */
+/* Set `fd` and zero the rest. To read from memory, set `fd` to -1 and `unread` to the bytes. */
 typedef struct {
     int fd;
     Text unread;
@@ -37,6 +38,7 @@ typedef struct {
     CsvRow row;
     int error; /* an errno, once reading has failed */
 
+    /* The rest is private. */
     bool started;
     int next;                  /* the byte of UTF-8 that comes next, or -1 */
     uint64_t offset, consumed; /* bytes of input before and after it */
@@ -52,9 +54,31 @@ bool csv_next(Csv *csv);
 /* A cell without its quotes and outer blanks; it is empty if the row has no such cell. */
 Text csv_cell(const CsvRow *row, int index);
 
-/* Adds a cell, in quotes if any dialect would need them. */
-void csv_put(Buffer *out, Text cell);
-
 void csv_free(Csv *csv);
+
+/* ---- What spreadsheets do to cells ---- */
+
+/* A spreadsheet cuts a longer cell to a little more than this. */
+enum { CSV_LONG_CELL = 32000 };
+
+/* It keeps 15 digits of a number, so it may round this one or any larger. */
+#define CSV_LONG_NUMBER UINT64_C(1000000000000000)
+
+/* Adds a cell of text, in quotes if any dialect would need them. Text that a spreadsheet would run
+ * as a formula gets an apostrophe in front. */
+void csv_put_text(Buffer *out, Text text);
+
+/* Takes that apostrophe off again. */
+Text csv_unescape_formula(Text cell);
+
+typedef enum {
+    CSV_EXACT,    /* 1024, 1024.0, 1,024, 1 024 or 1.024E+3 */
+    CSV_DOUBTFUL, /* 1.02E+3, which may have lost digits, or 1.000, which may be 1 */
+    CSV_TOO_LARGE,
+    CSV_NO_NUMBER,
+} CsvNumber;
+
+/* Reads a whole number in any of those styles. */
+CsvNumber csv_number(Text cell, uint64_t *number);
 
 #endif

@@ -1,128 +1,113 @@
 #include "arena/results.h"
 
-#include "arena/sheet.h"
-#include "base/io.h"
-
-#include <errno.h>
 #include <inttypes.h>
+#include <stdlib.h>
 
-enum { MAX_TITLE_LINES = 20, NAMES_IN_A_HEADER = 4 };
+const char *const ending_names[ENDINGS + 1] = {"over", "max-moves", "illegal", "timeout", "crash"};
 
-static RowColumn column_named(Text name) {
-    RowColumn column = ROW_BOT;
-    while (column < ROW_COLUMNS && !text_is(name, row_column_names[column]))
-        column++;
-    return column;
+int results_find_bot(const Results *results, Text name) {
+    for (int bot = 0; bot < results->bot_count; bot++)
+        if (text_equals(buffer_text(&results->bots[bot].name), name)) return bot;
+    return -1;
 }
 
-static bool is_header(const CsvRow *row) {
-    int names = 0;
-    for (int i = 0; i < row->count; i++)
-        names += column_named(csv_cell(row, i)) < ROW_COLUMNS;
-    return names >= NAMES_IN_A_HEADER;
+bool results_add_bot(Results *results, Text name, uint16_t *bot, Fault *fault) {
+    int found = results_find_bot(results, name);
+    if (found < 0) {
+        if (results->bot_count == RESULTS_MAX_BOTS)
+            return FAIL(fault, FAULT_LIMIT, "there are more than %d bots", RESULTS_MAX_BOTS);
+        found = results->bot_count++;
+        buffer_add(&results->bots[found].name, name);
+    }
+    *bot = (uint16_t)found;
+    return !results->bots[found].name.failed || OUT_OF_MEMORY(fault);
 }
 
-static bool is_blank(const CsvRow *row) {
-    for (int i = 0; i < row->count; i++)
-        if (csv_cell(row, i).size > 0) return false;
+bool results_add(Results *results, const Result *result, Fault *fault) {
+    if (results->count == results->capacity) {
+        size_t capacity = results->capacity + results->capacity / 2 + 256;
+        Result *games = capacity < SIZE_MAX / sizeof *games
+                            ? realloc(results->games, capacity * sizeof *games)
+                            : NULL;
+        if (!games) return OUT_OF_MEMORY(fault);
+        results->games = games;
+        results->capacity = capacity;
+    }
+    results->games[results->count++] = *result;
     return true;
 }
 
-/* The first header is split at every kind of separator. The one after a name is the real one. */
-static bool read_header(Results *results, Fault *fault) {
-    const CsvRow *row = &results->csv.row;
-    char *separator = &results->csv.dialect.separator;
-    for (int i = 0; i < row->count && !*separator; i++)
-        if (column_named(csv_cell(row, i)) < ROW_COLUMNS) *separator = row->cells[i].separator;
+/* ---- Sorting ---- */
 
-    RowLayout *layout = &results->layout;
-    for (int column = 0; column < ROW_COLUMNS; column++)
-        layout->places[column] = -1;
-    if (row->count > CSV_MAX_CELLS)
-        return REJECT(fault, "there are more than %d columns", CSV_MAX_CELLS);
-    layout->width = 1;
-    for (int i = 0; i < row->count; i++) {
-        RowColumn column = column_named(csv_cell(row, i));
-        if (column < ROW_COLUMNS && layout->places[column] >= 0)
-            return REJECT(fault, "there are two columns '%s'", row_column_names[column]);
-        if (column < ROW_COLUMNS) layout->places[column] = layout->width - 1;
-        layout->width += row->cells[i].separator == *separator;
+static int compare(uint64_t a, uint64_t b) { return (a > b) - (a < b); }
+
+static uint64_t rules_and_bot(const Result *game) {
+    return (uint64_t)game->rules.rows << 32 | (uint64_t)game->rules.columns << 24 |
+           (uint64_t)game->rules.four << 16 | game->bot;
+}
+
+static int compare_games(const void *first, const void *second) {
+    const Result *a = first, *b = second;
+    int order = compare(rules_and_bot(a), rules_and_bot(b));
+    return order ? order : compare(a->seed, b->seed);
+}
+
+/* Of two results for the same game, the one with the lower hash counts. That choice is repeatable,
+ * and favours neither high scores nor low ones. */
+static uint64_t hash(const Result *game) {
+    uint64_t rest = (uint64_t)game->moves << 16 | (uint64_t)game->max << 8 | game->ending;
+    return core_draw(core_draw(game->seed, game->score), rest);
+}
+
+/* A file does not record --max-moves, but any game that was cut short by it shows its value. */
+static bool check_limits(const Results *results, Fault *fault) {
+    const Result *games = results->games;
+    for (size_t first = 0, end = 0; first < results->count; first = end) {
+        const Result *cut = NULL;
+        for (; end < results->count && game_rules_match(games[end].rules, games[first].rules);
+             end++)
+            if (games[end].ending == ENDING_MAX_MOVES && (!cut || games[end].moves < cut->moves))
+                cut = &games[end];
+        for (size_t i = first; cut && i < end; i++)
+            if (!results_fits_limit(&games[i], cut->moves))
+                return REJECT(fault,
+                              "these games had different --max-moves, so report them separately: "
+                              "seed %" PRIu64 " was cut at %" PRIu32 " moves, but seed %" PRIu64
+                              " went on to %" PRIu32,
+                              cut->seed, cut->moves, games[i].seed, games[i].moves);
     }
-    for (int column = 0; column < ROW_PLAY; column++)
-        if (layout->places[column] < 0)
-            return REJECT(fault, "there is no column '%s'", row_column_names[column]);
-    results->has_header = true;
     return true;
 }
 
-/* A quote that never closes takes in all further lines. That is a torn row only if they are part
- * of a bot's command; else they are rows that must not be lost. */
-static bool may_be_torn(const CsvRow *row, const Tally *tally) {
-    Text last = csv_cell(row, row->count - 1);
-    if (text_find(last, '\n') == last.size && text_find(last, '\r') == last.size) return true;
-    last = sheet_unguard(last);
-    for (int bot = 0; bot < tally->bot_count; bot++) {
-        Text name = buffer_text(&tally->bots[bot].name);
-        if (name.size >= last.size && text_equals(text_head(name, last.size), last)) return true;
+bool results_sort(Results *results, Fault *fault) {
+    if (results->count == 0) return true;
+    qsort(results->games, results->count, sizeof *results->games, compare_games);
+    if (!check_limits(results, fault)) return false;
+    Result *kept = results->games;
+    for (const Result *game = kept + 1; game < results->games + results->count; game++) {
+        if (compare_games(kept, game) != 0) {
+            *++kept = *game;
+        } else if (hash(game) != hash(kept)) {
+            if (hash(game) < hash(kept)) *kept = *game;
+            kept->disputed = true;
+        }
     }
+    results->count = (size_t)(kept - results->games) + 1;
+    return true;
+}
+
+bool results_has(const Results *results, size_t sorted, const Result *game) {
+    return sorted > 0 && bsearch(game, results->games, sorted, sizeof *game, compare_games);
+}
+
+bool results_has_failures(const Results *results) {
+    for (size_t i = 0; i < results->count; i++)
+        if (results->games[i].ending >= ENDING_ILLEGAL) return true;
     return false;
 }
 
-static bool read_game(Results *results, Tally *tally, Fault *fault) {
-    const CsvRow *row = &results->csv.row;
-    Text bot;
-    Result result;
-    RowState state = row_read(row, &results->layout, &bot, &result, fault);
-    if (state == ROW_BAD) return false;
-    if (state == ROW_TORN) {
-        results->torn_line = row->line;
-        return may_be_torn(row, tally) || REJECT(fault, "a quote is never closed");
-    }
-    if (state == ROW_UNCONFIRMED && results->unconfirmed++ == 0)
-        results->first_unconfirmed_line = row->line;
-    return tally_bot(tally, bot, &result.bot, fault) && tally_add(tally, &result, fault);
-}
-
-static bool read_rows(Results *results, Tally *tally, Fault *fault) {
-    Csv *csv = &results->csv;
-    const CsvRow *row = &csv->row;
-    bool has_title = false;
-    while (csv_next(csv) && (results->has_header || row->line <= MAX_TITLE_LINES || !has_title)) {
-        Fault cause;
-        bool sound = true;
-        if (!row->open && is_header(row)) /* joined files have several */
-            sound = read_header(results, &cause);
-        else if (row->open || !is_blank(row))
-            sound = results->has_header ? read_game(results, tally, &cause) : (has_title = true);
-        if (!sound)
-            return FAIL(fault, cause.code, "line %" PRIu64 " of %s: %s", row->line,
-                        quote_path(results->name).string, cause.message);
-        if (results->torn_line) break;
-        results->lacks_ending = !row->ended;
-    }
-    results->sound_size = row->offset;
-    if (csv->error == ENOMEM) return OUT_OF_MEMORY(fault);
-    if (csv->error)
-        return FAIL(fault, FAULT_IO, "cannot read %s: %s", quote_path(results->name).string,
-                    strerror(csv->error));
-    return results->has_header || !has_title ||
-           REJECT(fault, "%s is not a results file: it does not start with the CSV header %s",
-                  quote_path(results->name).string, ROW_HEADER);
-}
-
-bool results_read(Results *results, Tally *tally, Fault *fault) {
-    bool read = read_rows(results, tally, fault);
-    csv_free(&results->csv);
-    return read;
-}
-
-void results_warn(const Results *results) {
-    if (results->torn_line)
-        io_complain("line %" PRIu64 " of %s: the last row is cut short, and is left out",
-                    results->torn_line, quote_path(results->name).string);
-    if (results->unconfirmed)
-        io_complain("line %" PRIu64 " of %s: the moves in 'play' do not lead to the row's figures, "
-                    "which count as they stand (such rows: %" PRIu64 ")",
-                    results->first_unconfirmed_line, quote_path(results->name).string,
-                    results->unconfirmed);
+void results_free(Results *results) {
+    for (int bot = 0; bot < results->bot_count; bot++)
+        buffer_free(&results->bots[bot].name);
+    free(results->games);
 }

@@ -45,17 +45,24 @@ static Option option_of(const char *name, const char *value) {
     return (Option){name, value ? text_of(value) : (Text){0}};
 }
 
+/* Every seed of the match must have at most 15 digits, which is all that a spreadsheet keeps. The
+ * first is at least 2^32, by which a resumed match recognises it as a random one. */
+static uint64_t random_first_seed(void) {
+    const uint64_t lowest = UINT64_C(1) << 32;
+    return lowest + values_random_seed() % (CSV_LONG_NUMBER - MATCH_MAX_GAMES - lowest);
+}
+
 static bool set_up(Match *match, const Choices *choices, char **commands, Fault *fault) {
     Option seed = option_of("--seed", choices->seed), size = option_of("--size", choices->size),
            four = option_of("--four", choices->four);
-    match->terms.timeout = (Nanoseconds)choices->timeout * CLOCK_MILLISECOND;
-    match->terms.keeps_moves = choices->out != NULL;
+    match->conditions.timeout = (Nanoseconds)choices->timeout * CLOCK_MILLISECOND;
+    match->conditions.keeps_moves = choices->out != NULL;
     match->seed_is_random = choices->seed && text_is(seed.value, "random");
     if (match->seed_is_random)
-        match->seed = values_random_seed();
+        match->seed = random_first_seed();
     else if (!values_seed(&seed, &match->seed, fault))
         return false;
-    if (!values_rules(&size, &four, &match->terms.rules, fault)) return false;
+    if (!values_rules(&size, &four, &match->conditions.rules, fault)) return false;
     if (choices->out && strcmp(choices->out, "-") == 0)
         return REJECT(fault, "--out needs a file, since standard output takes the report");
     if (!*commands)
@@ -66,28 +73,27 @@ static bool set_up(Match *match, const Choices *choices, char **commands, Fault 
 }
 
 static bool play(Match *match, const char *out, Fault *fault) {
-    const Tally *tally = &match->tally;
+    const Results *results = &match->results;
     uint64_t total = match->games * (uint64_t)match->bot_count;
-    if (out && !(journal_open(match->journal, out, &match->tally, fault) &&
-                 match_resume(match, fault) && journal_begin(match->journal, fault)))
-        return false;
-    if (tally->count > 0)
+    if (out && !match_resume(match, fault)) return false;
+    if (results->count > 0)
         io_complain("resuming: %s has %zu of the %" PRIu64 " games", quote_path(out).string,
-                    tally->count, total);
+                    results->count, total);
     if (match->seed_is_random) io_complain("the seed is %" PRIu64, match->seed);
 
     if (!child_catch_signals())
         return FAIL(fault, FAULT_IO, "cannot start the match: %s", strerror(errno));
-    if (!match_play(match, fault) || (out && !journal_sync(match->journal, fault))) return false;
-    if (tally->count < total)
-        io_complain("stopped after %zu of %" PRIu64 " games%s", tally->count, total,
+    if (!match_play(match, fault) || (out && !results_file_sync(match->file, fault))) return false;
+    if (results->count < total)
+        io_complain("stopped after %zu of %" PRIu64 " games%s", results->count, total,
                     out ? "; the same command resumes" : "");
     return true;
 }
 
 ExitStatus match_main(char **arguments, Settings settings) {
     Match match = {
-        .terms = {core_classic_rules(), .max_moves = GAME_MAX_LIST_SIZE, .json = settings.json},
+        .conditions = {core_classic_rules(), .max_moves = GAME_MAX_LIST_SIZE,
+                       .json = settings.json},
         .seed = 1,
         .games = DEFAULT_GAMES,
         .jobs = 1,
@@ -98,25 +104,25 @@ ExitStatus match_main(char **arguments, Settings settings) {
         {"--seed", .string = &choices.seed},
         {"--jobs", .number = &match.jobs, .min = 1, .max = MATCH_MAX_JOBS},
         {"--timeout", .number = &choices.timeout, .min = 1, .max = MAX_TIMEOUT},
-        {"--max-moves", .number = &match.terms.max_moves, .min = 1, .max = GAME_MAX_LIST_SIZE},
+        {"--max-moves", .number = &match.conditions.max_moves, .min = 1, .max = GAME_MAX_LIST_SIZE},
         {"--size", .string = &choices.size},
         {"--four", .string = &choices.four},
-        {"--json", .present = &match.terms.json},
+        {"--json", .present = &match.conditions.json},
         {"--out", .string = &choices.out},
         {0},
     };
     Flags flags = flags_parse(arguments, known, usage);
     if (flags.done) return flags.status;
 
-    Journal journal = {.fd = -1};
-    match.journal = choices.out ? &journal : NULL;
+    ResultsFile file = {.name = choices.out, .fd = -1};
+    match.file = choices.out ? &file : NULL;
     Fault fault;
     bool played =
         set_up(&match, &choices, flags.operands, &fault) && play(&match, choices.out, &fault);
-    journal_close(&journal);
-    ExitStatus status =
-        played ? report_print(&match.tally, match.terms.json) : io_complain("%s", fault.message);
-    tally_free(&match.tally);
+    results_file_close(&file);
+    ExitStatus status = played ? report_print(&match.results, match.conditions.json)
+                               : io_complain("%s", fault.message);
+    results_free(&match.results);
     child_pass_interruption_on();
     return status;
 }

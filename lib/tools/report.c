@@ -1,6 +1,6 @@
 /* `report`: the report of a match, from its results files. */
 #include "arena/report.h"
-#include "arena/results.h"
+#include "arena/results_file.h"
 #include "base/flags.h"
 #include "tools/tools.h"
 
@@ -19,25 +19,25 @@ static const char usage[] =
     "\n"
     "Exit status: 0; 1 if any game failed; 2 for wrong usage or a file that cannot be read.\n";
 
-static bool read_file(const char *path, Tally *tally, Fault *fault) {
+static bool read_file(const char *path, Results *results, Fault *fault) {
     bool standard = strcmp(path, "-") == 0;
     int fd = standard ? STDIN_FILENO : io_open(path, O_RDONLY);
     if (fd < 0)
         return FAIL(fault, FAULT_IO, "cannot read %s: %s", quote_path(path).string,
                     strerror(errno));
-    Results results = {.name = standard ? "standard input" : path, .csv = {.fd = fd}};
-    bool read = results_read(&results, tally, fault);
+    ResultsFile file = {.name = standard ? "standard input" : path, .csv = {.fd = fd}};
+    bool read = results_file_read(&file, results, fault);
     if (!standard) io_close(fd);
-    if (read) results_warn(&results);
-    if (read && !results.has_header) io_complain("%s is empty", quote_path(results.name).string);
+    if (read) results_file_warn(&file);
+    if (read && !file.has_header) io_complain("%s is empty", quote_path(file.name).string);
     return read;
 }
 
-static bool read_files(char **paths, Tally *tally, Fault *fault) {
+static bool read_files(char **paths, Results *results, Fault *fault) {
     if (!*paths) return REJECT(fault, "report needs a file that 'match --out FILE' wrote");
     for (; *paths; paths++)
-        if (!read_file(*paths, tally, fault)) return false;
-    return tally->count > 0 || REJECT(fault, "there are no games to report");
+        if (!read_file(*paths, results, fault)) return false;
+    return results->count > 0 || REJECT(fault, "there are no games to report");
 }
 
 ExitStatus report_main(char **arguments, Settings settings) {
@@ -45,11 +45,11 @@ ExitStatus report_main(char **arguments, Settings settings) {
     Flags flags = flags_parse(arguments, known, usage);
     if (flags.done) return flags.status;
 
-    Tally tally = {0};
+    Results results = {0};
     Fault fault;
-    ExitStatus status = read_files(flags.operands, &tally, &fault)
-                            ? report_print(&tally, settings.json)
+    ExitStatus status = read_files(flags.operands, &results, &fault)
+                            ? report_print(&results, settings.json)
                             : io_complain("%s", fault.message);
-    tally_free(&tally);
+    results_free(&results);
     return status;
 }

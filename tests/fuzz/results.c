@@ -3,19 +3,19 @@
 #include "fuzz.h"
 
 #include "arena/report.h"
-#include "arena/results.h"
+#include "arena/results_file.h"
 
 static bool report_on(Text bytes, int times, bool json, Buffer *out) {
-    Tally tally = {0};
+    Results results = {0};
     Fault fault = {0};
     bool sound = true;
     while (sound && times-- > 0)
-        sound = results_read(&(Results){.name = "fuzz", .csv = {.fd = -1, .unread = bytes}}, &tally,
-                             &fault);
-    sound = sound && report_write(&tally, json, out, &fault);
+        sound = results_file_read(
+            &(ResultsFile){.name = "fuzz", .csv = {.fd = -1, .unread = bytes}}, &results, &fault);
+    sound = sound && report_write(&results, json, out, &fault);
     CHECK(sound || fault.message[0]);
     check_harmless(buffer_text(out));
-    tally_free(&tally);
+    results_free(&results);
     return sound;
 }
 

@@ -1,18 +1,10 @@
-/* The arena's statistics against libm, against Student's density, and against their promise. */
-#include "arena/statistics.h"
+/* The arena's statistics against Student's density, and against what an interval promises. */
+#include "arena/report.h"
 #include "check.h"
 
 #include <math.h>
 
 static bool near(double a, double b, double tolerance) { return fabs(a - b) <= tolerance; }
-
-static void test_root(void) {
-    CHECK(statistics_root(0) == 0);
-    for (int i = 0; i < 20000; i++) {
-        double square = ldexp(1 + random_below(1000000), random_below(200) - 100);
-        CHECK(near(statistics_root(square), sqrt(square), sqrt(square) * 1e-15));
-    }
-}
 
 /* The area under Student's density from -t to t, by Simpson's rule. */
 static double area(double t, double n) {
@@ -70,7 +62,6 @@ static void test_intervals_hold_the_mean_19_times_in_20(void) {
 }
 
 int main(void) {
-    test_root();
     test_t95();
     test_small_samples();
     test_intervals_hold_the_mean_19_times_in_20();
