@@ -97,7 +97,7 @@ has_lines() { [ -f "$2" ] && [ "$(wc -l <"$2")" -ge "$1" ]; }
 
 @test "a failed game keeps its score, the bot restarts, and each kind is explained once" {
     # shellcheck disable=SC2016 # for the bot's own shell
-    run -1 --separate-stderr match --games 6 --timeout 300 --out r.csv 'echo >>starts
+    run -1 --separate-stderr match --games 6 --timeout 1000 --out r.csv 'echo >>starts
         for i in 1 2 3 4 5 6 7 8; do read -r s; printf "%.1s\n" "${s#*legal=}"; done; read -r s
         case $(wc -l <starts) in
         *1) printf "\033[31mnorth\n" ;; *2) echo LR ;; *3) printf L; sleep 30 ;; *4) exit 3 ;; *) kill -9 $$ ;;
@@ -105,7 +105,7 @@ has_lines() { [ -f "$2" ] && [ "$(wc -l <"$2")" -ge "$1" ]; }
     contains "$output" 'failures  6 of 6: 2 illegal, 1 timeout, 3 crash'
     # shellcheck disable=SC2154 # run sets stderr
     contains "$stderr" 'illegal at move 9 of seed 1' "received: '\\x1b[31mnorth'" \
-        'timeout at move 9 of seed 3: no answer in 300 ms' unflushed "'L' with no line ending" \
+        'timeout at move 9 of seed 3: no answer in 1000 ms' unflushed "'L' with no line ending" \
         'crash at move 9 of seed 4: it exited with status 3' 'sent:     board='
     same "$(wc -l <<<"$stderr")" 9
     match --games 6 --max-moves 8 --out cut.csv "$FIRST"
@@ -132,11 +132,11 @@ has_lines() { [ -f "$2" ] && [ "$(wc -l <"$2")" -ge "$1" ]; }
 }
 
 @test "a match that was suspended does not blame its bot" {
-    # The bot stops the match, answers, and lets it go on only after the deadline.
+    # The bot stops the match in its second turn, and answers while the deadline passes.
     # shellcheck disable=SC2016 # for the bot's own shell
-    run -0 match --games 1 --seed 42 --max-moves 2 --timeout 100 --out r.csv 'read -r s
-        printf "R\nU"; kill -STOP $PPID; sleep 0.2; echo; sleep 0.2; kill -CONT $PPID; cat >/dev/null'
-    same "$(column 2 r.csv) $(column 1 r.csv)" 'max-moves RU'
+    run -0 match --games 1 --seed 42 --max-moves 2 --timeout 1000 'read -r s; echo R; read -r s
+        kill -STOP $PPID; sleep 1.1; echo U; kill -CONT $PPID; cat >/dev/null'
+    contains "$output" '1 cut at 2 moves' 'failures  none'
 }
 
 @test "a scheduler's SIGTERM leaves no failure, whatever the bots do when theirs comes first" {
@@ -147,7 +147,7 @@ has_lines() { [ -f "$2" ] && [ "$(wc -l <"$2")" -ge "$1" ]; }
         code=0
         match --games 3 --size 2 --out r.csv "[ ! -e started ] || { kill \$PPID; exec sleep 60; }
             touch started; trap '$reaction' TERM; ${FIRST/) ;;/) kill \$\$ ;;}" >report 2>errors || code=$?
-        same "$code $(column 2 r.csv)" '143 over'
+        same "$code $(grep -c ,2x2, r.csv) $(grep -c ,over, r.csv)" '143 1 1'
         same "$(cat errors)" '2048-engine: stopped after 1 of 3 games; the same command resumes'
         rm started
     done

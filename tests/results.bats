@@ -259,3 +259,14 @@ report_in_little_memory() {
     contains "$(report part-*.csv)" 'games     100, seeds 1 to 100'
     same "$(report part-*.csv)" "$(match builtin:random builtin:greedy | grep -v speed)"
 }
+
+@test "the manual's Slurm script starts with #!, as sbatch demands, and its tasks share no seed" {
+    sed -n '/^```sh$/,/^```$/{/^```/!p;}' "$ROOT/examples/bots/README.md" | sed 's/1000/3/g' >job
+    same "$(head -n 1 job)" '#!/bin/sh'
+    ln -s "$ENGINE" engine
+    ln -s "$ROOT/examples/bots/corner.sh" old-bot
+    ln -s old-bot new-bot
+    SLURM_ARRAY_TASK_ID=0 sh job
+    SLURM_ARRAY_TASK_ID=1 sh job
+    contains "$(report part-0.csv part-1.csv)" 'games     6, seeds 1 to 6' 'of 6 common seeds'
+}
