@@ -1,34 +1,55 @@
 #!/bin/sh
 # Plays one game in lock step with the engine, in plain POSIX shell.
-# Usage: client.sh [SEED]. $ENGINE names the engine.
+# Usage: client.sh [SEED]
 set -eu
+
+fail() {
+    printf '%s\n' "$1" >&2
+    return 1
+}
+
+# $ENGINE, else ./engine, else the project's build, else the installed program.
+for engine in ./engine "$(dirname "$0")/../../engine" 2048-engine; do
+    [ ! -f "$engine" ] || break
+done
+engine=${ENGINE:-$engine}
+command -v "$engine" >/dev/null || fail "cannot find $engine; build it, or set ENGINE"
 
 pipes=$(mktemp -d)
 mkfifo "$pipes/in" "$pipes/out"
-"${ENGINE:-./engine}" <"$pipes/in" >"$pipes/out" &
+"$engine" <"$pipes/in" >"$pipes/out" &
 exec 3>"$pipes/in" 4<"$pipes/out"
 rm -r "$pipes"
+reply='' in_step=yes
 
 # Sends one command, prints its data lines, and leaves the closing line in $reply.
 ask() {
+    reply=''
+    # A blank line or a comment would get no reply.
+    case ${1#"${1%%[![:space:]]*}"} in
+    [[:alpha:]]*) ;;
+    *) fail "not a command: '$1'" || return ;;
+    esac
+    [ "$in_step" = yes ] || fail 'an earlier command did not get its reply' || return
+    in_step=no
     # The engine would take a line ending for the start of another command.
-    printf '%s' "$1" | tr '\r\n' '  ' >&3
-    echo >&3
+    # In a subshell, writing to an engine that has stopped does not kill this script.
+    (printf '%s' "$1" | tr '\r\n' '  ' && echo) >&3 || :
     while read -r reply <&4; do
         case $reply in
-        ok | 'ok '*) return 0 ;;
-        'err '*) printf '%s\n' "$reply" >&2 && return 1 ;;
+        ok | 'ok '* | '{"ok":true'*) in_step=yes && return ;;
+        'err '* | '{"ok":false'*) in_step=yes && fail "$reply" || return ;;
         *) printf '%s\n' "$reply" ;;
         esac
     done
-    echo 'the engine has stopped' >&2
-    return 1
+    fail 'no reply: the engine has stopped, or a signal came'
 }
 
 # Prints a field of the last reply.
 field() {
     value=${reply#* "$1"=}
-    echo "${value%% *}"
+    [ "$value" != "$reply" ] || fail "no field '$1' in the reply: $reply" || return
+    printf '%s\n' "${value%% *}"
 }
 
 ask "new ${1:-42}"
