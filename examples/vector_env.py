@@ -3,8 +3,12 @@
 
     with VectorEnv(4096) as env:
         observations, info = env.reset(seed=42)
-        actions = info["action_mask"].argmax(axis=1)
+        boards, rewards, legal = env.afterstates()  # what each of the four moves would do
+        actions = np.where(legal, rewards, -1).argmax(axis=1)
         observations, rewards, terminations, truncations, info = env.step(actions)
+
+Each call is one command to the engine: `batch`, `step` or `expand`. Their replies have a fixed
+number of digits for each board, so NumPy decodes all the boards at once.
 
 Run as a script, it plays random moves and prints its steps a second.
 """
@@ -12,14 +16,17 @@ Run as a script, it plays random moves and prints its steps a second.
 from __future__ import annotations
 
 import argparse
-import binascii
 import contextlib
+import io
+import operator
 import os
+import select
 import subprocess
+import sys
+import threading
 import time
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -31,6 +38,9 @@ Info = dict[str, Any]
 
 LEFT, RIGHT, UP, DOWN = range(4)
 LETTERS = bytes.maketrans(bytes(range(4)), b"LRUD")
+MAX_EXPONENT = 30  # of a tile that is given to the engine
+MAX_BOARDS = 65536  # in one command
+POLL_SECONDS = 0.0005
 
 # The action mask for each hex digit of `legal`, by its ASCII code.
 MASKS = np.zeros((128, 4), np.bool_)
@@ -47,14 +57,6 @@ def find_engine() -> str:
     return os.environ.get("ENGINE") or (str(built) if built.is_file() else "2048-engine")
 
 
-def field_values(reply: bytes) -> Iterator[memoryview]:
-    """The value of each name=value in a line, without the copies that split() would make."""
-    end = 0
-    while start := reply.find(b"=", end) + 1:
-        end = reply.find(b" ", start)  # at the last field, -1: the line's ending
-        yield memoryview(reply)[start:end]
-
-
 class VectorEnv:
     """`num_envs` games that move together.
 
@@ -62,58 +64,81 @@ class VectorEnv:
     or DOWN, and a reward is the score that the move gains. An action that the mask rules out
     changes nothing. A game that has terminated ignores its next action and starts again, as in
     Gymnasium's next-step autoreset. None is ever truncated.
+
+    After a call that was interrupted, as by Ctrl-C, the others raise EngineError until `reset`.
+    A forked process gets an engine of its own, with no games until `reset`.
     """
 
     def __init__(
         self,
-        num_envs: int,
-        size: tuple[int, int] = (4, 4),
+        num_envs: int = 1,
+        size: int | tuple[int, int] = (4, 4),
         four: int = 10,
         engine: str | os.PathLike[str] | None = None,
     ) -> None:
-        self.num_envs, self.size, self.four = num_envs, size, four
+        sides = np.ravel(size)
+        if len(sides) not in (1, 2) or sides.dtype.kind not in "iu":
+            raise ValueError(f"size is an integer or (rows, columns), not {size!r}")
+        self.size = int(sides[0]), int(sides[-1])
+        self.num_envs, self.four = _integer("num_envs", num_envs), _integer("four", four)
+        self._seeds = np.random.PCG64()
         self._masks: Flags | None = None
-        self._engine = subprocess.Popen(
-            [engine or find_engine()], stdin=subprocess.PIPE, stdout=subprocess.PIPE
-        )
+        self._engine = _Engine(engine or find_engine())
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Boards, Info]:
         """Game k of environment i is the engine's `new` with seed + i + k * num_envs.
 
-        With no seed, a random one is used. Either way it is in info["seed"].
+        With no seed, one is drawn from the last seed that was given, or else from the system.
+        Either way it is in info["seed"]. With options={"boards": ...}, one board or one for each
+        environment, every game starts from there until the next reset.
         """
-        if options:
-            raise ValueError("reset takes no options")
-        if seed is None:
-            seed = int.from_bytes(os.urandom(8), "little")
-        rows, columns = self.size
-        command = f"batch {self.num_envs:d} {seed:d} size={rows:d}x{columns:d} four={self.four:d}"
-        boards, _, _ = self._ask(command.encode())
-        return boards, {"action_mask": self._masks, "seed": seed}
+        start = self._start_option(options or {})
+        first = self._seeds.random_raw() if seed is None else _integer("seed", seed)
+        if self._engine.interrupted:
+            self._engine.restart()
+        command = b"batch %d %d size=%dx%d four=%d" % (self.num_envs, first, *self.size, self.four)
+        boards, _, _ = self._play(command + start)
+        if seed is not None:
+            self._seeds = np.random.PCG64(first)
+        return boards, {"action_mask": self._masks, "seed": first}
 
     def step(self, actions: ArrayLike) -> tuple[Boards, Rewards, Flags, Flags, Info]:
         """Returns observations, rewards, terminations, truncations and info."""
-        if self._masks is None:
-            raise EngineError("call reset first")
+        self._require_games()
         chosen = np.asarray(actions)
         if chosen.shape != (self.num_envs,) or chosen.dtype.kind not in "iu":
             raise ValueError(f"step needs {self.num_envs} integers, not {chosen!r}")
-        if chosen.min() < LEFT or chosen.max() > DOWN:
+        if not LEFT <= np.bitwise_or.reduce(chosen) <= DOWN:
             raise ValueError("an action is 0 (left), 1 (right), 2 (up) or 3 (down)")
         letters = chosen.astype(np.uint8).tobytes().translate(LETTERS)
-        boards, rewards, over = self._ask(b"step " + letters)
-        return boards, rewards, over, np.zeros_like(over), {"action_mask": self._masks}
+        boards, rewards, over = self._play(b"step " + letters)
+        return boards, rewards, over, np.zeros(len(over), np.bool_), {"action_mask": self._masks}
 
     def action_masks(self) -> Flags:
         """For each game, whether each of the four actions changes its board."""
-        if self._masks is None:
-            raise EngineError("call reset first")
-        return self._masks
+        return self._require_games()
+
+    def afterstates(self, boards: ArrayLike | None = None) -> tuple[Boards, Rewards, Flags]:
+        """What each action does before its spawn: the board, the reward, and whether it is legal.
+
+        `boards` has the shape (..., rows, columns), whatever this environment's size; by default
+        they are its own games, which do not move. The results have the shapes
+        (..., 4, rows, columns), (..., 4) and (..., 4). An illegal action leaves its board as it is.
+        """
+        if boards is None:
+            self._require_games()
+            shape: tuple[int, ...] = (self.num_envs, *self.size)
+            cells, legal, rewards = self._engine.ask(b"expand")
+        else:
+            given = _exponents(boards)
+            shape = given.shape
+            cells, legal, rewards = self._expand(given.reshape(-1, *shape[-2:]))
+        each = (*shape[:-2], 4)
+        masks = MASKS.take(legal, axis=0)
+        return cells.reshape(each + shape[-2:]), rewards.reshape(each), masks.reshape(each)
 
     def close(self) -> None:
-        # Forked children may hold the pipe too, so its end alone would not stop the engine.
-        with contextlib.suppress(BrokenPipeError), self._engine:
-            self._engine.terminate()
+        self._engine.close()
 
     def __enter__(self) -> VectorEnv:
         return self
@@ -121,30 +146,169 @@ class VectorEnv:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _exchange(self, command: bytes) -> bytes:
-        assert self._engine.stdin and self._engine.stdout
-        with contextlib.suppress(BrokenPipeError):
-            self._engine.stdin.write(command + b"\n")
-            self._engine.stdin.flush()
-        pieces: list[bytes] = []  # readline() would look at every byte
-        while piece := os.read(self._engine.stdout.fileno(), 1 << 18):
-            pieces.append(piece)
-            if piece.endswith(b"\n"):
-                return b"".join(pieces)
-        raise EngineError("the engine went away")
+    def _require_games(self) -> Flags:
+        if self._masks is None:
+            raise EngineError("call reset first")
+        return self._masks
 
-    def _ask(self, command: bytes) -> tuple[Boards, Rewards, Flags]:
-        reply = self._exchange(command)
-        if not reply.startswith(b"ok "):
-            raise EngineError(reply.decode(errors="replace").strip())
+    def _start_option(self, options: Info) -> bytes:
+        if unknown := options.keys() - {"boards"}:
+            raise ValueError(f"the only option of reset is 'boards', not {unknown.pop()!r}")
+        if not options:
+            return b""
+        boards = _exponents(options["boards"])
+        if boards.shape not in (self.size, (self.num_envs, *self.size)):
+            wanted = f"{self.size} or {(self.num_envs, *self.size)}"
+            raise ValueError(f"reset needs boards of shape {wanted}, not {boards.shape}")
+        return b" cells=" + _to_digits(boards)
 
-        cells, legal, gain = field_values(reply)
-        boards = np.frombuffer(cells, np.uint8) - np.uint8(ord("0"))
-        boards -= (boards > 9).view(np.uint8) * np.uint8(ord("a") - ord("0") - 10)
-        digits = np.frombuffer(legal, np.uint8)
-        self._masks = MASKS.take(digits, axis=0)
-        rewards = np.frombuffer(binascii.unhexlify(gain), ">u4").astype(np.float64)
-        return boards.reshape(self.num_envs, *self.size), rewards, digits == ord("0")
+    def _play(self, command: bytes) -> tuple[Boards, Rewards, Flags]:
+        cells, legal, rewards = self._engine.ask(command)
+        self._masks = MASKS.take(legal, axis=0)
+        return cells.reshape(self.num_envs, *self.size), rewards, legal == np.uint8(ord("0"))
+
+    def _expand(self, boards: Boards) -> tuple[Boards, Boards, Rewards]:
+        if len(boards) == 0:
+            return boards, np.zeros(0, np.uint8), np.zeros(0)
+        if len(boards) <= MAX_BOARDS:
+            command = b"expand size=%dx%d cells=" % boards.shape[1:]
+            return self._engine.ask(command + _to_digits(boards))
+        starts = range(0, len(boards), MAX_BOARDS)
+        parts = [self._expand(boards[start : start + MAX_BOARDS]) for start in starts]
+        cells, legal, rewards = (np.concatenate([part[k] for part in parts]) for k in range(3))
+        return cells, legal, rewards
+
+
+def _integer(name: str, value: Any) -> int:
+    try:
+        return operator.index(value)
+    except TypeError:
+        raise ValueError(f"{name} is one integer, not {value!r}") from None
+
+
+def _exponents(boards: ArrayLike) -> Boards:
+    given = np.asarray(boards)
+    if given.ndim < 2 or 0 in given.shape[-2:]:
+        raise ValueError(f"boards have the shape (..., rows, columns), not {given.shape}")
+    if given.dtype.kind not in "iu":
+        raise ValueError(f"boards hold integers, not {given.dtype}")
+    if given.size and (given.max() > MAX_EXPONENT or given.dtype.kind == "i" and given.min() < 0):
+        wrong = given[(given < 0) | (given > MAX_EXPONENT)][0]
+        raise ValueError(f"boards hold exponents, 0 to {MAX_EXPONENT} (11 for 2048), not {wrong}")
+    return given.astype(np.uint8, copy=False)
+
+
+# ---- The engine's digits: 0 to 9, then a to z ----
+
+ZERO, NINE, LETTER_GAP = np.uint8(ord("0")), np.uint8(9), np.uint8(ord("a") - ord("9") - 1)
+
+
+def _to_digits(values: Boards) -> bytes:
+    digits = (values > NINE).view(np.uint8) * LETTER_GAP
+    digits += values
+    digits += ZERO
+    return digits.tobytes()
+
+
+def _from_digits(digits: Boards) -> Boards:
+    # Taking the gap from 0 to 9 wraps around to a large byte, so the smaller value is right.
+    values = digits - ZERO
+    np.minimum(values, values - LETTER_GAP, out=values)
+    return values
+
+
+def _from_hex(digits: Boards) -> Rewards:
+    """A number from each eight hex digits, in half the time of bytes.fromhex."""
+    pairs = _from_digits(digits).view("<u2")
+    pairs *= np.uint16(0x1001)  # the high byte becomes 16 times the first digit plus the second
+    pairs >>= np.uint16(8)
+    return pairs.astype(np.uint8).view(">u4").astype(np.float64)
+
+
+class _Engine:
+    """The engine's process, for the commands that reply `ok cells=... legal=... gain=...`."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self._path = path
+        self._start()
+
+    def _start(self) -> None:
+        pipe = subprocess.PIPE
+        self._process = subprocess.Popen([self._path], bufsize=0, stdin=pipe, stdout=pipe)
+        self._commands = cast(io.FileIO, self._process.stdin)
+        self._replies = cast(io.FileIO, self._process.stdout)
+        self._buffer = bytearray(1 << 12)
+        self._owner = os.getpid()
+        self._lock = threading.RLock()
+        self.interrupted = False  # whether a command was sent and its reply not read
+
+    def ask(self, command: bytes) -> tuple[Boards, Boards, Rewards]:
+        """Returns the cells as exponents, `legal` as ASCII digits, and the gains."""
+        if os.getpid() != self._owner:
+            self.restart()
+        with self._lock:
+            if self._replies.closed:
+                raise EngineError("the environment is closed")
+            if self.interrupted:
+                raise EngineError("an earlier call did not finish; call reset")
+            self.interrupted = True
+            self._write(command + b"\n")
+            size = self._read_line()
+            self.interrupted = False
+            return self._decode(size)
+
+    def restart(self) -> None:
+        self.close()
+        self._start()
+
+    def close(self) -> None:
+        self.interrupted = False
+        with self._process:  # leaving closes the pipes and waits
+            # Forked children may hold the pipe too, so its end alone would not stop the engine.
+            if os.getpid() == self._owner:
+                self._process.kill()
+
+    def _write(self, line: bytes) -> None:
+        rest = memoryview(line)
+        with contextlib.suppress(OSError):  # the missing reply tells
+            while rest:
+                rest = rest[self._commands.write(rest) :]
+
+    def _read_line(self) -> int:
+        """Reads a reply into the buffer, and returns its size."""
+        size = 0
+        while True:
+            if size == len(self._buffer):
+                self._buffer = self._buffer + bytes(size)
+            self._poll()
+            count = self._replies.readinto(memoryview(self._buffer)[size:])
+            if not count:
+                raise EngineError("the engine went away")
+            size += count
+            if self._buffer[size - 1] == ord("\n"):
+                return size
+
+    def _poll(self) -> None:
+        """Waits a moment for a reply without sleeping, since waking a core can outlast a step."""
+        if sys.platform == "linux":
+            replies = select.poll()
+            replies.register(self._replies, select.POLLIN)
+            deadline = time.perf_counter() + POLL_SECONDS
+            while not replies.poll(0) and time.perf_counter() < deadline:
+                os.sched_yield()  # the engine may be waiting for this very core
+
+    def _decode(self, size: int) -> tuple[Boards, Boards, Rewards]:
+        reply = self._buffer
+        if not reply.startswith(b"ok cells="):
+            raise EngineError(reply[:size].decode(errors="replace").strip())
+        legal = reply.index(b" ", len("ok cells="))
+        gain = reply.index(b" ", legal + 1)
+        text = np.frombuffer(reply, np.uint8)
+        return (
+            _from_digits(text[len("ok cells=") : legal]),
+            text[legal + len(" legal=") : gain].copy(),
+            _from_hex(text[gain + len(" gain=") : size - 1]),
+        )
 
 
 def main() -> None:

@@ -8,8 +8,20 @@ setup() {
 
 # Runs the Python on standard input, with the example and NumPy imported.
 with_env() {
-    { echo 'import numpy as np; from vector_env import *' && cat; } |
-        PYTHONPATH=$ROOT/examples "$PYTHON" -B -W error -
+    cat >script.py <<'END'
+import numpy as np
+from vector_env import *
+
+def raises(words, call, *arguments, **options):
+    try:
+        call(*arguments, **options)
+    except (ValueError, EngineError) as error:
+        assert words in str(error), error
+    else:
+        raise AssertionError(words)
+END
+    cat >>script.py
+    PYTHONPATH=$ROOT/examples timeout 60 "$PYTHON" -B -W error script.py
 }
 
 @test "each environment plays the single game of its seed, and starts again" {
@@ -37,6 +49,47 @@ engine.communicate()
 END
 }
 
+@test "a reset with no seed follows from the last seed, and one number is a square size" {
+    with_env <<'END'
+with VectorEnv(8, size=5) as env, VectorEnv(8, size=(5, 5)) as twin:
+    assert env.reset()[1]["seed"] != twin.reset()[1]["seed"]
+    runs = [[e.reset(seed=seed)[0].tolist() for seed in (np.int64(5), None, None)] for e in (env, twin)]
+    assert runs[0] == runs[1] and np.shape(runs[0]) == (3, 8, 5, 5)
+    assert runs[0][0] != runs[0][1] != runs[0][2]
+    env.reset(seed=6)
+    assert env.reset()[0].tolist() != runs[0][1]
+END
+}
+
+@test "after an interrupted call, the next is an error until reset; a forked worker has its own games" {
+    # The first engine to start interrupts its caller instead of answering a second command.
+    cat >interrupting <<'END'
+#!/bin/sh
+mkdir started 2>/dev/null || exec "$ENGINE"
+read -r line && echo "$line" | "$ENGINE"
+read -r line && kill -USR1 $PPID && read -r line
+END
+    chmod +x interrupting
+    with_env <<'END'
+import signal
+
+signal.signal(signal.SIGUSR1, signal.default_int_handler)
+with VectorEnv(2, engine="./interrupting") as env, VectorEnv(2) as twin:
+    env.reset(seed=1)
+    with contextlib.suppress(KeyboardInterrupt):
+        env.step([0, 0])
+    raises("call reset", env.step, [1, 1])
+    assert (env.reset(seed=2)[0] == twin.reset(seed=2)[0]).all()
+    if os.fork() == 0:
+        raises("no-game", env.step, [0, 0])
+        env.reset(seed=3)
+        env.close()
+        os._exit(0)
+    assert os.wait()[1] == 0
+    assert (env.step([1, 2])[0] == twin.step([1, 2])[0]).all()
+END
+}
+
 @test "large tiles and gains are decoded" {
     printf '#!/bin/sh\nwhile read -r _; do echo "ok cells=09arg100 legal=a0 gain=0abcdef400000000"; done\n' >fake
     chmod +x fake
@@ -52,14 +105,6 @@ END
 
 @test "a mistake raises an error that names it, and moves no game" {
     with_env <<'END'
-def raises(words, call, *arguments, **options):
-    try:
-        call(*arguments, **options)
-    except (ValueError, EngineError) as error:
-        assert words in str(error), error
-    else:
-        raise AssertionError(words)
-
 with VectorEnv(2) as env, VectorEnv(2) as twin:
     raises("reset first", env.step, [0, 0])
     twin.reset(seed=env.reset()[1]["seed"])
@@ -68,8 +113,13 @@ with VectorEnv(2) as env, VectorEnv(2) as twin:
     for actions in [0, 4], [-1, 0]:
         raises("3 (down)", env.step, actions)
     raises("seed", env.reset, seed=-1)
+    raises("seed is one integer, not [1, 2]", env.reset, seed=[1, 2])
     assert (env.step([1, 2])[0] == twin.step([1, 2])[0]).all()
     env.close()
+    raises("closed", env.step, [0, 0])
+for size in "4x4", 4.5, (2, 3, 4):
+    raises("size is", VectorEnv, 2, size=size)
+raises("four is", VectorEnv, 2, four=0.1)
 with VectorEnv(65537) as env:
     raises("bad-argument", env.reset)
 with VectorEnv(1, engine="true") as env:
