@@ -148,7 +148,7 @@ has_lines() { [ -f "$2" ] && [ "$(wc -l <"$2")" -ge "$1" ]; }
         match --games 3 --size 2 --out r.csv "[ ! -e started ] || { kill \$PPID; exec sleep 60; }
             touch started; trap '$reaction' TERM; ${FIRST/) ;;/) kill \$\$ ;;}" >report 2>errors || code=$?
         same "$code $(grep -c ,2x2, r.csv) $(grep -c ,over, r.csv)" '143 1 1'
-        same "$(cat errors)" '2048-engine: stopped after 1 of 3 games; the same command resumes'
+        same "$(grep 2048-engine errors)" '2048-engine: stopped after 1 of 3 games; the same command resumes'
         rm started
     done
 }

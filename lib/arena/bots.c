@@ -3,9 +3,7 @@
 #include "fast/move4.h"
 #include "game/moves.h"
 #include "protocol/values.h"
-#include <sys/wait.h>
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -72,7 +70,7 @@ enum { ANSWER_LIMIT = 1 << 16 };
 typedef struct Program {
     const char *command;
     Nanoseconds timeout;
-    Child child;
+    Subprocess child;
     bool has_answered, has_ended_a_game;               /* since it was last started */
     bool ever_answered, ever_timed_out, ever_lingered; /* in this job */
     bool was_terminated;                               /* in this game */
@@ -97,9 +95,9 @@ static Text state_line(Reply *state, const CoreGame *game, Move4Status position)
 static void program_end_game(Program *program, const CoreGame *game) {
     Text line = state_line(&program->state, game, (Move4Status){.legal = 0, .state = CORE_OVER});
     program->has_ended_a_game = true;
-    Nanoseconds deadline = clock_now() + program->timeout;
-    if (child_send(&program->child, line, deadline) == CHILD_TIMEOUT)
-        child_stop(&program->child, 0);
+    program->child.time_left = program->timeout;
+    if (subprocess_send(&program->child, line) == SUBPROCESS_TIMEOUT)
+        subprocess_stop(&program->child, 0, NULL);
 }
 
 static PRINTF_LIKE(3) Turn fail(Program *program, Ending ending, const char *format, ...) {
@@ -110,7 +108,7 @@ static PRINTF_LIKE(3) Turn fail(Program *program, Ending ending, const char *for
     snprintf(program->failure.sent, sizeof program->failure.sent, "%.*s", (int)program->sent.size,
              program->sent.bytes);
     program->ending = ending;
-    child_stop(&program->child, 0);
+    subprocess_stop(&program->child, 0, NULL);
     return TURN_ENDED;
 }
 
@@ -128,41 +126,40 @@ static Turn fail_by_answer(Program *program, const CoreGame *game, Text answer, 
                              : "");
 }
 
-static Turn fail_by_silence(Program *program, const CoreGame *game, ChildEvent event,
+static Turn fail_by_silence(Program *program, const CoreGame *game, SubprocessEvent event,
                             Nanoseconds allowed, Fault *fault) {
-    Child *child = &program->child;
-    bool partial = child->lines.partial.size > 0, unread = child_has_unread_input(child);
+    Subprocess *child = &program->child;
+    bool partial = child->lines.partial.size > 0, unread = subprocess_has_unread_input(child);
     note_received(program, partial ? buffer_text(&child->lines.partial) : (Text){0},
                   partial ? " with no line ending" : "nothing");
     /* Its exit status comes just after its output closes, unless it closed that and lives on. */
-    bool wait = event == CHILD_CLOSED && !program->ever_lingered;
-    ChildEnd end = child_stop(child, wait ? clock_now() + TIME_TO_EXIT : 0);
-    program->ever_lingered |= wait && end.killed;
-    if (child_waits_are_cancelled()) return TURN_INTERRUPTED;
-    program->ever_timed_out |= event == CHILD_TIMEOUT;
-    if (event == CHILD_TIMEOUT && end.killed)
+    bool wait = event == SUBPROCESS_CLOSED && !program->ever_lingered;
+    ProcessEnd end;
+    bool exited = subprocess_stop(child, wait ? TIME_TO_EXIT : 0, &end);
+    program->ever_lingered |= wait && !exited;
+    if (subprocess_cancelled()) return TURN_INTERRUPTED;
+    program->ever_timed_out |= event == SUBPROCESS_TIMEOUT;
+    if (event == SUBPROCESS_TIMEOUT && !exited)
         return fail(program, ENDING_TIMEOUT,
                     "no answer in %" PRId64 " ms; if its output is unflushed, flush each line, as "
                     "with print(move, flush=True)",
                     allowed / CLOCK_MILLISECOND);
 
     /* Someone else stopped it. If that happens again in the same game, it is the bot's doing. */
-    int number = WIFSIGNALED(end.status) ? WTERMSIG(end.status) : WEXITSTATUS(end.status) - 128;
-    if ((number == SIGTERM || number == SIGINT || number == SIGHUP) && !program->was_terminated) {
+    if (exited && end.terminated && !program->was_terminated) {
         program->was_terminated = true;
         return TURN_TERMINATED;
     }
-    if (end.killed) return fail(program, ENDING_CRASH, "it closed its output");
-    if (WIFSIGNALED(end.status))
-        return fail(program, ENDING_CRASH, "it was killed by signal %d", WTERMSIG(end.status));
-    int status = WEXITSTATUS(end.status);
-    bool not_run = status == CHILD_CANNOT_RUN || status == CHILD_CANNOT_FIND;
+    if (!exited) return fail(program, ENDING_CRASH, "it closed its output");
+    if (end.signal) return fail(program, ENDING_CRASH, "it was killed by signal %d", end.signal);
+    int status = end.code;
+    bool not_run = status == PROCESS_CANNOT_RUN || status == PROCESS_CANNOT_FIND;
     if (!program->has_answered && (not_run || (status && unread && !program->ever_answered))) {
         fault_set(fault, FAULT_IO, "cannot start '%.300s': it exited at once with status %d%s",
                   program->command, status,
-                  !not_run                     ? ""
-                  : status == CHILD_CANNOT_RUN ? " (not executable)"
-                                               : " (command not found)");
+                  !not_run                       ? ""
+                  : status == PROCESS_CANNOT_RUN ? " (not executable)"
+                                                 : " (command not found)");
         return TURN_FAULT;
     }
     return fail(program, ENDING_CRASH, "it exited with status %d%s", status,
@@ -179,34 +176,34 @@ static Nanoseconds time_allowed(const Program *program) {
 
 static bool start(Program *program, Fault *fault) {
     program->has_answered = program->has_ended_a_game = false;
-    return child_start(&program->child, program->command, ANSWER_LIMIT) ||
+    return subprocess_start(&program->child, program->command, ANSWER_LIMIT, false) ||
            FAIL(fault, FAULT_IO, "cannot start '%.300s': %s", program->command, strerror(errno));
 }
 
 /* Asks for a legal move. TURN_ENDED means that the program failed. */
 static Turn program_ask(Program *program, const CoreGame *game, Move4Status position,
                         CoreDirection *direction, Fault *fault) {
-    Child *child = &program->child;
-    if (child->pid == 0 && !start(program, fault)) return TURN_FAULT;
+    Subprocess *child = &program->child;
+    if (!child->running && !start(program, fault)) return TURN_FAULT;
     Text line = state_line(&program->state, game, position), answer = {0};
     program->sent = text_head(line, line.size - 1);
 
     /* A program that has closed its input may still have written an answer. */
-    Nanoseconds allowed = time_allowed(program), deadline = clock_now() + allowed;
-    ChildEvent event = child_send(child, line, deadline);
-    if (event == CHILD_OK || event == CHILD_CLOSED)
-        event = child_read_line(child, &answer, deadline);
+    Nanoseconds allowed = child->time_left = time_allowed(program);
+    SubprocessEvent event = subprocess_send(child, line);
+    if (event == SUBPROCESS_OK || event == SUBPROCESS_CLOSED)
+        event = subprocess_read_line(child, &answer);
 
-    if (event == CHILD_INTERRUPTED) return TURN_INTERRUPTED;
+    if (event == SUBPROCESS_CANCELLED) return TURN_INTERRUPTED;
     if (child->lines.partial.failed) {
         (void)OUT_OF_MEMORY(fault);
         return TURN_FAULT;
     }
-    if (event == CHILD_TOO_LONG) {
+    if (event == SUBPROCESS_TOO_LONG) {
         note_received(program, (Text){0}, "too much to keep");
         return fail(program, ENDING_ILLEGAL, "its line is longer than %d bytes", ANSWER_LIMIT);
     }
-    if (event != CHILD_OK) return fail_by_silence(program, game, event, allowed, fault);
+    if (event != SUBPROCESS_OK) return fail_by_silence(program, game, event, allowed, fault);
 
     program->has_answered = program->ever_answered = true;
     Text rest = answer;
@@ -246,7 +243,7 @@ static Turn take_turn(Player *player, Fault *fault) {
         player->ending = position.legal ? ENDING_MAX_MOVES : ENDING_OVER;
         return TURN_ENDED;
     }
-    if (child_waits_are_cancelled()) return TURN_INTERRUPTED;
+    if (subprocess_cancelled()) return TURN_INTERRUPTED;
 
     CoreDirection direction = CORE_LEFT;
     Turn turn = choose(player, position, &direction, fault);
@@ -301,7 +298,7 @@ Result player_result(const Player *player) {
 const Failure *player_failure(const Player *player) { return &player->program->failure; }
 
 void player_free(Player *player) {
-    if (player->program) child_stop(&player->program->child, clock_now() + TIME_TO_EXIT);
+    if (player->program) subprocess_stop(&player->program->child, TIME_TO_EXIT, NULL);
     free(player->program);
     hint_destroy(player->hinter);
     buffer_free(&player->play);

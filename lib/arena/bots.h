@@ -5,7 +5,7 @@
 #define ARENA_BOTS_H
 
 #include "arena/results.h"
-#include "base/child.h"
+#include "base/subprocess.h"
 #include "protocol/fields.h"
 #include "search/hint.h"
 

@@ -1,60 +1,42 @@
 #include "arena/csv.h"
 
-#include "base/io.h"
-
-#include <errno.h>
+#include "base/unicode.h"
 
 enum { END = -1 };
 
 /* ---- Bytes ---- */
 
-static int take_byte(Text *text) {
-    int byte = (uint8_t)text->bytes[0];
-    *text = text_from(*text, 1);
-    return byte;
-}
-
-static int raw_byte(Csv *csv) {
-    if (csv->unread.size == 0 && csv->fd >= 0) {
-        ssize_t size = io_read(csv->fd, csv->piece, sizeof csv->piece);
+/* False at the end of input. */
+static bool decode_more(Csv *csv) {
+    if (csv->unread.size == 0 && csv->input != NO_FILE) {
+        ptrdiff_t size = file_read(csv->input, csv->piece, sizeof csv->piece);
         if (size < 0) csv->error = errno;
-        if (size <= 0) csv->fd = -1;
+        if (size <= 0) csv->input = NO_FILE;
         csv->unread = (Text){csv->piece, size > 0 ? (size_t)size : 0};
     }
-    if (csv->consumed - csv->row.offset > CSV_MAX_ROW_SIZE) csv->error = EFBIG;
-    if (csv->unread.size == 0 || csv->error) return END;
-    csv->consumed++;
-    return take_byte(&csv->unread);
+    if (csv->unread.size == 0) return false;
+    csv->decoded = encoding_decode(&csv->dialect.encoding, &csv->unread);
+    return true;
 }
 
-static int decoded_byte(Csv *csv) {
-    while (csv->decoded.size == 0) {
-        int byte = raw_byte(csv);
-        if (byte == END) return END;
-        csv->decoded.bytes = csv->character;
-        csv->decoded.size = unicode_from_utf16(&csv->decoder, &(Text){&(char){(char)byte}, 1},
-                                               csv->character, sizeof csv->character);
-    }
-    return take_byte(&csv->decoded);
+static int read_byte(Csv *csv) {
+    if (csv->consumed - csv->row.offset > CSV_MAX_ROW_SIZE) csv->error = EFBIG;
+    while (csv->decoded.size == 0 && decode_more(csv))
+        continue;
+    if (csv->decoded.size == 0 || csv->error) return END;
+    char byte = csv->decoded.bytes[0];
+    csv->decoded = text_from(csv->decoded, 1);
+    csv->consumed += encoding_input_size(&csv->dialect.encoding, byte);
+    return (uint8_t)byte;
 }
 
 /* Returns the next byte, and reads the one after it into `next`. */
 static int take(Csv *csv) {
     int byte = csv->next;
     csv->offset = csv->consumed;
-    csv->next = csv->dialect.utf16 ? decoded_byte(csv) : raw_byte(csv);
+    csv->next = read_byte(csv);
     csv->line += byte == '\n' || (byte == '\r' && csv->next != '\n');
     return byte;
-}
-
-static void start(Csv *csv) {
-    csv->started = true;
-    csv->line = 1;
-    take(csv);
-    if (csv->next != 0xFF && csv->next != 0xFE) return;
-    csv->dialect.utf16 = true;
-    csv->dialect.big_endian = csv->decoder.big_endian = raw_byte(csv) == 0xFF;
-    take(csv);
 }
 
 /* ---- Cells and rows ---- */
@@ -109,18 +91,26 @@ static bool read_cell(Csv *csv) {
     }
 }
 
+static bool ends_in_character(const Csv *csv) {
+    return encoding_finish(&csv->dialect.encoding).size > 0;
+}
+
 bool csv_next(Csv *csv) {
-    if (!csv->started) start(csv);
+    if (csv->line == 0) {
+        csv->line = 1;
+        take(csv);
+    }
     CsvRow *row = &csv->row;
     row->count = 0;
     row->bytes.size = 0;
     row->line = csv->line;
     row->offset = csv->offset;
+    /* Half a character after the last line is one more row, which is open. */
+    if (csv->next == END && (!ends_in_character(csv) || row->open)) return false;
     row->ended = row->open = false;
-    if (csv->next == END && csv->offset == csv->consumed) return false;
     while (read_cell(csv))
         continue;
-    row->open |= !row->ended && (csv->decoder.has_byte || csv->decoder.surrogate);
+    row->open |= !row->ended && ends_in_character(csv);
     if (row->bytes.failed) csv->error = ENOMEM;
     return !csv->error;
 }

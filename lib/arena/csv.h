@@ -4,15 +4,15 @@
 #ifndef ARENA_CSV_H
 #define ARENA_CSV_H
 
-#include "base/buffer.h"
-#include "base/unicode.h"
+#include "base/encoding.h"
+#include "system/system.h"
 
 enum { CSV_MAX_CELLS = 64, CSV_KEPT_SIZE = 1 << 18, CSV_MAX_ROW_SIZE = 1 << 28 };
 
 typedef struct {
     char separator;     /* 0 until it is known, and then any of the three is accepted */
     const char *ending; /* of the latest line; NULL before the first has ended */
-    bool utf16, big_endian;
+    Encoding encoding;
 } CsvDialect;
 
 typedef struct {
@@ -30,22 +30,20 @@ typedef struct {
     bool open;             /* the input ended inside quotes, or inside a character */
 } CsvRow;
 
-/* Set `fd` and zero the rest. To read from memory, set `fd` to -1 and `unread` to the bytes. */
+/* Set `input` and zero the rest. To read from memory, make it NO_FILE, and set `unread`. */
 typedef struct {
-    int fd;
+    File input;
     Text unread;
     CsvDialect dialect;
     CsvRow row;
     int error; /* an errno, once reading has failed */
 
     /* The rest is private. */
-    bool started;
     int next;                  /* the byte of UTF-8 that comes next, or -1 */
     uint64_t offset, consumed; /* bytes of input before and after it */
-    uint64_t line;
-    Utf16 decoder;
+    uint64_t line;             /* 0 before the first row */
     Text decoded;
-    char character[16], piece[1 << 14];
+    char piece[1 << 14];
 } Csv;
 
 /* Reads a row. False at the end of input, or with `error` set. */

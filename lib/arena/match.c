@@ -1,13 +1,10 @@
 #include "arena/match.h"
 
-#include "arena/orphans.h"
 #include "base/io.h"
-#include "base/thread.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 bool match_add_bot(Match *match, const char *command, Fault *fault) {
     if (match->bot_count == MATCH_MAX_BOTS)
@@ -80,7 +77,7 @@ enum { BAR_WIDTH = 20, LINE_SIZE = 128 };
 static void draw(Progress *progress, const char *text) {
     char line[LINE_SIZE + 2];
     snprintf(line, sizeof line, "\r%-*s\r", progress->width, text);
-    io_write(STDERR_FILENO, text_of(line));
+    io_write(STANDARD_ERROR, text_of(line));
     progress->width = (int)strlen(text);
 }
 
@@ -128,8 +125,7 @@ typedef struct Ended {
 typedef struct {
     Match *match;
     size_t resumed; /* the results' first games, which were played before */
-    pthread_mutex_t lock;
-    pthread_cond_t job_ended;
+    Mutex *lock;
     uint64_t seeds_taken, running;
     bool explained[MATCH_MAX_BOTS][ENDINGS];
     Ended *waiting, **waiting_end; /* a queue */
@@ -143,7 +139,7 @@ typedef struct {
 static void give_up(Jobs *jobs, const Fault *fault) {
     if (!jobs->failed) *jobs->fault = *fault;
     jobs->failed = true;
-    child_cancel_waits();
+    subprocess_cancel_all();
 }
 
 static void explain(Jobs *jobs, Text name, const Result *result, const Failure *failure) {
@@ -176,7 +172,7 @@ static void record(Jobs *jobs, const Ended *game) {
 
 static void record_those_due(Jobs *jobs) {
     for (Ended *game; (game = jobs->waiting);) {
-        bool stopping = child_waits_are_cancelled();
+        bool stopping = subprocess_cancelled();
         if (game->failure && !stopping && clock_now() < game->due) return;
         if (!jobs->failed && !(game->failure && stopping)) record(jobs, game);
         jobs->waiting = game->next;
@@ -209,14 +205,14 @@ static bool enqueue(Jobs *jobs, int bot, Player *player, Nanoseconds time, Fault
 /* Takes the next seed, and tells which bots have yet to play it. */
 static bool take_seed(Jobs *jobs, uint64_t *seed, bool *wanted) {
     const Match *match = jobs->match;
-    pthread_mutex_lock(&jobs->lock);
-    bool taken = jobs->seeds_taken < match->games && !child_waits_are_cancelled();
+    mutex_lock(jobs->lock);
+    bool taken = jobs->seeds_taken < match->games && !subprocess_cancelled();
     if (taken) *seed = match->seed + jobs->seeds_taken++;
     for (int bot = 0; taken && bot < match->bot_count; bot++) {
         Result game = {.seed = *seed, .bot = (uint16_t)bot, .rules = match->conditions.rules};
         wanted[bot] = !results_has(&match->results, jobs->resumed, &game);
     }
-    pthread_mutex_unlock(&jobs->lock);
+    mutex_unlock(jobs->lock);
     return taken;
 }
 
@@ -237,17 +233,17 @@ static void play_seed(Jobs *jobs, Player *players, uint64_t seed, const bool *wa
         Nanoseconds time = clock_now() - start;
         sound = players[bot].turn != TURN_FAULT;
         if (players[bot].turn != TURN_ENDED) break;
-        pthread_mutex_lock(&jobs->lock);
+        mutex_lock(jobs->lock);
         sound = enqueue(jobs, bot, &players[bot], time, &fault);
-        pthread_mutex_unlock(&jobs->lock);
+        mutex_unlock(jobs->lock);
     }
     if (sound) return;
-    pthread_mutex_lock(&jobs->lock);
+    mutex_lock(jobs->lock);
     give_up(jobs, &fault);
-    pthread_mutex_unlock(&jobs->lock);
+    mutex_unlock(jobs->lock);
 }
 
-static void *run_job(void *context) {
+static void run_job(void *context) {
     Jobs *jobs = context;
     const Match *match = jobs->match;
     const Conditions conditions = match->conditions;
@@ -261,31 +257,23 @@ static void *run_job(void *context) {
 
     for (int bot = 0; bot < match->bot_count; bot++)
         player_free(&players[bot]);
-    pthread_mutex_lock(&jobs->lock);
+    mutex_lock(jobs->lock);
     jobs->running--;
-    pthread_cond_signal(&jobs->job_ended);
-    pthread_mutex_unlock(&jobs->lock);
-    return NULL;
+    mutex_notify(jobs->lock);
+    mutex_unlock(jobs->lock);
 }
 
 /* ---- The main thread, which holds the lock except while it waits ---- */
 
-static bool start_job(Jobs *jobs, pthread_t *thread) {
-    int error = thread_start(thread, run_job, jobs);
-    jobs->running += !error;
-    if (!error) return true;
+static bool start_job(Jobs *jobs, Thread *thread) {
+    if (thread_create(thread, run_job, jobs)) {
+        jobs->running++;
+        return true;
+    }
     Fault fault;
-    fault_set(&fault, FAULT_LIMIT, "cannot start a job: %s", strerror(error));
+    fault_set(&fault, FAULT_LIMIT, "cannot start a job: %s", strerror(errno));
     give_up(jobs, &fault);
     return false;
-}
-
-static void wait_a_tick(Jobs *jobs) {
-    struct timespec time;
-    clock_gettime(CLOCK_REALTIME, &time);
-    time.tv_sec += (time_t)((time.tv_nsec + TICK) / CLOCK_SECOND);
-    time.tv_nsec = (long)((time.tv_nsec + TICK) % CLOCK_SECOND);
-    pthread_cond_timedwait(&jobs->job_ended, &jobs->lock, &time);
 }
 
 bool match_play(Match *match, Fault *fault) {
@@ -293,31 +281,32 @@ bool match_play(Match *match, Fault *fault) {
     Jobs jobs = {
         .match = match,
         .resumed = results->count,
-        .lock = PTHREAD_MUTEX_INITIALIZER,
-        .job_ended = PTHREAD_COND_INITIALIZER,
-        .progress = {isatty(STDERR_FILENO), results->count,
+        .lock = mutex_create(),
+        .progress = {file_is_terminal(STANDARD_ERROR), results->count,
                      match->games * (uint64_t)match->bot_count, .start = clock_now()},
         .waiting_end = &jobs.waiting,
         .fault = fault,
     };
-    pthread_t threads[MATCH_MAX_JOBS];
+    if (!jobs.lock) return OUT_OF_MEMORY(fault);
+    Thread threads[MATCH_MAX_JOBS];
     uint64_t started = 0;
-    bool adopting = orphans_adopt();
+    process_adopt_orphans();
 
-    pthread_mutex_lock(&jobs.lock);
+    mutex_lock(jobs.lock);
     while (started < match->jobs && started < match->games && start_job(&jobs, &threads[started]))
         started++;
     while (jobs.running > 0 || jobs.waiting) {
         progress_show(&jobs.progress, results->count);
-        wait_a_tick(&jobs);
+        mutex_wait(jobs.lock, TICK);
         record_those_due(&jobs);
-        if (adopting) orphans_reap();
+        process_reap_orphans();
     }
     progress_hide(&jobs.progress);
-    pthread_mutex_unlock(&jobs.lock);
+    mutex_unlock(jobs.lock);
 
     while (started > 0)
-        pthread_join(threads[--started], NULL);
-    if (adopting) orphans_kill();
+        thread_join(&threads[--started]);
+    mutex_destroy(jobs.lock);
+    process_kill_orphans();
     return !jobs.failed;
 }

@@ -3,9 +3,9 @@
 #define ARENA_RESULTS_H
 
 #include "base/buffer.h"
-#include "base/clock.h"
 #include "base/fault.h"
 #include "game/game.h"
+#include "system/system.h"
 
 /* How a game ended. ENDING_ILLEGAL and those after it are failures of the bot. */
 typedef enum { ENDING_OVER, ENDING_MAX_MOVES, ENDING_ILLEGAL, ENDING_TIMEOUT, ENDING_CRASH } Ending;

@@ -3,12 +3,8 @@
 #include "base/io.h"
 #include "game/moves.h"
 #include "protocol/values.h"
-#include <sys/stat.h>
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <unistd.h>
 
 #define ROW_HEADER "bot,seed,size,four,score,max,moves,end,play"
 
@@ -298,30 +294,33 @@ static bool fail_to_write(const ResultsFile *file, Fault *fault) {
 }
 
 /* Whether the file holds just the first bytes of a header, as it may after a kill. */
-static bool has_torn_header(int fd) {
+static bool has_torn_header(File file) {
     char start[sizeof ROW_HEADER - 1];
-    ssize_t size = pread(fd, start, sizeof start, 0);
-    return size > 0 && size < (ssize_t)sizeof start && memcmp(start, ROW_HEADER, (size_t)size) == 0;
+    FileStatus status;
+    if (!file_status(file, &status) || status.size == 0 || status.size >= sizeof start)
+        return false;
+    size_t size = 0;
+    for (ptrdiff_t more; (more = file_read(file, start + size, sizeof start - size)) > 0;)
+        size += (size_t)more;
+    file_rewind(file);
+    return size == status.size && memcmp(start, ROW_HEADER, size) == 0;
 }
 
 bool results_file_open(ResultsFile *file, Results *results, Fault *fault) {
     const char *path = file->name;
-    struct stat status;
-    bool is_regular = stat(path, &status) != 0 || S_ISREG(status.st_mode);
-    int fd = io_open(path, is_regular ? O_RDWR | O_CREAT | O_APPEND : O_WRONLY);
-    file->fd = file->csv.fd = fd;
-    file->is_regular = is_regular;
-    if (fd < 0) return fail_to_write(file, fault);
-    if (!is_regular) return true;
+    FileStatus status;
+    file->is_regular = !path_status(path, &status) || status.kind != KIND_OTHER;
+    file->output = file->csv.input = file_open(path, file->is_regular ? OPEN_APPEND : OPEN_STREAM);
+    if (file->output == NO_FILE) return fail_to_write(file, fault);
+    if (!file->is_regular) return true;
 
     /* On a file system that has no locks, the match goes on without one. */
-    struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
-    if (fcntl(fd, F_SETLK, &lock) != 0 && (errno == EACCES || errno == EAGAIN))
+    if (!file_lock(file->output, LOCK_TRY) && errno == EAGAIN)
         return FAIL(fault, FAULT_IO,
                     "another match is writing to %s; give each its own file, and join them with "
                     "'report'",
                     quote_path(path).string);
-    if (has_torn_header(fd)) return true;
+    if (has_torn_header(file->output)) return true;
     if (!results_file_read(file, results, fault)) return false;
     return !file->has_header || file->places[ROW_PLAY] >= 0 ||
            REJECT(fault, "%s has no column 'play', so games cannot be added to it",
@@ -331,9 +330,9 @@ bool results_file_open(ResultsFile *file, Results *results, Fault *fault) {
 /* Editors ignore the lock. One that saves a new file under the same name would leave us writing to
  * a file that nobody can open, and one that saves in place may drop the latest rows. */
 static bool is_untouched(const ResultsFile *file, Fault *fault) {
-    struct stat ours, named;
-    if (!file->is_regular || (fstat(file->fd, &ours) == 0 && stat(file->name, &named) == 0 &&
-                              ours.st_ino == named.st_ino && (uint64_t)ours.st_size == file->size))
+    FileStatus ours, named;
+    if (!file->is_regular || (file_status(file->output, &ours) && path_status(file->name, &named) &&
+                              file_is_same(&ours, &named) && ours.size == file->size))
         return true;
     return FAIL(fault, FAULT_IO,
                 "%s was changed, replaced or removed during the match, so it may lack games; the "
@@ -342,20 +341,18 @@ static bool is_untouched(const ResultsFile *file, Fault *fault) {
 }
 
 static bool cut_to_size(const ResultsFile *file) {
-    return !file->is_regular || io_truncate(file->fd, (off_t)file->size);
+    return !file->is_regular || file_truncate(file->output, file->size);
 }
 
 /* Writes `line` and a line ending, whole or not at all. */
 static bool write_line(ResultsFile *file, Fault *fault) {
     const CsvDialect *dialect = &file->csv.dialect;
     buffer_add(&file->line, text_of(dialect->ending ? dialect->ending : "\n"));
-    Buffer *out = dialect->utf16 ? &file->encoded : &file->line;
-    if (dialect->utf16) buffer_add_utf16(out, buffer_text(&file->line), dialect->big_endian);
-
-    Text bytes = buffer_text(out);
+    encoding_encode(&dialect->encoding, buffer_text(&file->line), &file->encoded);
+    Text bytes = buffer_text(&file->encoded);
     file->line.size = file->encoded.size = 0;
-    if (file->line.failed || out->failed) return OUT_OF_MEMORY(fault);
-    if (io_write(file->fd, bytes)) {
+    if (file->line.failed || file->encoded.failed) return OUT_OF_MEMORY(fault);
+    if (io_write(file->output, bytes)) {
         file->size += bytes.size;
         return true;
     }
@@ -405,13 +402,13 @@ bool results_file_append(ResultsFile *file, Text bot, const Result *result, Text
 
 bool results_file_sync(ResultsFile *file, Fault *fault) {
     if (!file->is_regular) return true;
-    if (!io_sync(file->fd) && errno != EINVAL) return fail_to_write(file, fault);
-    if (!file->has_header) io_sync_folder_of(file->name);
+    if (!file_sync(file->output) && errno != EINVAL) return fail_to_write(file, fault);
+    if (!file->has_header) path_sync(file->name);
     return is_untouched(file, fault);
 }
 
 void results_file_close(ResultsFile *file) {
-    io_close(file->fd);
+    file_close(file->output);
     buffer_free(&file->line);
     buffer_free(&file->encoded);
 }

@@ -28,7 +28,7 @@ typedef struct {
     uint64_t first_unconfirmed_line;
 
     /* For appending. */
-    int fd;
+    File output;
     bool is_regular; /* false for a pipe or a device, which is only written to */
     Buffer line, encoded;
 } ResultsFile;

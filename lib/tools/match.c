@@ -5,7 +5,6 @@
 #include "protocol/values.h"
 #include "tools/tools.h"
 
-#include <errno.h>
 #include <inttypes.h>
 
 static const char usage[] =
@@ -49,7 +48,7 @@ static Option option_of(const char *name, const char *value) {
  * first is at least 2^32, by which a resumed match recognises it as a random one. */
 static uint64_t random_first_seed(void) {
     const uint64_t lowest = UINT64_C(1) << 32;
-    return lowest + values_random_seed() % (CSV_LONG_NUMBER - MATCH_MAX_GAMES - lowest);
+    return lowest + system_entropy() % (CSV_LONG_NUMBER - MATCH_MAX_GAMES - lowest);
 }
 
 static bool set_up(Match *match, const Choices *choices, char **commands, Fault *fault) {
@@ -81,7 +80,7 @@ static bool play(Match *match, const char *out, Fault *fault) {
                     results->count, total);
     if (match->seed_is_random) io_complain("the seed is %" PRIu64, match->seed);
 
-    if (!child_catch_signals())
+    if (!signals_catch())
         return FAIL(fault, FAULT_IO, "cannot start the match: %s", strerror(errno));
     if (!match_play(match, fault) || (out && !results_file_sync(match->file, fault))) return false;
     if (results->count < total)
@@ -114,7 +113,7 @@ ExitStatus match_main(char **arguments, Settings settings) {
     Flags flags = flags_parse(arguments, known, usage);
     if (flags.done) return flags.status;
 
-    ResultsFile file = {.name = choices.out, .fd = -1};
+    ResultsFile file = {.name = choices.out, .output = NO_FILE};
     match.file = choices.out ? &file : NULL;
     Fault fault;
     bool played =
@@ -123,6 +122,6 @@ ExitStatus match_main(char **arguments, Settings settings) {
     ExitStatus status = played ? report_print(&match.results, match.conditions.json)
                                : io_complain("%s", fault.message);
     results_free(&match.results);
-    child_pass_interruption_on();
+    signals_pass_on();
     return status;
 }

@@ -4,10 +4,6 @@
 #include "base/flags.h"
 #include "tools/tools.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
-
 static const char usage[] =
     "Usage: 2048-engine report [--json] FILE...\n"
     "\n"
@@ -21,13 +17,13 @@ static const char usage[] =
 
 static bool read_file(const char *path, Results *results, Fault *fault) {
     bool standard = strcmp(path, "-") == 0;
-    int fd = standard ? STDIN_FILENO : io_open(path, O_RDONLY);
-    if (fd < 0)
+    File input = standard ? STANDARD_INPUT : file_open(path, OPEN_READ);
+    if (input == NO_FILE)
         return FAIL(fault, FAULT_IO, "cannot read %s: %s", quote_path(path).string,
                     strerror(errno));
-    ResultsFile file = {.name = standard ? "standard input" : path, .csv = {.fd = fd}};
+    ResultsFile file = {.name = standard ? "standard input" : path, .csv = {.input = input}};
     bool read = results_file_read(&file, results, fault);
-    if (!standard) io_close(fd);
+    if (!standard) file_close(input);
     if (read) results_file_warn(&file);
     if (read && !file.has_header) io_complain("%s is empty", quote_path(file.name).string);
     return read;

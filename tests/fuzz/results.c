@@ -11,7 +11,8 @@ static bool report_on(Text bytes, int times, bool json, Buffer *out) {
     bool sound = true;
     while (sound && times-- > 0)
         sound = results_file_read(
-            &(ResultsFile){.name = "fuzz", .csv = {.fd = -1, .unread = bytes}}, &results, &fault);
+            &(ResultsFile){.name = "fuzz", .csv = {.input = NO_FILE, .unread = bytes}}, &results,
+            &fault);
     sound = sound && report_write(&results, json, out, &fault);
     CHECK(sound || fault.message[0]);
     check_harmless(buffer_text(out));
