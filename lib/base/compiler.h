@@ -8,10 +8,12 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
-#ifdef __GNUC__
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#if defined __clang__
+#define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
+#elif defined __GNUC__ /* for which plain `printf` may mean an older one that lacks %zu */
+#define PRINTF_LIKE(index) __attribute__((format(gnu_printf, index, (index) + 1)))
 #else
-#define PRINTF_LIKE(format_index)
+#define PRINTF_LIKE(index)
 #endif
 
 /* ---- Unrolling ----

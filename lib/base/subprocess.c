@@ -74,7 +74,9 @@ static SubprocessEvent wait_until_ready(Subprocess *child, bool to_write) {
         Nanoseconds slice = failed ? 0 : child->time_left < SLICE ? child->time_left : SLICE;
         Nanoseconds start = clock_now();
         bool ready = pipe_wait(pipe, to_write, slice);
-        child->time_left -= time_charged(start, slice);
+        /* While nobody reads standard error, as after Ctrl-S, a program that logs must wait. */
+        if (ready || pipe_wait(STANDARD_ERROR, true, 0))
+            child->time_left -= time_charged(start, slice);
         if (ready) return SUBPROCESS_OK;
         if (failed) return SUBPROCESS_CLOSED;
         /* What it started may hold its pipes open after it has failed. */

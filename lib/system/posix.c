@@ -74,13 +74,12 @@ static void *run_thread(void *argument) {
 }
 
 bool thread_create(Thread *thread, void (*run)(void *context), void *context) {
-    enum { STACK_SIZE = 2 << 20 }; /* some systems give very little by default */
     *thread = (Thread){.run = run, .context = context};
     pthread_attr_t attributes;
     pthread_t handle;
     int error = pthread_attr_init(&attributes);
     if (!error) {
-        error = pthread_attr_setstacksize(&attributes, STACK_SIZE);
+        error = pthread_attr_setstacksize(&attributes, THREAD_STACK_SIZE);
         if (!error) error = pthread_create(&handle, &attributes, run_thread, thread);
         if (!error) memcpy(&thread->handle, &handle, sizeof thread->handle);
         pthread_attr_destroy(&attributes);

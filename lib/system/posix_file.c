@@ -215,11 +215,11 @@ bool path_replace(const char *path, const char *bytes, size_t size) {
 /* The lock is on the file itself, so a missing one is created empty. `lock` is the same descriptor
  * as `file`, or NO_FILE if we may only read. */
 static bool open_and_lock(HeldFile *held, FileStatus *status) {
-    held->created = !path_status(held->path, status);
-    errno = !held->created && status->kind == KIND_FOLDER ? EISDIR : EINVAL;
-    if (!held->created && status->kind != KIND_ORDINARY) return false;
+    held->missing = !path_status(held->path, status);
+    errno = !held->missing && status->kind == KIND_FOLDER ? EISDIR : EINVAL;
+    if (!held->missing && status->kind != KIND_ORDINARY) return false;
     held->lock = held->file = open_private(held->path, O_RDWR | O_CREAT);
-    if (held->file < 0 && !held->created) held->file = open_private(held->path, O_RDONLY);
+    if (held->file < 0 && !held->missing) held->file = open_private(held->path, O_RDONLY);
     return held->file >= 0 &&
            file_lock(held->file, held->lock >= 0 ? LOCK_EXCLUSIVE : LOCK_SHARED) &&
            file_status(held->file, status);
@@ -232,10 +232,10 @@ bool held_open(HeldFile *held, const char *path) {
         bool opened = open_and_lock(held, &locked);
         /* While we waited, the process before us may have replaced or removed the file. */
         if (opened && path_status(path, &named) && file_is_same(&locked, &named)) {
-            held->created &= locked.size == 0;
+            held->missing &= locked.size == 0;
             return true;
         }
-        held->created = false;
+        held->missing = false;
         held_close(held);
         if (!opened) return false;
     }
@@ -253,7 +253,7 @@ bool held_replace(HeldFile *held, const char *bytes, size_t size) {
 
 void held_close(HeldFile *held) {
     char target[PATH_MAX];
-    if (held->created && realpath(held->path, target)) unlink(target);
+    if (held->missing && realpath(held->path, target)) unlink(target);
     file_close(held->file);
     *held = (HeldFile){.file = NO_FILE, .lock = NO_FILE};
 }

@@ -141,7 +141,7 @@ typedef struct {
     const char *path;
     File file; /* to read the contents from, before any replacement */
     File lock;
-    bool created; /* it was missing, and is still empty */
+    bool missing; /* there was no file, and nothing has been written since */
 } HeldFile;
 
 /* Waits for our turn, which lasts until held_close. A missing file reads as empty, and is left
@@ -161,7 +161,9 @@ typedef struct {
     uintptr_t handle;
 } Thread;
 
-/* The Thread must stay where it is until it is joined. Its stack has 2 MiB. */
+enum { THREAD_STACK_SIZE = 2 << 20 }; /* some systems give very little by default */
+
+/* The Thread must stay where it is until it is joined. */
 bool thread_create(Thread *thread, void (*run)(void *context), void *context);
 void thread_join(Thread *thread);
 
