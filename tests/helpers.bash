@@ -63,11 +63,11 @@ repeat() { yes "$2" 2>/dev/null | tr -d '\n' 2>/dev/null | head -c $(($1 * ${#2}
 eventually() {
     local tries
     for ((tries = ${PATIENCE:-30} * 50; tries > 0; tries--)); do
-        if "$@"; then return; fi
+        if "$@" >/dev/null 2>&1; then return; fi
         sleep 0.02
     done
     echo "never: $*"
-    return 1
+    "$@"
 }
 
 # same ACTUAL EXPECTED
