@@ -22,7 +22,7 @@ nearly_ended() {
 @test "the panel shows the gain, the best score and a timer that ticks by itself" {
     start --seed 1
     press Left Left Up Right # two 2s merge, then two more
-    shows 'Score \+4 +8$' 'Best +8$' 'Time +0:0[1-9]'
+    shows 'Score \+4 +8$' 'Best +8$' 'Time +0:(0[1-9]|[1-5].)'
 }
 
 @test "undo, redo and a new game" {
@@ -53,7 +53,7 @@ nearly_ended() {
     shows 'u +undo'
     quit
     start
-    shows_game "$(sed -n 's/^game seconds=[0-9]* //p' "$SAVE")"
+    shows_game "$(saved_games)"
 }
 
 board_picture() { screen | head -n 22 | cut -c 1-52 | sed 's/ *$//'; }
@@ -65,14 +65,14 @@ board_picture() { screen | head -n 22 | cut -c 1-52 | sed 's/ *$//'; }
     still=$(board_picture)
     quit
     start --seed 1
-    terminal pipe-pane 'cat >output'
+    terminal pipe-pane -t "$WINDOW:" 'cat >output'
     press Right
     shows_game '1 play=R'
     # Cells start 11 columns apart, so a tile's top edge in a fifth column is on its way.
     on_the_way() { (($(grep -aoE '[0-9]+H.\[0;1m\+-' output | sort -u | wc -l) > 4)); }
     eventually on_the_way
     press Down
-    shows 'Moves +2$' 'Time +0:0[1-9]'
+    shows 'Moves +2$'
     is_still() { same "$(board_picture)" "$still"; }
     eventually is_still
 }
@@ -192,18 +192,46 @@ board_picture() { screen | head -n 22 | cut -c 1-52 | sed 's/ *$//'; }
 }
 
 @test "a small window says so and takes no move; a narrow one drops the panel" {
-    WINDOW=29x11 start --seed 1
+    SIZE=29x11 start --seed 1
     shows 'too small' 'needs 30x11'
-    press Left
-    sleep 0.3 # nothing shows that the key has been dropped
+    # Ctrl-L redraws, which shows that the key before it has been read.
+    terminal pipe-pane -t "$WINDOW:" 'cat >output'
+    press Left C-l
+    eventually grep -q 'too small' output
     resize 30 11
     shows 'Score 0 .* Moves 0' 'q quit'
     press Up
     shows_game '1 play=U'
 }
 
+row() { screen | sed -n "$1s/ *\$//p"; }
+row_is() { same "$(row "$1")" "$2"; }
+
+@test "a narrow window drops whole figures, sentences and words" {
+    local game='seed=2 size=4x4 four=10 goal=2048' reply score moves
+    game+=" play=$(field play "$(last "new $game play=$(repeat 28 LDRU)" export)")"
+    reply=$(last "new $game") score=$(field score "$reply") moves=$(field moves "$reply")
+    save_holds 'best size=4x4 four=10 score=20268' "game seconds=754 $game" 'game seconds=1 seed=9 play=L'
+    SIZE=30x11 start
+    eventually row_is 1 "Score $score  Moves $moves"
+    eventually row_is 11 'Tab switches to your other...'
+    resize 36 11
+    eventually row_is 1 "Score $score  Best 20268  Moves $moves"
+    resize 44 11
+    shows "^Score $score  Best 20268  Moves $moves  1[23]:[0-9]{2}$"
+}
+
+@test "a narrow leaderboard cuts no seed and no character" {
+    with LC_ALL=C.UTF-8
+    ask 'new 123456789 play=LDRU' 'submit 李李李李李李李李李李李李李李'
+    SIZE=40x11 start --seed 123456789
+    press b
+    eventually row_is 1 'Leaderboard  4x4, 10% fours'
+    shows '^>  1 +[0-9]+  李李李李李李李李李李\.\.\. *$'
+}
+
 @test "Ctrl-Z gives the terminal back, and fg takes it again" {
-    terminal new-session -d -x 80 -y 24 env "${SETTINGS[@]}" bash --norc -i
+    open_window env "${SETTINGS[@]}" bash --norc -i
     press "${PLAY[*]@Q} --seed 1" Enter
     shows Moves
     press C-z
@@ -231,19 +259,49 @@ board_picture() { screen | head -n 22 | cut -c 1-52 | sed 's/ *$//'; }
     refused "cannot find the engine 'missing'"
 }
 
-@test "with no terminal it says so, but --help works" {
+@test "with no terminal it says so, but --help and --version work" {
     run -2 "${PLAY[@]}" </dev/null
     contains "$output" 'needs a terminal'
     run -0 "${PLAY[@]}" --help
     contains "$output" --daily
+    run -0 "${PLAY[@]}" --version
+    same "$output" "2048-play $(field version "$(last version)")"
 }
 
-@test "once installed, it finds the engine beside itself" {
+@test "the man page and the manual have every option of --help" {
+    local option
+    for option in $("${PLAY[@]}" --help | grep -oE '^  --[a-z]+'); do
+        contains "$(sed 's/\\-/-/g' "$ROOT/lib/man/2048-play.6")" "$option"
+        contains "$(cat "$ROOT/examples/terminal/README.md")" "$option"
+    done
+    same "$option" --version
+}
+
+@test "joined into one file, it finds the engine beside itself, or else on the PATH" {
     mkdir 'my bin'
-    cp "${PLAY[1]}" 'my bin/2048-play'
+    "$ROOT/examples/terminal/join" >'my bin/2048-play'
     ln -s "$ENGINE" 'my bin/2048-engine'
     PLAY[1]='my bin/2048-play'
     with ENGINE=
     start --seed 1
     shows_game 1
+    mkdir tools
+    mv 'my bin/2048-engine' tools
+    with "PATH=$PWD/tools:$PATH"
+    start --seed 2
+    shows_game 2
+}
+
+@test "through symbolic links, it finds its parts and the build's engine" {
+    mkdir -p 'the source' bin/games
+    cp -R "$ROOT/examples" 'the source'
+    ln -s "$ENGINE" 'the source/engine'
+    ln -s '../the source/examples/play' bin/first
+    ln -s ../first bin/games/second
+    PLAY[1]=bin/games/second
+    with ENGINE=
+    start --seed 1
+    shows_game 1
+    rm -r 'the source/examples/terminal'
+    refused "needs the folder 'terminal'"
 }

@@ -1,4 +1,7 @@
 # Plays examples/play in tmux: keys in, screen out. PLAY_BASH names the Bash to run it with.
+#
+# Each `start` opens a new window, which is a tmux session with a number. The other helpers act on
+# the one in $WINDOW. A folder of that name holds the game's pid, exit status and error messages.
 load helpers
 
 PLAY=("${PLAY_BASH:-bash}" "$ROOT/examples/play")
@@ -9,52 +12,63 @@ setup() {
     unset TMUX
     SAVE=$HOME/.local/state/2048-engine/play
     mkdir -p "${SAVE%/*}"
-    WINDOW=80x24 SETTINGS=(LC_ALL=C NO_COLOR=1) SOCKET=0
+    SIZE=80x24 SETTINGS=(LC_ALL=C NO_COLOR=1) WINDOWS=0
 }
 
+# Games that still run are killed, or they would be saving while Bats removes the folder.
 teardown() {
-    [ ! -f pid ] || [ -f status ] || { kill "$(cat pid)" && eventually test -f status; }
+    local window
+    for ((window = 1; window <= ${WINDOWS:-0}; window++)); do
+        [ -f "$window/status" ] || kill -KILL "$(cat "$window/pid")" || true
+    done 2>/dev/null
     terminal kill-server 2>/dev/null || true
 }
 
 # The socket's path is relative because it has to be short.
-terminal() { tmux -u -S "socket$SOCKET" -f /dev/null "$@"; }
+terminal() { tmux -u -S socket -f /dev/null "$@"; }
 
 # with NAME=VALUE...: adds to the game's environment.
 with() { SETTINGS+=("$@"); }
 
-# start OPTION...: starts the game, and waits for its first frame.
-start() {
-    [ ! -f pid ] || terminal kill-server
-    rm -f status
-    SOCKET=$((SOCKET + 1))
+# open_window COMMAND...
+open_window() {
+    WINDOW=$((++WINDOWS))
+    mkdir "$WINDOW"
+    terminal new-session -d -s "$WINDOW" -x "${SIZE%x*}" -y "${SIZE#*x}" "$@"
+}
+
+# launch OPTION...: starts the game in a new window. The shell around it notes how it ended.
+launch() {
     # shellcheck disable=SC2016 # for the shell in the terminal
-    terminal new-session -d -x "${WINDOW%x*}" -y "${WINDOW#*x}" bash -c '
+    open_window bash -c '
         trap : INT TSTP
-        stty -g >before
-        sh -c "echo \$\$ >pid; exec \"\$@\" 2>errors" - env "$@"
+        stty -g >$0/before
+        sh -c "echo \$\$ >$0/pid; exec \"\$@\" 2>$0/errors" - env "$@"
         status=$?
-        stty -g >after
-        echo $status >next && mv next status
-        exec cat' - "${SETTINGS[@]}" "${PLAY[@]}" "$@"
-    shows 'Moves|too small'
+        stty -g >$0/after
+        echo $status >$0/next && mv $0/next $0/status
+        exec cat' $((WINDOWS + 1)) "${SETTINGS[@]}" "${PLAY[@]}" "$@"
 }
 
-press() { terminal send-keys "$@"; }
-type_text() { terminal send-keys -l "$1"; }
-resize() { terminal resize-window -x "$1" -y "$2"; }
-screen() { terminal capture-pane -p "$@"; }
-
-# eventually COMMAND...: waits up to 20 seconds for the command to succeed.
-eventually() {
-    local deadline=$((SECONDS + 20))
-    until "$@" >/dev/null 2>&1; do
-        ((SECONDS < deadline)) || { screen && cat errors && "$@"; return; }
-        sleep 0.02
-    done
+# start OPTION...: the same, and waits for the first frame.
+start() {
+    launch "$@"
+    shows 'Score|too small'
 }
 
-has() { screen "${@:2}" | grep -aE -- "$1" || { echo "not on the screen: $1" && false; }; }
+press() { terminal send-keys -t "$WINDOW:" "$@"; }
+type_text() { press -l "$1"; }
+resize() { terminal resize-window -t "$WINDOW:" -x "$1" -y "$2"; }
+screen() { terminal capture-pane -t "$WINDOW:" -p "$@"; }
+errors() { cat "$WINDOW/errors"; }
+signal() { kill -"$1" "$(cat "$WINDOW/pid")"; }
+
+# has PATTERN [OPTION]
+has() {
+    screen "${@:2}" | grep -aqE -- "$1" && return
+    echo "not on the screen: $1" && screen && errors
+    return 1
+}
 
 # shows PATTERN...
 shows() {
@@ -80,14 +94,14 @@ shows_game() {
 
 # ends STATUS: the game exits so, and leaves the terminal as it found it.
 ends() {
-    eventually test -f status
-    same "$(cat status)" "$1"
-    same "$(cat after)" "$(cat before)"
+    eventually test -f "$WINDOW/status"
+    same "$(cat "$WINDOW/status")" "$1"
+    same "$(cat "$WINDOW/after")" "$(cat "$WINDOW/before")"
     eventually modes_are_normal
 }
 
 modes_are_normal() {
-    same "$(terminal display -p '#{alternate_on} #{cursor_flag} #{wrap_flag}')" '0 1 1'
+    same "$(terminal display -t "$WINDOW:" -p '#{alternate_on} #{cursor_flag} #{wrap_flag}')" '0 1 1'
 }
 
 quit() {
@@ -98,11 +112,27 @@ quit() {
 # save_holds LINE...
 save_holds() { printf '%s\n' '2048-play 1' "$@" >"$SAVE"; }
 
+# saved_games: the save's games from `seed=` on, latest first.
+saved_games() { sed -n 's/^game seconds=[0-9]* //p' "$SAVE"; }
+
 # refused WORDS OPTION...: in a terminal, the game will not start, and says so.
 refused() {
-    # shellcheck disable=SC2317 # for `start`, as there will be no frame
-    (shows() { :; } && start "${@:2}")
-    SOCKET=$((SOCKET + 1))
+    launch "${@:2}"
     ends 2
-    contains "$(cat errors)" '2048-play: ' "$1"
+    contains "$(errors)" '2048-play: ' "$1"
+}
+
+# stand_in: makes the game's engine the real one behind the shell script on standard input, which
+# passes commands on. It gets each in $command, and may answer it on descriptor 3 and `continue`.
+stand_in() {
+    # shellcheck disable=SC2016 # for that script
+    printf '#!/bin/sh\nexec 3>&1\nwhile read -r command; do\n%s\necho "$command"\ndone | "%s"\n' \
+        "$(cat)" "$ENGINE" >stand-in
+    chmod +x stand-in
+    with ENGINE=./stand-in
+}
+
+# board_is BOARD: the tiles left of the panel in an 80-column window are the engine's BOARD.
+board_is() {
+    same "$(screen | cut -c 1-52 | grep -v '[A-Z]' | grep -oE '[0-9]+|\.' | tr . 0 | paste -sd, -)" "${1//\//,}"
 }

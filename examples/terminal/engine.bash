@@ -1,0 +1,106 @@
+# The conversation with the engine, which runs beside the game for as long as it lasts. Commands go
+# out on descriptor 3, and replies come back on descriptor 4.
+
+# A game as `export` prints it and `new` takes it.
+GAME='seed=[0-9]+( (size|four|goal|board|score)=[0-9x,/]+)* play=[-LRUD0-9@,:]+'
+
+# Sets `engine` to $ENGINE; else to the one installed or built beside the game; else to the PATH's.
+find_engine() {
+    local folder=.
+    [[ $0 == */* ]] && folder=${0%/*}
+    engine=${ENGINE:-}
+    [[ $engine ]] && return
+    for engine in {"$folder","$here"}/{2048-engine,engine,../engine}; do
+        [[ -f $engine && -x $engine ]] && return
+    done
+    engine=2048-engine
+}
+
+# start_engine OPTION...: Bash 3 has no coprocesses, so this makes two named pipes.
+start_engine() {
+    local pipes
+    find_engine
+    command -v -- "$engine" >/dev/null ||
+        fail "cannot find the engine '$engine': run make, or set ENGINE to its path"
+    pipes=$(mktemp -d "${TMPDIR:-/tmp}/2048-play.XXXXXX") || fail 'cannot make a temporary folder'
+    mkfifo "$pipes/in" "$pipes/out" || fail "cannot make pipes in $pipes"
+    "$engine" "$@" <"$pipes/in" >"$pipes/out" &
+    engine_id=$!
+    disown
+    exec 3>"$pipes/in" 4<"$pipes/out"
+    rm -r "$pipes"
+}
+
+# The handler of the signals that end the game. Bash cannot safely save from a trap that has
+# interrupted `read`. So the trap only kills the engine; the game soon notices, exits and saves.
+signal_status=
+stop_engine() {
+    signal_status=$1
+    kill -KILL "$engine_id" 2>/dev/null
+}
+
+engine_died() {
+    [[ $signal_status ]] && exit "$signal_status"
+    fail "the engine '$engine' has stopped"
+}
+
+# Sends one command. Sets `lines` to the reply's data lines, and `reply` to its closing line. If
+# that is an `err`, sets `error` to the message and fails.
+ask() {
+    lines=()
+    printf '%s\n' "$1" >&3 2>/dev/null
+    while IFS= read -r -u 4 reply; do
+        case $reply in
+        ok | 'ok '*) return 0 ;;
+        'err '*) error=${reply#*: } && return 1 ;;
+        *) lines[${#lines[@]}]=$reply ;;
+        esac
+    done
+    engine_died
+}
+
+# take LINE NAME...: sets each named variable to the line's field of that name.
+take() {
+    local line=$1 field value
+    shift
+    for field; do
+        value=${line#* "$field"=}
+        printf -v "$field" %s "${value%% *}"
+    done
+}
+
+# The variables that `take` fills.
+board='' score=0 moves=0 state='' gain=0 move='' undone=0
+seed='' size='' four='' goal='' max=0 from='' to='' at='' tile=0 rank=0 entries=0 skipped=0 date=''
+played='' loss=0 unit=''
+
+# Sets `cells` to the tiles of `board`, row by row, and `digits` to the longest tile's length.
+read_cells() {
+    local value
+    # shellcheck disable=SC2206 # these are numbers, to be split
+    cells=(${board//[,\/]/ })
+    for value in "${cells[@]}"; do
+        ((${#value} <= digits)) || digits=${#value} stale=1
+    done
+}
+
+# Takes the position from the last reply.
+read_position() {
+    take "$reply" board score moves state
+    read_cells
+}
+
+# Loads a game into the engine, from whatever `new` takes.
+load() {
+    ask "new $1" && ask status || return
+    take "$reply" seed size four goal
+    rows=${size%x*} columns=${size#*x} digits=4 gain=0 stale=1
+    read_position
+}
+
+# Copies the engine's game into `setup` (the seed and rules) and `play` (the moves), so that it can
+# still be saved after the engine has died.
+copy_game() {
+    ask export
+    matches "$reply" '^ok (.*) play=-?(.*)' && setup=${BASH_REMATCH[1]} play=${BASH_REMATCH[2]}
+}
