@@ -62,27 +62,21 @@ $(BUILD)/flags: always
 
 # ---- Installing ----
 
-BIN = $(DESTDIR)$(PREFIX)/bin
-MAN = $(DESTDIR)$(PREFIX)/share/man/man6
-DOC = $(DESTDIR)$(PREFIX)/share/doc/2048-engine
+install uninstall: export PREFIX := $(PREFIX)
+install uninstall: export DESTDIR := $(DESTDIR)
 
 install: $(ENGINE)
-	mkdir -p "$(BIN)" "$(MAN)" "$(DOC)"
-	install -m 755 $(ENGINE) "$(BIN)/2048-engine"
-	install -m 755 examples/play "$(BIN)/2048-play"
-	install -m 644 $(wildcard lib/2048-engine.6 lib/man/2048-engine.6) "$(MAN)"
-	install -m 644 protocol.md "$(DOC)"
+	lib/install.sh install $(ENGINE)
 
 uninstall:
-	rm -f "$(BIN)/2048-engine" "$(BIN)/2048-play" "$(MAN)/2048-engine.6" "$(DOC)/protocol.md"
-	[ ! -d "$(DOC)" ] || rmdir "$(DOC)"
+	lib/install.sh uninstall
 
 dist:
 	rm -rf $(BUILD)/$(RELEASE)
 	mkdir -p $(BUILD)/$(RELEASE)
 	cp -R Makefile README.md protocol.md engine.c core.c core.h lib examples replays tests \
-		$(BUILD)/$(RELEASE)
-	tar -C $(BUILD) --exclude=__pycache__ -czf $(RELEASE).tar.gz $(RELEASE)
+		$(wildcard .ci .clang-* .gitignore .ruff.toml) $(BUILD)/$(RELEASE)
+	tar -C $(BUILD) --exclude=__pycache__ --exclude='.*_cache' -czf $(RELEASE).tar.gz $(RELEASE)
 
 play: $(ENGINE)
 	@ENGINE=./$(ENGINE) examples/play
