@@ -65,7 +65,7 @@ static bool terminal_stops_writers(void) {
 }
 
 /* Returns the shell's process number, which is also its group's. */
-static pid_t start_shell(const char *script, int input, int output, int errors) {
+static pid_t start_shell(char *script, int input, int output, int errors) {
     bool own_session = terminal_stops_writers(); /* a terminal controls only its own session */
     pid_t id = fork();
     if (id > 0 && !own_session) setpgid(id, id); /* in case we run before the child does */
@@ -78,7 +78,7 @@ static pid_t start_shell(const char *script, int input, int output, int errors) 
     signal(SIGPIPE, SIG_DFL);
     if (dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
         (errors < 0 || dup2(errors, STDERR_FILENO) >= 0))
-        execl("/bin/sh", "sh", "-c", script, (char *)NULL);
+        execv("/bin/sh", (char *[]){(char[]){"sh"}, (char[]){"-c"}, script, NULL});
     _exit(PROCESS_CANNOT_FIND);
 }
 

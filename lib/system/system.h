@@ -20,7 +20,8 @@ char **system_start(char **argv);
 const char *system_variable(const char *name);
 
 /* The user's folder for programs' data is `*base` followed by `*rest`. If there is none, this is
- * false and `*base` names the variable that the user should set. */
+ * false and `*base` names the variable that the user should set, or is NULL on a system without
+ * files. */
 bool system_data_folder(const char **base, const char **rest);
 
 /* 64 bits that nobody can predict. */

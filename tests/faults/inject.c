@@ -5,15 +5,19 @@
  *   full:N     the disk is full after N bytes to files other than the standard streams
  *   kill:N     the process is killed after N such bytes
  *   sync       fsync fails
+ *   freebsd    `sh -c` takes the next word for the command, even `--`; and, as on macOS too,
+ *              FIONREAD answers 0 at a pipe's write end
  */
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdarg.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -27,6 +31,8 @@ WRAPS(int, pthread_create, pthread_t *, const pthread_attr_t *, void *(*)(void *
 WRAPS(ssize_t, read, int, void *, size_t);
 WRAPS(ssize_t, write, int, const void *, size_t);
 WRAPS(int, fsync, int);
+WRAPS(int, execv, const char *, char *const *);
+WRAPS(int, ioctl, int, unsigned long, ...);
 
 /* What follows `kind` in FAULT, as a number; -1 if FAULT is of another kind. */
 static long fault(const char *kind) {
@@ -98,4 +104,20 @@ int __wrap_fsync(int fd) {
     if (interrupted(&(size_t){0})) return -1;
     errno = EIO;
     return fault("sync") >= 0 ? -1 : __real_fsync(fd);
+}
+
+int __wrap_execv(const char *path, char *const *words) {
+    if (fault("freebsd") < 0) return __real_execv(path, words);
+    close(open("fired", O_WRONLY | O_CREAT, 0666));
+    return __real_execv(path, (char *[]){words[0], words[1], (char[]){"--"}, words[2], NULL});
+}
+
+int __wrap_ioctl(int fd, unsigned long request, ...) {
+    va_list arguments;
+    va_start(arguments, request);
+    int *answer = va_arg(arguments, int *);
+    va_end(arguments);
+    if (fault("freebsd") < 0 || request != FIONREAD || (fcntl(fd, F_GETFL) & O_ACCMODE) != O_WRONLY)
+        return __real_ioctl(fd, request, answer);
+    return *answer = 0;
 }
