@@ -82,14 +82,14 @@ has_ended() { [[ $(ps -o stat= -p "$1") != [RSD]* ]]; }
     need ps
     mkfifo to from
     (ulimit -t 60 && exec "$ENGINE" <to >from 3>&-) &
-    local engine=$! reply status=0
+    local pid=$! reply status=0
     exec 7>to 8<from
     echo 'new 1 size=8' >&7
     read -r reply <&8
     contains "$reply" 'ok board='
     echo 'playout 10000000' >&7
     exec 7>&- 8<&-
-    eventually has_ended "$engine"
-    wait "$engine" || status=$?
+    eventually has_ended "$pid"
+    wait "$pid" || status=$?
     same "$status" 141
 }

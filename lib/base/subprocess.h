@@ -11,13 +11,13 @@
 
 /* A zeroed one is not running. It must stay where it is while it runs. */
 typedef struct {
-    bool running;
-    bool refused; /* it closed its input before all was sent */
     /* Set this before a question. Waits use it up, but not while we are suspended. */
     Nanoseconds time_left;
     Process process;
     Thread relay; /* passes on its standard error */
     atomic_bool relay_ending;
+    bool running;
+    bool refused; /* it closed its input before all was sent */
     Lines lines;
     char piece[1 << 14];
 } Subprocess;
