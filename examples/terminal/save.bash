@@ -50,7 +50,7 @@ read_save() {
             return 1
         fi
     done 5<"$SAVE"
-    error+=", which has no line ending and may be cut short; $advice"
+    error+=", which has no line ending and may be cut short; if it is whole, add one"
     [[ ! $line ]]
 }
 

@@ -136,8 +136,9 @@ put_note() {
 # Whole fields are dropped until the row fits, the least needed first.
 put_status_line() {
     local i rest column=$((width > 46 ? (width - 42) / 2 : 1))
-    local fields=("${figures[*]:0:2}" "$plus" "${figures[3]:+  ${figures[*]:2:2}}")
-    fields+=("  ${figures[*]:4:2}" "${figures[7]:+  ${figures[7]}}")
+    local fields=("${figures[0]} ${figures[1]}" "$plus" '' "  ${figures[4]} ${figures[5]}" '')
+    [[ ${figures[3]} ]] && fields[2]="  ${figures[2]} ${figures[3]}"
+    [[ ${figures[7]} ]] && fields[4]="  ${figures[7]}"
     for i in 1 4 2 3 0; do
         rest=${fields[2]}${fields[3]}${fields[4]}
         ((column - 1 + ${#fields[0]} + ${#fields[1]} + ${#rest} <= width)) && break

@@ -10,6 +10,7 @@ LC_ALL=C
 
 ESC=$'\e' CSI=$'\e[' NL=$'\n'
 MORE=$'[\x80-\xbf]' # a byte that continues a UTF-8 character
+NARROW=$'[ -\xe0]' # the first byte of a character below U+1000
 # One printable character: any but controls, line breaks and overrides of the writing direction.
 CHARACTER=$'[ -~]|\xc2[\xa0-\xbf]|[\xc3-\xdf]'$MORE$'|\xe0[\xa0-\xbf]'$MORE
 CHARACTER+=$'|\xe2(\x80[\x80-\xa7\xaf-\xbf]|\x81[\x80-\xa5\xaa-\xbf]|[\x82-\xbf]'$MORE')'
@@ -37,7 +38,7 @@ clean() {
 # characters and emoji take two. They all lie above U+1000, so every character there counts as two.
 measure() {
     local characters=${1//$MORE/}
-    local wide=${characters//[^$'\xe1'-$'\xf4']/}
+    local wide=${characters//$NARROW/}
     span=$((${#characters} + ${#wide}))
 }
 
