@@ -1,5 +1,4 @@
 /* 2048-engine: picks a mode from the arguments, and nothing else. lib/README.md maps the code. */
-#include "tools/session.h"
 #include "tools/tools.h"
 
 #include <stdio.h>

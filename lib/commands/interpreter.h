@@ -1,5 +1,5 @@
-/* The engine as a value: it takes a line and fills a reply. It owns no stream, so the main loop,
- * `verify` and the fuzzer all drive the same thing. */
+/* One running engine: it takes a line of input and writes the reply. It reads and writes no stream
+ * itself, so the main loop, `verify`, the browser and the fuzzer can all drive it. */
 #ifndef COMMANDS_INTERPRETER_H
 #define COMMANDS_INTERPRETER_H
 
@@ -9,9 +9,7 @@
 #include "protocol/reply.h"
 #include "scores/file.h"
 #include "search/hint.h"
-
-#define ENGINE_NAME "2048-engine"
-#define ENGINE_VERSION "1.0.0"
+#include "version.h"
 
 /* Zeroed, these are the defaults. */
 typedef struct {

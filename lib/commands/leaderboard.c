@@ -24,7 +24,7 @@ bool command_submit(Interpreter *engine, Text arguments) {
         return false;
 
     Buffer play = {0};
-    if (!buffer_reserve(&play, game->now.list_size + MOVES_FORCED_SIZE))
+    if (!buffer_reserve(&play, game->now.list_size + NOTATION_MAX_MOVE_SIZE))
         return OUT_OF_MEMORY(fault);
     play.size = game_write_moves(game, &(uint64_t){0}, play.bytes, play.capacity);
     entry.play = buffer_text(&play);
@@ -34,9 +34,9 @@ bool command_submit(Interpreter *engine, Text arguments) {
     if (!stored) return false;
 
     reply_ok(&engine->reply);
-    fields_number(&engine->reply, "rank", standing.rank);
-    fields_number(&engine->reply, "entries", standing.entries);
-    fields_number(&engine->reply, "added", standing.added);
+    reply_number(&engine->reply, "rank", standing.rank);
+    reply_number(&engine->reply, "entries", standing.entries);
+    reply_number(&engine->reply, "added", standing.added);
     return true;
 }
 
@@ -54,27 +54,27 @@ static bool read_top(Text arguments, TopRequest *request, Fault *fault) {
     Query *query = &request->query;
     if (!options_parse(arguments, options, 1, fault)) return false;
     query->one_seed = options_given(&seed);
-    return values_number(&count, 1, RANKING_MAX_SHOWN, &query->count, fault) &&
-           values_choice(&period, calendar_periods, &request->period, fault) &&
-           values_seed(&seed, &query->seed, fault) &&
-           values_rules(&size, &four, &query->rules, fault) &&
-           values_choice(&games, (const char *[]){"no", "yes", NULL}, &request->with_games,
-                         fault) &&
+    return options_number(&count, 1, RANKING_MAX_SHOWN, &query->count, fault) &&
+           options_choice(&period, calendar_periods, &request->period, fault) &&
+           options_seed(&seed, &query->seed, fault) &&
+           options_rules(&size, &four, &query->rules, fault) &&
+           options_choice(&games, (const char *[]){"no", "yes", NULL}, &request->with_games,
+                          fault) &&
            calendar_span((Period)request->period, &query->span, fault);
 }
 
 static void describe(Reply *reply, uint64_t rank, const Shown *shown, bool with_game) {
     reply_line(reply, "entry");
-    fields_number(reply, "rank", rank);
-    fields_number(reply, "score", shown->end.score);
-    fields_number(reply, "max", core_value(core_max_tile(&shown->end.board)));
-    fields_number(reply, "moves", shown->end.moves);
+    reply_number(reply, "rank", rank);
+    reply_number(reply, "score", shown->end.score);
+    reply_number(reply, "max", core_value(core_max_tile(&shown->end.board)));
+    reply_number(reply, "moves", shown->end.moves);
     reply_word(reply, "date", text_of(calendar_date(shown->entry.time).string));
     if (with_game) {
-        fields_setup(reply, &shown->end);
+        reply_setup(reply, &shown->end);
         reply_word(reply, "play", shown->entry.play);
     } else {
-        fields_seed(reply, shown->end.seed);
+        reply_seed(reply, shown->end.seed);
     }
     reply_text(reply, "name", shown->entry.name);
 }
@@ -91,9 +91,9 @@ bool command_top(Interpreter *engine, Text arguments) {
     for (size_t i = 0; i < ranking.count; i++)
         describe(reply, i + 1, ranking.shown[i], request.with_games);
     reply_ok(reply);
-    fields_number(reply, "entries", ranking.entries);
-    fields_number(reply, "skipped", ranking.skipped);
-    fields_rules(reply, request.query.rules);
+    reply_number(reply, "entries", ranking.entries);
+    reply_number(reply, "skipped", ranking.skipped);
+    reply_rules(reply, request.query.rules);
     reply_word(reply, "period", text_of(calendar_periods[request.period]));
     ranking_free(&ranking);
     return true;

@@ -1,5 +1,31 @@
-/* The commands that go through a game's moves: `move`, `undo`, `redo` and `export`. */
+/* The commands on the single game: starting it, moving through it, and describing it. */
 #include "commands/commands.h"
+
+static void reply_ok_state(Reply *reply, const CoreGame *game) {
+    Move4Status status = move4_status(game);
+    reply_ok(reply);
+    reply_state(reply, game, status.legal, status.state);
+}
+
+/* ---- Playing ---- */
+
+bool command_new(Interpreter *engine, Text arguments) {
+    CoreGame start;
+    Text play;
+    if (!options_read_game(arguments, &start, &play, &engine->fault)) return false;
+
+    Game *game = &engine->games[engine->game == &engine->games[0]];
+    game_start(game, &start);
+    bool played = !play.bytes || game_play(game, play, &engine->fault);
+    Game *dropped = played ? engine->game : game;
+    if (dropped) history_shrink(&dropped->history);
+    if (!played) return false;
+
+    engine->game = game;
+    reply_ok_state(&engine->reply, &game->now.core);
+    reply_seed(&engine->reply, start.seed);
+    return true;
+}
 
 bool command_move(Interpreter *engine, Text arguments) {
     const CoreGame *game = &engine->game->now.core;
@@ -9,10 +35,10 @@ bool command_move(Interpreter *engine, Text arguments) {
     if (!game_play(engine->game, list, &engine->fault)) return false;
 
     Reply *reply = &engine->reply;
-    fields_ok_state(reply, game);
-    fields_number(reply, "moved", game->moves - moves);
-    fields_number(reply, "gain", game->score - score);
-    fields_spawn(reply, &game->board, game->moves > moves ? game->spawn : (CoreSpawn){0});
+    reply_ok_state(reply, game);
+    reply_number(reply, "moved", game->moves - moves);
+    reply_number(reply, "gain", game->score - score);
+    reply_spawn(reply, &game->board, game->moves > moves ? game->spawn : (CoreSpawn){0});
     return true;
 }
 
@@ -21,15 +47,15 @@ static bool travel(Interpreter *engine, Text arguments, uint64_t end, const char
     Option count = {.name = "N"};
     uint64_t steps = 1;
     if (!options_parse(arguments, (Option *[]){&count, NULL}, 1, &engine->fault) ||
-        !values_number(&count, 0, UINT64_MAX, &steps, &engine->fault))
+        !options_number(&count, 0, UINT64_MAX, &steps, &engine->fault))
         return false;
 
     uint64_t moves = engine->game->now.core.moves;
     uint64_t distance = end > moves ? end - moves : moves - end;
     if (steps > distance) steps = distance;
     game_seek(engine->game, end > moves ? moves + steps : moves - steps);
-    fields_ok_state(&engine->reply, &engine->game->now.core);
-    fields_number(&engine->reply, key, steps);
+    reply_ok_state(&engine->reply, &engine->game->now.core);
+    reply_number(&engine->reply, key, steps);
     return true;
 }
 
@@ -41,15 +67,90 @@ bool command_redo(Interpreter *engine, Text arguments) {
     return travel(engine, arguments, engine->game->history.length, "redone");
 }
 
+/* ---- Describing ---- */
+
+bool command_board(Interpreter *engine, Text arguments) {
+    (void)arguments;
+    reply_ok_grid(&engine->reply, &engine->game->now.core.board);
+    return true;
+}
+
+bool command_status(Interpreter *engine, Text arguments) {
+    (void)arguments;
+    const CoreGame *game = &engine->game->now.core;
+    Reply *reply = &engine->reply;
+    reply_ok_state(reply, game);
+    reply_number(reply, "max", core_value(core_max_tile(&game->board)));
+    reply_number(reply, "empty", (uint64_t)core_empty_count(&game->board));
+    reply_setup(reply, game);
+    return true;
+}
+
+bool command_peek(Interpreter *engine, Text arguments) {
+    (void)arguments;
+    Reply *reply = &engine->reply;
+    reply_lines(reply);
+    for (CoreDirection direction = CORE_LEFT; direction <= CORE_DOWN; direction++) {
+        CoreSlide slide = core_slide(&engine->game->now.core.board, direction);
+        if (!slide.moved) continue;
+        reply_line(reply, "after");
+        reply_directions(reply, "dir", 1U << direction);
+        reply_board(reply, &slide.board);
+        reply_number(reply, "gain", slide.gain);
+    }
+    reply_ok(reply);
+    return true;
+}
+
+static void tile_event(Reply *reply, const char *kind, const CoreBoard *board, CoreCell cell) {
+    reply_line(reply, kind);
+    reply_cell(reply, "at", board, cell);
+    reply_number(reply, "tile", core_value(board->cells[cell]));
+}
+
+static void slide_events(Reply *reply, const CoreBoard *before, CoreDirection direction) {
+    CoreSlide slide = core_slide(before, direction);
+    int arrivals[CORE_MAX_CELLS] = {0};
+    for (int cell = 0; cell < core_cell_count(before); cell++) {
+        arrivals[slide.to[cell]] += before->cells[cell] != 0;
+        if (slide.to[cell] == cell) continue;
+        reply_line(reply, "slide");
+        reply_cell(reply, "from", before, (CoreCell)cell);
+        reply_cell(reply, "to", before, slide.to[cell]);
+        reply_number(reply, "tile", core_value(before->cells[cell]));
+    }
+    for (int cell = 0; cell < core_cell_count(before); cell++)
+        if (arrivals[cell] == 2) tile_event(reply, "merge", &slide.board, (CoreCell)cell);
+}
+
+bool command_events(Interpreter *engine, Text arguments) {
+    (void)arguments;
+    const CoreGame *game = &engine->game->now.core;
+    Reply *reply = &engine->reply;
+    reply_lines(reply);
+    if (game->moves > 0) {
+        GameTurn last = game_turn(engine->game, game->moves - 1);
+        slide_events(reply, &last.before.board, last.played);
+    } else if (!game_is_given(engine->game)) {
+        /* The game holds only the second opening spawn, so the first is the other tile. */
+        for (int cell = 0; cell < core_cell_count(&game->board); cell++)
+            if (game->board.cells[cell] && cell != game->spawn.cell)
+                tile_event(reply, "spawn", &game->board, (CoreCell)cell);
+    }
+    if (game->spawn.tile) tile_event(reply, "spawn", &game->board, game->spawn.cell);
+    reply_ok(reply);
+    return true;
+}
+
 bool command_export(Interpreter *engine, Text arguments) {
     (void)arguments;
     const Game *game = engine->game;
     Reply *reply = &engine->reply;
     reply_ok(reply);
-    fields_setup(reply, &game->history.start);
+    reply_setup(reply, &game->history.start);
     if (game_is_given(game)) {
-        fields_board(reply, &game->history.start.board);
-        fields_number(reply, "score", game->history.start.score);
+        reply_board(reply, &game->history.start.board);
+        reply_number(reply, "score", game->history.start.score);
     }
     if (game->now.core.moves == 0) {
         reply_word(reply, "play", text_of(""));

@@ -1,6 +1,7 @@
+/* Plays move lists on a game. A list is played straight into the history, and taken back if a move
+ * in it is bad. That would lose the moves that could be redone, so when there are any, the list is
+ * first tried on a copy of the position. */
 #include "game/game.h"
-
-#include "fast/unroll.h"
 
 #include <inttypes.h>
 
@@ -10,21 +11,21 @@ void game_start(Game *game, const CoreGame *start) {
 }
 
 static bool reject_spawn(const CoreBoard *board, Move move, uint64_t number, Fault *fault) {
-    char text[MOVES_FORCED_SIZE + 1] = "";
-    moves_write(move, board, text);
+    char text[NOTATION_MAX_MOVE_SIZE + 1] = "";
+    notation_write_move(move, board, text);
     bool legal = core_legal(board) >> move.direction & 1;
     return REJECT(fault, "move %" PRIu64 " of the list, %s, %s", number, text,
                   legal ? "spawns on an occupied cell" : "changes nothing, so it cannot spawn");
 }
 
-/* Plays up to the list's end or its first fault, into the history if there is one. */
+/* Plays up to the list's end or its first bad move. `history` is NULL for a trial. */
 static inline ALWAYS_INLINED bool play_list(Position *position, History *history, Text list,
                                             Fault *fault) {
     for (uint64_t number = 1;; number++) {
         Move move;
-        MovesEvent event = moves_take(&list, &position->core.board, &move, fault);
-        if (event == MOVES_BAD) return false;
-        if (event == MOVES_END)
+        ListEvent event = notation_take_move(&list, &position->core.board, &move, fault);
+        if (event == LIST_BAD) return false;
+        if (event == LIST_END)
             return number > 1 ||
                    REJECT(fault, "no move is given; use L, R, U or D, as in 'move L'");
 
@@ -39,8 +40,8 @@ static inline ALWAYS_INLINED bool play_list(Position *position, History *history
     }
 }
 
-/* Proves that a list can be played, without touching the moves that could be redone. */
-static bool rehearse(Game *game, Text list, Fault *fault) {
+/* Makes sure that playing a list cannot fail, and changes nothing. */
+static bool try_list(Game *game, Text list, Fault *fault) {
     Position end = game->now;
     return play_list(&end, NULL, list, fault) &&
            (history_reserve(&game->history, end.core.moves) || OUT_OF_MEMORY(fault));
@@ -48,7 +49,7 @@ static bool rehearse(Game *game, Text list, Fault *fault) {
 
 bool game_play(Game *game, Text list, Fault *fault) {
     uint64_t moves = game->now.core.moves;
-    if (moves < game->history.length && !rehearse(game, list, fault)) return false;
+    if (moves < game->history.length && !try_list(game, list, fault)) return false;
     if (play_list(&game->now, &game->history, list, fault)) return true;
     game->history.length = moves;
     game_seek(game, moves);
@@ -57,11 +58,25 @@ bool game_play(Game *game, Text list, Fault *fault) {
 
 void game_seek(Game *game, uint64_t moves) { game->now = *history_position(&game->history, moves); }
 
+GameTurn game_turn(Game *game, uint64_t index) {
+    return (GameTurn){history_position(&game->history, index)->core,
+                      history_move(&game->history, index).direction};
+}
+
 size_t game_write_moves(const Game *game, uint64_t *next, char *out, size_t capacity) {
     size_t size = 0;
-    for (; *next < game->now.core.moves && size + MOVES_FORCED_SIZE <= capacity; ++*next)
-        size += moves_write(history_move(&game->history, *next), &game->now.core.board, out + size);
+    for (; *next < game->now.core.moves && size + NOTATION_MAX_MOVE_SIZE <= capacity; ++*next)
+        size += notation_write_move(history_move(&game->history, *next), &game->now.core.board,
+                                    out + size);
     return size;
 }
 
 void game_free(Game *game) { history_free(&game->history); }
+
+bool game_replay(CoreGame *game, Text letters) {
+    for (size_t i = 0; i < letters.size; i++) {
+        unsigned code = notation_letter_codes[(uint8_t)letters.bytes[i]];
+        if (code == 0 || !move4_play(game, (CoreDirection)(code - 1))) return false;
+    }
+    return true;
+}

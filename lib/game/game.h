@@ -1,4 +1,4 @@
-/* A game that remembers: move lists that are played whole or not at all, undo and redo. */
+/* A game with its history: move lists, which are played whole or not at all, and undo and redo. */
 #ifndef GAME_GAME_H
 #define GAME_GAME_H
 
@@ -21,6 +21,15 @@ bool game_play(Game *game, Text list, Fault *fault);
 /* Undo and redo: goes to the position after `moves` moves, at most the history's length. */
 void game_seek(Game *game, uint64_t moves);
 
+typedef struct {
+    CoreGame before;
+    CoreDirection played;
+} GameTurn;
+
+/* Move number `index`, from 0 up to now.core.moves - 1, and the position that it was played in. The
+ * game stays as it is. Asking for the turns in order costs one move each. */
+GameTurn game_turn(Game *game, uint64_t index);
+
 /* Whether the game began from a given board, and not from two spawns. */
 static inline bool game_is_given(const Game *game) { return game->history.start.draws == 0; }
 
@@ -34,5 +43,8 @@ static inline bool game_rules_match(CoreRules a, CoreRules b) {
 size_t game_write_moves(const Game *game, uint64_t *next, char *out, size_t capacity);
 
 void game_free(Game *game);
+
+/* Plays the letters of a stored game, with no history. False unless each move takes effect. */
+bool game_replay(CoreGame *game, Text letters);
 
 #endif

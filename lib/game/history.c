@@ -5,19 +5,20 @@
 enum { MOVES_IN_A_BYTE = 4, KEPT_PAGES = 256 };
 
 struct HistoryPage {
-    /* What differs between the page's first position and the game's. Unused in the first page. */
+    /* The position before the page's first move. The first page uses the game's start instead. */
     CoreTile cells[CORE_MAX_CELLS];
     uint64_t score;
     uint32_t list_size;
-    CoreSpawn spawn;
 
     uint8_t directions[HISTORY_PAGE / MOVES_IN_A_BYTE];
     uint8_t forced[HISTORY_PAGE]; /* 0, or 2 * cell + tile */
 };
 
-/* Pages grow by a sixteenth, which still keeps a long game under two bytes a move. */
+/* The array of pages grows by a sixteenth at a time, which still keeps a long game under two bytes
+ * a move. */
 _Static_assert(sizeof(HistoryPage) * 17 / 16 <= 2 * (size_t)HISTORY_PAGE, "a page is too large");
 
+/* Drops the cached positions from number `moves` on. */
 static void forget_from(History *history, uint64_t moves) {
     for (int i = 0; i < 2; i++)
         if (history->replayed[i].end > moves) history->replayed[i].end = moves;
@@ -44,7 +45,6 @@ static void open_page(HistoryPage *page, const Position *first) {
     memcpy(page->cells, first->core.board.cells, sizeof page->cells);
     page->score = first->core.score;
     page->list_size = first->list_size;
-    page->spawn = first->core.spawn;
 }
 
 static Position page_start(const History *history, uint64_t moves) {
@@ -54,7 +54,6 @@ static Position page_start(const History *history, uint64_t moves) {
     memcpy(first.core.board.cells, page->cells, sizeof page->cells);
     first.core.score = page->score;
     first.list_size = page->list_size;
-    first.core.spawn = page->spawn;
     first.core.moves = moves;
     first.core.draws += moves;
     return first;
@@ -86,8 +85,9 @@ Move history_move(const History *history, uint64_t index) {
 }
 
 const Position *history_position(History *history, uint64_t moves) {
-    uint64_t first = moves - moves % HISTORY_PAGE;
-    ReplayedPage *page = &history->replayed[moves / HISTORY_PAGE % 2];
+    /* The page is the one with the move that led here, since playing that move gives the spawn. */
+    uint64_t number = moves ? (moves - 1) / HISTORY_PAGE : 0, first = number * HISTORY_PAGE;
+    ReplayedPage *page = &history->replayed[number % 2];
     if (page->first != first || page->end <= first) {
         page->positions[0] = page_start(history, first);
         page->first = first;

@@ -1,26 +1,28 @@
 /* Every position of one game, in under two bytes a move.
  *
- * The random stream has no state but a count, so a position is an earlier one plus the moves
- * since. History is pages of moves, each with the position that it starts from. */
+ * The moves are kept in pages of 128, and each page also has the position that it starts from. Any
+ * other position is found by playing part of one page again. That gives the same spawns, since a
+ * spawn depends only on the seed and on how many came before it. */
 #ifndef GAME_HISTORY_H
 #define GAME_HISTORY_H
 
 #include "fast/move4.h"
-#include "game/moves.h"
+#include "protocol/notation.h"
 
 enum { HISTORY_PAGE = 128 };
 
 typedef struct {
     CoreGame core;
-    uint32_t list_size; /* of the exported moves that lead here */
+    uint32_t list_size; /* the size of the move list that `export` gives here */
 } Position;
 
 typedef struct HistoryPage HistoryPage;
 
-/* A page's positions from number `first` up to `end`, so that it is not replayed at each step. */
+/* A cache of one page's positions, from number `first` to `end` - 1, so that a run of undos plays
+ * the page once. */
 typedef struct {
     uint64_t first, end;
-    Position positions[HISTORY_PAGE];
+    Position positions[HISTORY_PAGE + 1];
 } ReplayedPage;
 
 /* Zeroed, it is ready for history_restart. */
@@ -29,7 +31,7 @@ typedef struct {
     uint64_t length; /* in moves, those that can be redone included */
     HistoryPage *pages;
     size_t capacity;
-    ReplayedPage replayed[2]; /* an even and an odd page, for steps to and fro between them */
+    ReplayedPage replayed[2]; /* an even and an odd page, so that neighbours are cached together */
 } History;
 
 /* Plays a move on a position, and returns whether it took effect. */
@@ -42,7 +44,7 @@ static inline bool history_advance(Position *position, Move move) {
     uint64_t moves = position->core.moves;
     position->core = core_move_forced(&position->core, move.direction, move.forced);
     if (position->core.moves == moves) return false;
-    position->list_size += MOVES_FORCED_SIZE;
+    position->list_size += NOTATION_MAX_MOVE_SIZE;
     return true;
 }
 
@@ -61,7 +63,7 @@ Move history_move(const History *history, uint64_t index);
 /* The position after `moves` moves, at most `length`. It lasts until the next call. */
 const Position *history_position(History *history, uint64_t moves);
 
-/* For a game that is done with: frees its pages unless they are few enough to keep for the next. */
+/* Frees the pages of a long game that has been replaced. A few are kept for the next game. */
 void history_shrink(History *history);
 
 void history_free(History *history);

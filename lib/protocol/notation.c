@@ -1,131 +1,278 @@
+/* Boards and move lists as text.
+ *
+ * Boards are pasted from many languages, and one grammar reads them all. A list holds items, with
+ * blanks or commas between them. An item is a number, a list in brackets, or a call such as
+ * `array(...)` or `np.int64(2)`, which stands for its first argument. A row ends at a slash or at
+ * the end of a list of numbers. */
 #include "protocol/notation.h"
 
-#include "protocol/values.h"
+CoreTile notation_tile(uint64_t value) {
+    for (CoreTile tile = 1; tile <= NOTATION_MAX_TILE; tile++)
+        if (value == UINT64_C(1) << tile) return tile;
+    return 0;
+}
+
+/* ---- Boards ---- */
+
+enum { MAX_NESTING = 16 };
 
 typedef struct {
+    bool exponents;
     CoreTile cells[CORE_MAX_CELLS];
     int count;
-    int rows; /* 0 for a flat list */
-} Tiles;
+    int rows, in_rows; /* the rows that have ended, and the cells in them */
+    int depth;         /* how many brackets the last row was in; `[[2,0,0,4]]` is no flat list */
+    int nesting;       /* of the item being read */
+} Grid;
 
-static bool add_tile(Tiles *tiles, CoreTile tile, Fault *fault) {
-    if (tiles->count == CORE_MAX_CELLS)
+static bool add_tile(Grid *grid, uint64_t tile, Fault *fault) {
+    if (grid->count == CORE_MAX_CELLS)
         return REJECT(fault, "the board has more than %d cells", CORE_MAX_CELLS);
-    tiles->cells[tiles->count++] = tile;
+    grid->cells[grid->count++] = (CoreTile)tile;
     return true;
 }
 
-/* Gives the tiles their shape, which must agree with a size that was asked for. */
-static bool to_board(const Tiles *tiles, CoreBoard *board, Fault *fault) {
-    int rows = tiles->rows ? tiles->rows : board->rows;
-    if (rows == 0) {
-        while (rows * rows < tiles->count)
-            rows++;
-        if (rows < CORE_MIN_SIDE || rows * rows != tiles->count)
-            return REJECT(fault, "%d cells make no square board; give size=RxC too", tiles->count);
+/* Reads `2048`, `2048.0` or `2.048e+03`, if it is a small whole number. strtod would round. */
+static bool read_whole_number(Text word, uint64_t *value) {
+    uint64_t power = 0;
+    if (!text_take_number(&word, value) || *value > UINT32_MAX) return false;
+    Text fraction = text_take(&word, ".") ? text_take_digits(&word) : (Text){0};
+    if ((text_take(&word, "e+") || text_take(&word, "e")) && !text_take_number(&word, &power))
+        return false;
+    while (fraction.size > 0 && fraction.bytes[fraction.size - 1] == '0')
+        fraction.size--;
+    if (word.size > 0 || power > 9 || fraction.size > power) return false;
+    for (size_t i = 0; i < power; i++)
+        *value = *value * 10 + (i < fraction.size ? (uint8_t)fraction.bytes[i] - '0' : 0U);
+    return true;
+}
+
+static bool add_number(Grid *grid, Text word, Fault *fault) {
+    uint64_t value = 0;
+    bool whole = text_is(word, ".") || read_whole_number(word, &value);
+    bool exponent = whole && value <= NOTATION_MAX_TILE;
+    bool tile = whole && (value == 0 || notation_tile(value));
+    if (grid->exponents ? exponent : tile)
+        return add_tile(grid, grid->exponents ? value : notation_tile(value), fault);
+    if (grid->exponents)
+        return REJECT(fault, "%s is not an exponent from 0 to %d%s", quote(word).string,
+                      NOTATION_MAX_TILE, tile ? "; for a board of tile values use board=" : "");
+    return REJECT(fault, "%s is not a tile: a power of two from 2 to 2^%d, or 0%s",
+                  quote(word).string, NOTATION_MAX_TILE,
+                  exponent ? "; for a board of exponents use cells=" : "");
+}
+
+/* Makes a row of the cells that are in none yet. They must all be in the list that is ending, whose
+ * first cell is `first`. */
+static bool end_row(Grid *grid, int first, int depth, Fault *fault) {
+    int length = grid->count - grid->in_rows;
+    if (length == 0) return true;
+    if (first != grid->in_rows)
+        return REJECT(fault, "the board has cells beside a row in brackets");
+    if (grid->rows > 0 && length != grid->in_rows / grid->rows)
+        return REJECT(fault, "the board's rows differ in length: %d cells, then %d",
+                      grid->in_rows / grid->rows, length);
+    grid->rows++;
+    grid->in_rows = grid->count;
+    grid->depth = depth;
+    return true;
+}
+
+/* Takes what comes before the next blank or punctuation. */
+static Text take_token(Text *rest) {
+    Text token = text_head(*rest, 0);
+    for (; rest->size > 0 && !text_blank_size(*rest) && !memchr("[]()/,", rest->bytes[0], 6);
+         token.size++)
+        *rest = text_from(*rest, 1);
+    return token;
+}
+
+/* Skips a call's further arguments, such as `, shape=(4, 4), dtype=int32)`. */
+static bool end_call(Text *rest, Fault *fault) {
+    *rest = text_skip_blanks(*rest);
+    if (text_take(rest, ")")) return true;
+    size_t open = text_take(rest, ",");
+    for (; open > 0 && rest->size > 0 && rest->bytes[0] != '['; *rest = text_from(*rest, 1)) {
+        if (rest->bytes[0] == '(') open++;
+        if (rest->bytes[0] == ')' && --open == 0) return text_take(rest, ")");
     }
-    int columns = tiles->count / rows;
-    if (board->rows && (rows != board->rows || tiles->count != core_cell_count(board)))
+    return rest->size == 0 || REJECT(fault, "the board needs a ')' before %s", quote(*rest).string);
+}
+
+static bool read_list(Grid *grid, Text *rest, const char *closer, int depth, Fault *fault);
+
+static bool read_item(Grid *grid, Text *rest, int depth, Fault *fault) {
+    if (++grid->nesting > MAX_NESTING) return REJECT(fault, "the board has too many brackets");
+    *rest = text_skip_blanks(*rest);
+    Text token = take_token(rest);
+    char first = token.size > 0 ? text_lower(token.bytes[0]) : '\0';
+    bool read;
+    if (first >= 'a' && first <= 'z' && text_take(rest, "("))
+        read = read_item(grid, rest, depth, fault) && end_call(rest, fault);
+    else if (token.size > 0)
+        read = add_number(grid, token, fault);
+    else if (text_take(rest, "[") || text_take(rest, "("))
+        read = read_list(grid, rest, rest->bytes[-1] == '[' ? "]" : ")", depth + 1, fault);
+    else
+        read = REJECT(fault, "the board has a blank for a cell, or a stray bracket, at %s",
+                      rest->size > 0 ? quote(*rest).string : "its end");
+    grid->nesting--;
+    return read;
+}
+
+/* Reads up to the closing bracket, or to the end of the text if `closer` is NULL. */
+static bool read_list(Grid *grid, Text *rest, const char *closer, int depth, Fault *fault) {
+    for (int first = grid->count; read_item(grid, rest, depth, fault);) {
+        *rest = text_skip_blanks(*rest);
+        if (text_take(rest, "/")) {
+            if (!end_row(grid, first, depth, fault)) return false;
+            first = grid->count;
+            continue;
+        }
+        bool comma = text_take(rest, ",");
+        *rest = text_skip_blanks(*rest);
+        if (closer ? text_take(rest, closer) : rest->size == 0 && !comma)
+            return end_row(grid, first, depth, fault);
+    }
+    return false;
+}
+
+/* Gives the cells their shape, which must agree with a size that was asked for. */
+static bool to_board(const Grid *grid, CoreBoard *board, Fault *fault) {
+    int rows = grid->rows > 1 || grid->depth > 1 ? grid->rows : board->rows;
+    if (rows == 0) {
+        while (rows * rows < grid->count)
+            rows++;
+        if (rows < CORE_MIN_SIDE || rows * rows != grid->count)
+            return REJECT(fault, "%d cells make no square board; give size=RxC too", grid->count);
+    }
+    int columns = grid->count / rows;
+    if (board->rows && (rows != board->rows || grid->count != core_cell_count(board)))
         return REJECT(fault, "size is %dx%d, but the board has another shape (%d cells)",
-                      board->rows, board->columns, tiles->count);
+                      board->rows, board->columns, grid->count);
     if (rows < CORE_MIN_SIDE || rows > CORE_MAX_SIDE || columns < CORE_MIN_SIDE ||
         columns > CORE_MAX_SIDE)
         return REJECT(fault, "the board is %dx%d, but each side must be from %d to %d", rows,
                       columns, CORE_MIN_SIDE, CORE_MAX_SIDE);
     *board = (CoreBoard){.rows = (uint8_t)rows, .columns = (uint8_t)columns};
-    memcpy(board->cells, tiles->cells, sizeof board->cells);
+    memcpy(board->cells, grid->cells, sizeof board->cells);
     return core_max_tile(board) > 0 || REJECT(fault, "the board needs at least one tile");
 }
 
-bool notation_read_exponents(Text text, CoreBoard *board, Fault *fault) {
-    Tiles tiles = {0};
-    for (; text.size > 0; text = text_from(text, 1)) {
-        uint64_t tile;
-        if (!text_to_number(text_head(text, 1), VALUES_MAX_TILE + 1, &tile))
+static bool is_one_token(Text text) { return take_token(&text).size > 0 && text.size == 0; }
+
+bool notation_read_board(Text text, CoreBoard *board, Fault *fault) {
+    if (is_one_token(text))
+        return REJECT(fault,
+                      "board takes tile values, as in 2,0/0,4; for a digit a cell use cells=, "
+                      "top left first (programs read a hex board in two opposite orders)");
+    Grid grid = {0};
+    return read_list(&grid, &text, NULL, 0, fault) && to_board(&grid, board, fault);
+}
+
+bool notation_read_cells(Text text, CoreBoard *board, Fault *fault) {
+    Grid grid = {.exponents = true};
+    if (!is_one_token(text) && !read_list(&grid, &text, NULL, 0, fault)) return false;
+    for (uint64_t tile; text.size > 0; text = text_from(text, 1)) {
+        if (!text_to_number(text_head(text, 1), NOTATION_MAX_TILE + 1, &tile))
             return REJECT(fault, "cells takes an exponent for each cell, 0 to 9 or a to u, not %s",
                           quote(text).string);
-        if (!add_tile(&tiles, (CoreTile)tile, fault)) return false;
+        if (!add_tile(&grid, tile, fault)) return false;
     }
-    return to_board(&tiles, board, fault);
+    return to_board(&grid, board, fault);
 }
 
-/* ---- Values ---- */
+/* ---- Moves ---- */
 
-static bool read_value(Text word, Tiles *tiles, Fault *fault) {
-    if (text_is(word, ".")) return add_tile(tiles, 0, fault);
-    Text rest = word;
-    if (text_take(&rest, "0x"))
-        return REJECT(fault, "programs read a hex board in two opposite orders; use cells=, which "
-                             "takes an exponent for each cell, top left first");
-    uint64_t value = 0;
-    bool number = text_take_number(&rest, &value);
-    if (text_take(&rest, ".")) text_take(&rest, "0"); /* a float, from NumPy or Python */
-    if (number && rest.size == 0 && (value == 0 || values_tile(value)))
-        return add_tile(tiles, values_tile(value), fault);
-    bool exponent = number && rest.size == 0 && value <= VALUES_MAX_TILE;
-    return REJECT(fault, "%s is not a tile: a power of two from 2 to 2^%d, or 0%s",
-                  quote(word).string, VALUES_MAX_TILE,
-                  exponent ? "; for a board of exponents use cells=" : "");
+const uint8_t notation_letter_codes[256] = {
+    ['L'] = 1 + CORE_LEFT, ['R'] = 1 + CORE_RIGHT, ['U'] = 1 + CORE_UP, ['D'] = 1 + CORE_DOWN,
+    ['l'] = 1 + CORE_LEFT, ['r'] = 1 + CORE_RIGHT, ['u'] = 1 + CORE_UP, ['d'] = 1 + CORE_DOWN,
+};
+
+const char *notation_direction_name(CoreDirection direction) {
+    static const char names[CORE_DIRECTIONS][sizeof "right"] = {"left", "right", "up", "down"};
+    return names[direction];
 }
 
-/* Values with blanks or a comma between them. */
-static bool read_list(Text text, Tiles *tiles, Fault *fault) {
-    for (bool more = true; more;) {
-        more = text_find(text, ',') < text.size;
-        Text part = text_trim(text_take_until(&text, ','));
-        if (part.size == 0) return REJECT(fault, "the board has a blank for a cell; write 0");
-        while (part.size > 0)
-            if (!read_value(text_take_word(&part), tiles, fault)) return false;
-    }
+static bool take_direction(Text *text, CoreDirection *direction) {
+    unsigned code = text->size ? notation_letter_codes[(uint8_t)text->bytes[0]] : 0;
+    if (code == 0) return false;
+    *direction = (CoreDirection)(code - 1);
+    if (!text_take(text, notation_direction_name(*direction))) *text = text_from(*text, 1);
     return true;
 }
 
-static bool read_row(Text text, Tiles *tiles, Fault *fault) {
-    int before = tiles->count;
-    if (!read_list(text, tiles, fault)) return false;
-    if (tiles->rows > 0 && tiles->count - before != before / tiles->rows)
-        return REJECT(fault, "the board's rows differ in length: %d cells, then %d",
-                      before / tiles->rows, tiles->count - before);
-    tiles->rows++;
+bool notation_read_direction(Text word, CoreDirection *direction) {
+    return take_direction(&word, direction) && word.size == 0;
+}
+
+static bool reject_direction(Text rest, Fault *fault) {
+    Text word = text_take_word(&rest);
+    char first = text_lower(word.bytes[0]);
+    bool other_convention = text_is_digit(first) || first == 'w' || first == 'a' || first == 's';
+    return REJECT(
+        fault, "%s is not a move; %suse L, R, U, D or left, right, up, down", quote(word).string,
+        other_convention ? "digits and WASD mean different things in different programs, so " : "");
+}
+
+/* Takes `ROW,COLUMN:TILE`. The whole move starts at `move`, for messages. */
+static bool take_spawn(Text *list, Text move, const CoreBoard *board, CoreSpawn *spawn,
+                       Fault *fault) {
+    uint64_t row, column, value;
+    if (!text_take_number(list, &row) || !text_take(list, ",") ||
+        !text_take_number(list, &column) || !text_take(list, ":") ||
+        !text_take_number(list, &value))
+        return REJECT(fault, "%s is not a forced spawn; write L@ROW,COLUMN:TILE, such as L@1,2:4",
+                      quote(text_take_word(&move)).string);
+    move.size -= list->size;
+    if (row >= board->rows || column >= board->columns)
+        return REJECT(fault, "%s spawns off the board, whose cells are 0,0 to %d,%d",
+                      quote(move).string, board->rows - 1, board->columns - 1);
+    if (value != 2 && value != 4)
+        return REJECT(fault, "%s must spawn a 2 or a 4", quote(move).string);
+    *spawn = (CoreSpawn){(CoreCell)(row * board->columns + column), (CoreTile)(value / 2)};
     return true;
 }
 
-/* The bracket that closes the one that the text starts with, or 0. */
-static char closing_bracket(Text text) {
-    return (char)(text_take(&text, "[") ? ']' : text_take(&text, "(") ? ')' : 0);
-}
-
-static bool read_bracketed_rows(Text text, Tiles *tiles, Fault *fault) {
+ListEvent notation_take_any_move(Text *list, const CoreBoard *board, Move *move, Fault *fault) {
     do {
-        text = text_skip_blanks(text);
-        size_t end = closing_bracket(text) ? text_find(text, closing_bracket(text)) : text.size;
-        if (end == text.size)
-            return REJECT(fault, "the board needs a row in brackets at %s", quote(text).string);
-        if (!read_row(text_from(text_head(text, end), 1), tiles, fault)) return false;
-        text = text_skip_blanks(text_from(text, end + 1));
-    } while (text_take(&text, ",") || text.size > 0);
-    return true;
+        Text word = text_skip_blanks(*list);
+        bool comment = word.size < list->size && text_take(&word, "#");
+        if (comment || word.size == 0) return LIST_END;
+        *list = word;
+    } while (text_take(list, ","));
+
+    Text start = *list;
+    *move = (Move){0};
+    bool good = take_direction(list, &move->direction) || reject_direction(start, fault);
+    if (good && text_take(list, "@")) good = take_spawn(list, start, board, &move->forced, fault);
+    return good ? LIST_MOVE : LIST_BAD;
 }
 
-static bool read_slashed_rows(Text text, Tiles *tiles, Fault *fault) {
-    while (text_find(text, '/') < text.size)
-        if (!read_row(text_take_until(&text, '/'), tiles, fault)) return false;
-    return (tiles->rows > 0 ? read_row : read_list)(text, tiles, fault);
+size_t notation_write_move(Move move, const CoreBoard *board, char out[NOTATION_MAX_MOVE_SIZE]) {
+    out[0] = NOTATION_LETTERS[move.direction];
+    if (!move.forced.tile) return 1;
+    out[1] = '@';
+    out[2] = (char)('0' + move.forced.cell / board->columns);
+    out[3] = ',';
+    out[4] = (char)('0' + move.forced.cell % board->columns);
+    out[5] = ':';
+    out[6] = (char)('0' + core_value(move.forced.tile));
+    return NOTATION_MAX_MOVE_SIZE;
 }
 
-/* Drops the outer brackets, and the `array(..., dtype=...)` that NumPy may put around them. */
-static Text unwrap(Text text) {
-    text = text_trim(text);
-    if (text_take(&text, "array("))
-        while (text.size > 0 && text.bytes[text.size - 1] != ']')
-            text.size--;
-    if (!closing_bracket(text) || text.bytes[text.size - 1] != closing_bracket(text)) return text;
-    return text_trim(text_from(text_head(text, text.size - 1), 1));
+/* ---- Stored games ---- */
+
+static uint64_t stir(uint64_t hash, uint64_t word) {
+    hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+    return hash ^ hash >> 32;
 }
 
-bool notation_read_values(Text text, CoreBoard *board, Fault *fault) {
-    Tiles tiles = {0};
-    text = unwrap(text);
-    return (closing_bracket(text) ? read_bracketed_rows : read_slashed_rows)(text, &tiles, fault) &&
-           to_board(&tiles, board, fault);
+uint32_t notation_checksum(Text text) {
+    uint64_t hash = text.size;
+    size_t odd = text.size % 8;
+    for (size_t at = 0; at < text.size - odd; at += 8)
+        hash = stir(hash, bytes_load(text.bytes + at));
+    /* The last word is the odd bytes, padded with zeros. */
+    return (uint32_t)stir(hash, bytes_load(text.bytes + text.size - 8) >> 8 >> 8 * (7 - odd));
 }

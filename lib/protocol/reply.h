@@ -1,11 +1,13 @@
 /* Writes replies. A command states its fields once, and they come out as text or as JSON:
  *
- *     reply_ok(reply);                         ok                {"ok":true
- *     fields_number(reply, "score", 4);        score=4           ,"score":4
+ *     reply_ok(reply);                    ok         {"ok":true
+ *     reply_number(reply, "score", 4);    score=4    ,"score":4
  *
- * Data lines come before reply_ok: reply_lines once, then reply_line and fields for each.
- * Writing cannot fail: a full buffer goes to the drain. So a command writes only once it can no
- * longer fail itself. The small writers are inline, so that their keys are copied as constants. */
+ * Data lines come before reply_ok: call reply_lines once, then reply_line and the fields for each.
+ * Writing cannot fail, since a full buffer is handed to the drain. It cannot be taken back either,
+ * so a command writes only once it is sure to succeed.
+ *
+ * The small writers are inline, so that their keys are copied as constants. */
 #ifndef PROTOCOL_REPLY_H
 #define PROTOCOL_REPLY_H
 
@@ -14,11 +16,12 @@
 
 enum {
     REPLY_CAPACITY = 1 << 17,
-    /* Kept free before each line and after each string: enough for all of a line's fields that
-     * are not strings, and for the few bytes that a writer may scribble past its end. */
+    /* reply_key leaves this much free for each field. The largest of a fixed size, an 8x8 board in
+     * JSON, takes under 900 bytes. Strings, which have no bound, make more room as they go. */
     REPLY_ROOM = 2048,
 };
 
+/* Where the bytes of replies go. A piece may end anywhere in a line. */
 typedef struct {
     void (*take)(void *context, Text bytes);
     void *context;
@@ -78,20 +81,21 @@ static inline void reply_end(Reply *reply) {
 /* ---- Fields ---- */
 
 static inline void reply_key(Reply *reply, const char *key) {
+    reply_make_room(reply);
     if (reply->json)
         reply->at = reply_copy(reply_copy(reply_copy(reply->at, ",\""), key), "\":");
     else
         reply->at = reply_copy(reply_copy(reply_copy(reply->at, " "), key), "=");
 }
 
-/* A string that is written in pieces of plain ASCII, between two reply_quote. */
+/* Part of a string of plain ASCII. Call reply_quote before the first part and after the last. */
 void reply_piece(Reply *reply, Text piece);
 
 static inline void reply_quote(Reply *reply) {
     if (reply->json) reply_put(reply, "\"");
 }
 
-/* Plain ASCII of any length; empty is "none". */
+/* Plain ASCII of any length. An empty word is `-` in text. */
 void reply_word(Reply *reply, const char *key, Text word);
 
 /* Users' text, escaped. */
@@ -100,7 +104,53 @@ void reply_text(Reply *reply, const char *key, Text text);
 /* Text for people. It has a key in JSON only, and in text follows `indent` spaces. */
 void reply_prose(Reply *reply, const char *key, size_t indent, Text text);
 
-/* A line of prose, whose kind, `note`, shows in JSON only. */
+/* A data line of prose. In JSON its kind is `note`. */
 void reply_note(Reply *reply, Text text);
+
+/* The numbers below 1000, ready to copy. A loop over the digits would make a stream of moves
+ * slower, since the processor cannot predict how many there are. */
+typedef struct {
+    char digits[4];
+    uint32_t size;
+} SmallNumber;
+
+extern const SmallNumber reply_small_numbers[1000];
+
+char *reply_put_long_number(char *at, uint64_t number);
+
+/* Writes the digits at `at`, and returns their end. It may overwrite three bytes more. */
+static inline char *reply_put_number(char *at, uint64_t number) {
+    if (number >= COUNT_OF(reply_small_numbers)) return reply_put_long_number(at, number);
+    memcpy(at, reply_small_numbers[number].digits, sizeof reply_small_numbers->digits);
+    return at + reply_small_numbers[number].size;
+}
+
+static inline void reply_number(Reply *reply, const char *key, uint64_t number) {
+    reply_key(reply, key);
+    reply->at = reply_put_number(reply->at, number);
+}
+
+/* A number that may be missing: `-`, or null. */
+void reply_number_or_none(Reply *reply, const char *key, uint64_t number, bool present);
+
+void reply_cell(Reply *reply, const char *key, const CoreBoard *board, CoreCell cell);
+void reply_directions(Reply *reply, const char *key, CoreDirections directions);
+void reply_board(Reply *reply, const CoreBoard *board);
+void reply_spawn(Reply *reply, const CoreBoard *board, CoreSpawn spawn);
+
+/* A string in JSON, where a number past 2^53 would lose digits. */
+void reply_seed(Reply *reply, uint64_t seed);
+
+/* `size` and `four`. */
+void reply_rules(Reply *reply, CoreRules rules);
+
+/* `seed`, `size`, `four` and `goal`: what `new` needs to start the same game. */
+void reply_setup(Reply *reply, const CoreGame *game);
+
+/* STATE: `board`, `score`, `moves`, `state` and `legal`. */
+void reply_state(Reply *reply, const CoreGame *game, CoreDirections legal, CoreState state);
+
+/* The grid and `ok`; in JSON, `ok` and the board. */
+void reply_ok_grid(Reply *reply, const CoreBoard *board);
 
 #endif

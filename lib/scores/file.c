@@ -1,10 +1,89 @@
+/* Reads and writes the lines of the scores file, and the file itself. */
 #include "scores/file.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include "protocol/notation.h"
+
+#include <inttypes.h>
+
+/* ---- Entries ---- */
+
+enum { CHECK_DIGITS = 8, CHECK_FIELD_SIZE = sizeof " check=" - 1 + CHECK_DIGITS };
+
+bool entry_check_name(Text name, Fault *fault) {
+    if (name.size == 0) return REJECT(fault, "a name is needed, as in 'submit Ann'");
+    size_t characters = 0; /* ASCII is skipped first, since `top` checks every name in the file */
+    while (characters < name.size && name.bytes[characters] >= ' ' && name.bytes[characters] <= '~')
+        characters++;
+    for (Text rest = text_from(name, characters); rest.size > 0; characters++) {
+        uint32_t character;
+        size_t size = unicode_decode(rest, &character);
+        if (size == 0) return REJECT(fault, "the name %s is not UTF-8", quote(name).string);
+        if (unicode_is_control(character))
+            return REJECT(fault, "the name %s has a control character", quote(name).string);
+        rest = text_from(rest, size);
+    }
+    return characters <= ENTRY_MAX_NAME ||
+           REJECT(fault, "a name has at most %d characters, not %zu", ENTRY_MAX_NAME, characters);
+}
+
+void entry_write(const Entry *entry, Buffer *out) {
+    size_t start = out->size;
+    buffer_printf(out, "score=%" PRIu64 " time=%" PRIu64 " seed=%" PRIu64, entry->score,
+                  entry->time, entry->seed);
+    buffer_printf(out, " size=%dx%d four=%d goal=%" PRIu64 " play=", entry->rules.rows,
+                  entry->rules.columns, entry->rules.four, core_value(entry->rules.goal));
+    buffer_add(out, entry->play);
+    if (out->failed) return;
+    uint32_t check = notation_checksum(text_from(buffer_text(out), start));
+    buffer_printf(out, " name=%.*s check=%08" PRIx32 "\n", (int)entry->name.size, entry->name.bytes,
+                  check);
+}
+
+static inline bool take_key(Text *rest, const char *key) {
+    size_t size = strlen(key);
+    if (rest->size < size || memcmp(rest->bytes, key, size) != 0) return false;
+    *rest = text_from(*rest, size);
+    return true;
+}
+
+static inline ALWAYS_INLINED bool take_number(Text *rest, const char *key, uint64_t min,
+                                              uint64_t max, uint64_t *number) {
+    return take_key(rest, key) && text_take_number(rest, number) && *number >= min &&
+           *number <= max;
+}
+
+static bool take_rules(Text *rest, CoreRules *rules) {
+    uint64_t rows, columns, four, goal;
+    if (!take_number(rest, " size=", CORE_MIN_SIDE, CORE_MAX_SIDE, &rows) ||
+        !take_number(rest, "x", CORE_MIN_SIDE, CORE_MAX_SIDE, &columns) ||
+        !take_number(rest, " four=", 0, 100, &four) ||
+        !take_number(rest, " goal=", 4, UINT64_MAX, &goal))
+        return false;
+    *rules = (CoreRules){(uint8_t)rows, (uint8_t)columns, (uint8_t)four, notation_tile(goal)};
+    return rules->goal != 0;
+}
+
+/* False for a damaged line. The entry points into the line. */
+static bool entry_read(Text line, Entry *entry) {
+    if (line.size < CHECK_FIELD_SIZE) return false;
+    Text rest = text_head(line, line.size - CHECK_FIELD_SIZE), digits = text_from(line, rest.size);
+    uint64_t check;
+    if (!take_key(&digits, " check=") || !text_to_number(digits, 16, &check) ||
+        !take_number(&rest, "score=", 0, UINT64_MAX, &entry->score) ||
+        !take_number(&rest, " time=", 0, ENTRY_LAST_TIME, &entry->time) ||
+        !take_number(&rest, " seed=", 0, UINT64_MAX, &entry->seed) ||
+        !take_rules(&rest, &entry->rules) || !take_key(&rest, " play="))
+        return false;
+    entry->play = text_head(rest, text_find(rest, ' '));
+    rest = text_from(rest, entry->play.size);
+    Text checked = text_head(line, (size_t)(rest.bytes - line.bytes));
+    if (check != notation_checksum(checked) || !take_key(&rest, " name=")) return false;
+    entry->name = text_trim(rest); /* it may have been corrected by hand */
+    Fault ignored;
+    return entry_check_name(entry->name, &ignored);
+}
+
+/* ---- Opening ---- */
 
 static bool fail(const ScoresFile *file, const char *cause, Fault *fault) {
     return FAIL(fault, FAULT_IO, "the scores file %s: %s", quote_path(file->path.bytes).string,
@@ -15,61 +94,61 @@ static bool fail_call(const ScoresFile *file, Fault *fault) {
     return errno == ENOMEM ? OUT_OF_MEMORY(fault) : fail(file, strerror(errno), fault);
 }
 
-/* ---- Opening ---- */
-
 static bool find_path(Buffer *path, const ScoresPlace *place, Fault *fault) {
-    const char *data = getenv("XDG_DATA_HOME"), *home = getenv("HOME");
+    const char *base, *rest;
     if (place->scratch || place->path)
         buffer_printf(path, "%s", place->scratch ? "(temporary)" : place->path);
-    else if (data && data[0] == '/')
-        buffer_printf(path, "%s/2048-engine/scores", data);
-    else if (home && home[0])
-        buffer_printf(path, "%s/.local/share/2048-engine/scores", home);
+    else if (system_data_folder(&base, &rest))
+        buffer_printf(path, "%s%s/2048-engine/scores", base, rest);
+    else if (base)
+        return FAIL(fault, FAULT_IO, "scores have no place: set %s, or use --scores FILE", base);
     else
-        return FAIL(fault, FAULT_IO, "scores have no place: set HOME, or use --scores FILE");
+        return FAIL(fault, FAULT_IO, "scores are kept in a file, and this system has no files");
     return !path->failed || OUT_OF_MEMORY(fault);
 }
 
-/* A failure shows when the file is opened. */
-static void make_folders(char *path) {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (mkdir(path, 0700) == 0) io_sync_folder_of(path);
-        *slash = '/';
-    }
-}
-
-static int open_scratch(ScoresPlace *place) {
-    if (!place->scratch_file) place->scratch_file = tmpfile();
-    return place->scratch_file ? io_private(dup(fileno(place->scratch_file))) : -1;
-}
-
-void scores_release(ScoresPlace *place) {
-    if (place->scratch_file) fclose(place->scratch_file);
-    place->scratch_file = NULL;
+/* An editor may put another file at the path while we wait for the lock. An entry that was added to
+ * the old file would be lost, so then this starts again. */
+static bool open_and_lock(ScoresFile *file, bool to_write, Fault *fault) {
+    const char *path = file->path.bytes;
+    FileStatus named, locked;
+    do {
+        if (path_status(path, &named) && named.kind == KIND_OTHER)
+            return fail(file, "not an ordinary file", fault);
+        file_close(file->file);
+        file->file = file_open(path, to_write ? OPEN_APPEND : OPEN_READ);
+        if (file->file == NO_FILE) return (errno == ENOENT && !to_write) || fail_call(file, fault);
+        if (!file_lock(file->file, to_write ? LOCK_EXCLUSIVE : LOCK_SHARED) ||
+            !file_status(file->file, &locked))
+            return fail_call(file, fault);
+    } while (!path_status(path, &named) || !file_is_same(&named, &locked));
+    return true;
 }
 
 bool scores_open(ScoresFile *file, ScoresPlace *place, bool to_write, Fault *fault) {
-    *file = (ScoresFile){.fd = -1, .lines = {.limit = LINES_MAX_SIZE}};
+    *file = (ScoresFile){
+        .file = NO_FILE, .scratch = place->scratch, .lines = {.limit = LINES_MAX_SIZE}};
     if (!find_path(&file->path, place, fault)) return false;
-    if (to_write && !place->scratch && !place->path) make_folders(file->path.bytes);
-    int flags = O_NONBLOCK | (to_write ? O_RDWR | O_CREAT | O_APPEND : O_RDONLY);
-    file->fd = place->scratch ? open_scratch(place) : io_open(file->path.bytes, flags);
-    if (file->fd < 0) return (errno == ENOENT && !to_write) || fail_call(file, fault);
-
-    struct stat status;
-    if (fstat(file->fd, &status) == 0 && !S_ISREG(status.st_mode))
-        return fail(file, "not an ordinary file", fault);
-    struct flock lock = {.l_type = (short)(to_write ? F_WRLCK : F_RDLCK), .l_whence = SEEK_SET};
-    while (fcntl(file->fd, F_SETLKW, &lock) != 0)
-        if (errno != EINTR) return fail_call(file, fault);
-    return lseek(file->fd, 0, SEEK_SET) == 0 || fail_call(file, fault);
+    if (place->scratch) {
+        if (place->scratch_file <= 0) place->scratch_file = file_open_temporary();
+        file->file = place->scratch_file;
+    } else {
+        if (to_write && !place->path) path_make_folders(file->path.bytes);
+        if (!open_and_lock(file, to_write, fault)) return false;
+        if (file->file == NO_FILE) return true;
+    }
+    return (file->file != NO_FILE && file_rewind(file->file)) || fail_call(file, fault);
 }
 
 void scores_close(ScoresFile *file) {
-    io_close(file->fd);
+    if (!file->scratch) file_close(file->file);
     buffer_free(&file->path);
     lines_free(&file->lines);
+}
+
+void scores_release(ScoresPlace *place) {
+    if (place->scratch_file > 0) file_close(place->scratch_file);
+    place->scratch_file = 0;
 }
 
 /* ---- Reading ---- */
@@ -83,36 +162,35 @@ static bool read_header(ScoresFile *file, Text line, Fault *fault) {
         file->torn_header_size = line.size;
         return true;
     }
-    return fail(file,
-                text_take(&version, SCORES_HEADER_START) ? "its format needs a newer 2048-engine"
-                                                         : "its first line is not '" SCORES_HEADER
-                                                           "'",
-                fault);
+    if (text_take(&version, SCORES_HEADER_START))
+        return fail(file, "its format needs a newer 2048-engine", fault);
+    return fail(file, "its first line is not '" SCORES_HEADER "'", fault);
 }
 
 static bool read_piece(ScoresFile *file, Fault *fault) {
-    ssize_t size = file->fd < 0 ? 0 : io_read(file->fd, file->piece, sizeof file->piece);
+    ptrdiff_t size =
+        file->file == NO_FILE ? 0 : file_read(file->file, file->piece, sizeof file->piece);
     if (size < 0) return fail_call(file, fault);
     lines_feed(&file->lines, (Text){file->piece, (size_t)size});
     return true;
 }
 
 ScoresEvent scores_next(ScoresFile *file, Entry *entry, Fault *fault) {
-    for (bool sound = true; sound;) {
+    for (bool readable = true; readable;) {
         Text line;
         LinesEvent event = lines_next(&file->lines, &line);
         if (event == LINES_END) return SCORES_END;
         if (event == LINES_HUNGRY) {
-            sound = read_piece(file, fault);
+            readable = read_piece(file, fault);
             continue;
         }
         file->ends_in_mid_line = file->lines.ended;
         if (event == LINES_TOO_LONG) line = text_of("too long to be an entry");
         Text content = text_trim(line);
         if (event == LINES_NO_MEMORY)
-            sound = OUT_OF_MEMORY(fault);
+            readable = OUT_OF_MEMORY(fault);
         else if (!file->has_header)
-            sound = content.size == 0 || read_header(file, line, fault);
+            readable = content.size == 0 || read_header(file, line, fault);
         else if (entry_read(content, entry))
             return SCORES_ENTRY;
         else
@@ -124,30 +202,29 @@ ScoresEvent scores_next(ScoresFile *file, Entry *entry, Fault *fault) {
 /* ---- Writing ---- */
 
 /* The entry's line, after whatever the file needs before it, in the file's encoding. */
-static void compose(const ScoresFile *file, const Entry *entry, off_t file_size, Buffer *bytes) {
+static void compose(const ScoresFile *file, const Entry *entry, Buffer *bytes) {
     Buffer text = {0};
     if (!file->has_header)
         buffer_add(&text, text_from(text_of(SCORES_HEADER), file->torn_header_size));
     if (!file->has_header || file->ends_in_mid_line) buffer_add(&text, text_of("\n"));
     entry_write(entry, &text);
-    bool half_a_unit = file->lines.encoding == LINES_UTF16 && file_size % 2;
-    if (half_a_unit) buffer_add(bytes, text_of("?"));
     lines_encode(&file->lines, buffer_text(&text), bytes);
     bytes->failed |= text.failed;
     buffer_free(&text);
 }
 
 bool scores_commit(ScoresFile *file, const Entry *entry, Fault *fault) {
-    off_t size = lseek(file->fd, 0, SEEK_END);
-    if (size < 0) return fail_call(file, fault);
+    FileStatus before;
+    if (!file_status(file->file, &before)) return fail_call(file, fault);
     Buffer bytes = {0};
-    if (entry) compose(file, entry, size, &bytes);
-    bool stored = bytes.failed ? OUT_OF_MEMORY(fault)
-                               : (io_write(file->fd, buffer_text(&bytes)) && io_sync(file->fd)) ||
-                                     fail_call(file, fault);
+    if (entry) compose(file, entry, &bytes);
+    bool stored = bytes.failed
+                      ? OUT_OF_MEMORY(fault)
+                      : (io_write(file->file, buffer_text(&bytes)) && file_sync(file->file)) ||
+                            fail_call(file, fault);
     buffer_free(&bytes);
-    if (stored && !file->has_header) io_sync_folder_of(file->path.bytes);
+    if (stored && !file->has_header) path_sync(file->path.bytes);
     /* If this fails too, a torn line is left, which readers skip. */
-    if (!stored) io_truncate(file->fd, size);
+    if (!stored) file_truncate(file->file, before.size);
     return stored;
 }

@@ -1,8 +1,68 @@
+/* Both `submit` and `top` read the whole file once, and keep no more of it than they will show. */
 #include "scores/ranking.h"
 
 #include "game/game.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
+
+/* ---- The calendar ---- */
+
+enum { DAY = 24 * 60 * 60, LONGEST_PERIOD = 33 * DAY };
+
+const char *const calendar_periods[] = {"day", "week", "month", "all", NULL};
+
+bool calendar_now(Seconds *now, Fault *fault) {
+    const char *fixed = system_variable("SOURCE_DATE_EPOCH");
+    *now = (Seconds)time(NULL);
+    if (!fixed || (text_to_number(text_of(fixed), 10, now) && *now <= ENTRY_LAST_TIME)) return true;
+    fault_set(fault, FAULT_BAD_ARGUMENT,
+              "SOURCE_DATE_EPOCH must be a number of seconds since 1970, not %s",
+              quote(text_of(fixed)).string);
+    fault->transient = true;
+    return false;
+}
+
+/* A number that all the moments of one period share, and that grows with time. */
+static int64_t period_number(Period period, Seconds moment) {
+    LocalDate date = clock_local_date((int64_t)moment);
+    if (period == PERIOD_MONTH) return date.year * 12 + date.month;
+    int64_t years = date.year - 1;
+    int64_t day = years * 365 + years / 4 - years / 100 + years / 400 + date.day_of_year;
+    return period == PERIOD_DAY ? day : day - date.weekday;
+}
+
+/* The first moment whose period's number is at least `number`. It is found by bisection, because
+ * mktime has no single answer where the clocks change at midnight. */
+static Seconds first_moment(Period period, int64_t number, Seconds near) {
+    Seconds low = near > LONGEST_PERIOD ? near - LONGEST_PERIOD : 0, high = near + LONGEST_PERIOD;
+    while (low < high) {
+        Seconds middle = low + (high - low) / 2;
+        if (period_number(period, middle) < number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+bool calendar_span(Period period, Span *span, Fault *fault) {
+    *span = (Span){0, UINT64_MAX};
+    if (period == PERIOD_ALL) return true;
+    Seconds now;
+    if (!calendar_now(&now, fault)) return false;
+    int64_t number = period_number(period, now);
+    *span = (Span){first_moment(period, number, now), first_moment(period, number + 1, now)};
+    return true;
+}
+
+Date calendar_date(Seconds moment) {
+    Date date = {""};
+    LocalDate local = clock_local_date((int64_t)moment);
+    snprintf(date.string, sizeof date.string, "%04d-%02d-%02d", local.year, local.month, local.day);
+    return date;
+}
 
 /* ---- Submitting ---- */
 
@@ -40,6 +100,12 @@ static bool matches(const Entry *entry, const Query *query) {
            entry->time < query->span.end && (!query->one_seed || entry->seed == query->seed);
 }
 
+/* Whether each move of the entry takes effect, and they come to its score. */
+static bool entry_replay(const Entry *entry, CoreGame *end) {
+    *end = core_new(entry->rules, entry->seed);
+    return game_replay(end, entry->play) && end->moves > 0 && end->score == entry->score;
+}
+
 static Shown *copy_entry(const Entry *entry) {
     Shown *shown = malloc(sizeof *shown + entry->play.size + entry->name.size);
     if (!shown) return NULL;
@@ -67,25 +133,26 @@ static bool insert(Ranking *ranking, const Entry *entry, uint64_t most) {
     return true;
 }
 
-/* Keeps the best entries by their stated scores. If `wary`, plays each before it gets a place. */
-static bool collect(ScoresPlace *place, const Query *query, bool wary, Ranking *ranking,
+/* Keeps the best entries by their stated scores. With `play_each`, an entry must first
+ * replay to its score. */
+static bool collect(ScoresPlace *place, const Query *query, bool play_each, Ranking *ranking,
                     Fault *fault) {
     ScoresFile file;
     Entry entry;
     CoreGame end;
     ScoresEvent event = SCORES_FAULT;
     memset(ranking, 0, sizeof *ranking);
-    bool sound = scores_open(&file, place, false, fault);
-    while (sound && (event = scores_next(&file, &entry, fault)) == SCORES_ENTRY) {
+    bool readable = scores_open(&file, place, false, fault);
+    while (readable && (event = scores_next(&file, &entry, fault)) == SCORES_ENTRY) {
         if (!matches(&entry, query)) continue;
         const Shown *last = ranking->shown[query->count - 1];
         bool places = !last || entry.score > last->entry.score;
-        if (places && wary && !entry_replay(&entry, &end)) {
+        if (places && play_each && !entry_replay(&entry, &end)) {
             ranking->skipped++;
             continue;
         }
         ranking->entries++;
-        if (places) sound = insert(ranking, &entry, query->count) || OUT_OF_MEMORY(fault);
+        if (places) readable = insert(ranking, &entry, query->count) || OUT_OF_MEMORY(fault);
     }
     ranking->skipped += file.skipped;
     scores_close(&file);
@@ -100,7 +167,8 @@ static bool replay_all(Ranking *ranking) {
     return honest;
 }
 
-/* Playing only the winners is enough, unless one of them is forged. */
+/* Only the winners are played. If one of them is forged, the search starts again and plays every
+ * entry that would get a place. */
 bool ranking_top(ScoresPlace *place, const Query *query, Ranking *ranking, Fault *fault) {
     if (!collect(place, query, false, ranking, fault)) return false;
     if (replay_all(ranking)) return true;

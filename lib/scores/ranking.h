@@ -1,8 +1,35 @@
-/* Who is ahead of whom. Each size and odds has a table; a tie goes to the earlier line. */
+/* The leaderboard: where a new entry ranks, and which entries are best in a period of the local
+ * calendar. Each size and odds has a table of its own, and a tie goes to the earlier line. */
 #ifndef SCORES_RANKING_H
 #define SCORES_RANKING_H
 
 #include "scores/file.h"
+
+/* ---- The calendar ---- */
+
+typedef enum { PERIOD_DAY, PERIOD_WEEK, PERIOD_MONTH, PERIOD_ALL } Period;
+
+/* The periods' names, and then NULL. */
+extern const char *const calendar_periods[];
+
+typedef struct {
+    Seconds first, end;
+} Span;
+
+typedef struct {
+    char string[16];
+} Date;
+
+/* SOURCE_DATE_EPOCH if it is set, or else the system's time. */
+bool calendar_now(Seconds *now, Fault *fault);
+
+/* The period that now is in. Weeks start on Monday. */
+bool calendar_span(Period period, Span *span, Fault *fault);
+
+/* YYYY-MM-DD. */
+Date calendar_date(Seconds moment);
+
+/* ---- Ranks ---- */
 
 enum { RANKING_MAX_SHOWN = 1000 };
 

@@ -1,16 +1,11 @@
-#include "tools/session.h"
-
-#include "base/conveyor.h"
+/* The engine's main loop. It reads commands from files or standard input, runs them, and writes the
+ * replies to standard output whenever it is about to wait for more. */
 #include "base/flags.h"
-#include "base/suggest.h"
 #include "commands/commands.h"
 #include "replay/record.h"
 #include "search/playout.h"
 #include "tools/tools.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
+#include "version.h"
 
 static const char usage[] =
     "Usage: 2048-engine [OPTION...] [FILE...|-]\n"
@@ -39,15 +34,10 @@ static const char usage[] =
     "\n"
     "Exit status: 0; 1 if any reply was err; 2 for wrong usage or a failed read or write.\n";
 
-enum { LONG_RUN = 4 << 20 };
-
 typedef struct {
     Interpreter *engine;
     Recorder *recorder; /* NULL without --record */
-    bool strict, widened;
-    bool stopped;
-    uint64_t batch_output; /* bytes written while there were lanes */
-    Conveyor conveyor;
+    bool strict, stopped;
     ExitStatus status;
 } Session;
 
@@ -59,15 +49,7 @@ static void stop(Session *session, ExitStatus status) {
 static void write_replies(void *context, Text bytes) {
     Session *session = context;
     if (session->status == EXIT_TROUBLE) return;
-    if (bytes.size >= IO_CHUNK && !session->widened) {
-        io_widen_pipe(STDOUT_FILENO);
-        session->widened = true;
-    }
-    /* A conveyor costs 2 MiB, which only a long run of steps is worth. */
-    if (session->engine->lanes && (session->batch_output += bytes.size) > LONG_RUN &&
-        bytes.size > IO_CHUNK / 8)
-        bytes = conveyor_send(&session->conveyor, STDOUT_FILENO, bytes);
-    if (!io_print(bytes)) stop(session, EXIT_TROUBLE);
+    if (!(session->engine->lanes ? io_print_bulk : io_print)(bytes)) stop(session, EXIT_TROUBLE);
 }
 
 static void answer(Session *session, LinesEvent event, Text line, uint64_t number) {
@@ -86,7 +68,7 @@ static void flush(Session *session) {
     if (session->recorder && !record_flush(session->recorder)) stop(session, EXIT_TROUBLE);
 }
 
-static void run_stream(Session *session, int fd, const char *name) {
+static void run_stream(Session *session, File file, const char *name) {
     static char piece[IO_CHUNK];
     Lines lines = {.limit = LINES_MAX_SIZE};
     while (!session->stopped) {
@@ -99,7 +81,7 @@ static void run_stream(Session *session, int fd, const char *name) {
         /* Replies go out before each wait, and no sooner. */
         flush(session);
         if (event == LINES_END || session->stopped) break;
-        ssize_t size = io_read(fd, piece, sizeof piece);
+        ptrdiff_t size = file_read(file, piece, sizeof piece);
         if (size < 0)
             stop(session, io_complain("cannot read %s: %s", name, strerror(errno)));
         else
@@ -128,17 +110,18 @@ static ExitStatus complain_of_file(const char *path) {
 static void run_file(Session *session, const char *path) {
     if (strcmp(path, "-") == 0) {
         session->engine->source = NULL;
-        if (isatty(STDIN_FILENO))
-            io_write(STDERR_FILENO, text_of(ENGINE_NAME " " ENGINE_VERSION ": type 'help' for the "
-                                                        "commands, or 'new 42' to start a game\n"));
-        run_stream(session, STDIN_FILENO, "standard input");
+        if (file_is_terminal(STANDARD_INPUT))
+            io_write(STANDARD_ERROR,
+                     text_of(ENGINE_NAME " " ENGINE_VERSION ": type 'help' for the "
+                                         "commands, or 'new 42' to start a game\n"));
+        run_stream(session, STANDARD_INPUT, "standard input");
         return;
     }
-    int fd = io_open(path, O_RDONLY);
-    if (fd < 0) stop(session, complain_of_file(path));
+    File file = file_open(path, OPEN_READ);
+    if (file == NO_FILE) stop(session, complain_of_file(path));
     session->engine->source = path;
-    run_stream(session, fd, path);
-    io_close(fd);
+    run_stream(session, file, path);
+    file_close(file);
 }
 
 ExitStatus session_main(char **arguments, Settings settings) {
@@ -161,7 +144,7 @@ ExitStatus session_main(char **arguments, Settings settings) {
         return io_print(text_of(ENGINE_NAME " " ENGINE_VERSION "\n")) ? EXIT_FINE : EXIT_TROUBLE;
     /* A mistyped name is found before anything runs. */
     for (char **path = flags.operands; *path; path++)
-        if (strcmp(*path, "-") != 0 && access(*path, R_OK) != 0) return complain_of_file(*path);
+        if (strcmp(*path, "-") != 0 && !path_is_readable(*path)) return complain_of_file(*path);
 
     settings.threads = (int)threads;
     Drain output = {write_replies, &session};
@@ -177,7 +160,6 @@ ExitStatus session_main(char **arguments, Settings settings) {
     } else {
         session.status = EXIT_TROUBLE;
     }
-    conveyor_free(&session.conveyor);
     interpreter_destroy(session.engine);
     return session.status;
 }

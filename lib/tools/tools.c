@@ -1,3 +1,4 @@
+/* The tools that a first argument can name. */
 #include "tools/tools.h"
 
 const Tool tools[] = {

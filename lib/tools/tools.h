@@ -1,4 +1,4 @@
-/* The subcommands. Each takes the NULL-ended arguments after its name. */
+/* The program's command lines. Each takes the NULL-ended arguments after its name. */
 #ifndef TOOLS_TOOLS_H
 #define TOOLS_TOOLS_H
 
@@ -15,5 +15,8 @@ typedef struct {
 extern const Tool tools[];
 
 ToolMain verify_main, match_main, report_main, bench_main;
+
+/* The engine itself, which runs when no tool is named. */
+ToolMain session_main;
 
 #endif

@@ -61,7 +61,7 @@ static inline bool is_laborious(Text line) {
 static inline Interpreter *engine_with_scores(Text bytes, Buffer *reply) {
     int fd = memfd_create("scores", 0);
     CHECK(io_write(fd, bytes));
-    Settings settings = {.scores = {.scratch = true, .scratch_file = fdopen(fd, "r+")}};
+    Settings settings = {.scores = {.scratch = true, .scratch_file = fd}};
     return interpreter_create(settings, (Drain){collect, reply});
 }
 

@@ -25,7 +25,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     CHECK(!readable || (succeeds(engine, "submit Zoë") && strstr(reply.bytes, "\"added\":0")));
 
     Buffer after = {0};
-    int fd = fileno(engine->settings.scores.scratch_file);
+    int fd = engine->settings.scores.scratch_file;
     CHECK(lseek(fd, 0, SEEK_SET) == 0 && io_read_all(fd, &after));
     CHECK(readable ? after.size >= size : after.size == size);
     CHECK(text_equals(text_head(buffer_text(&after), size), before));

@@ -30,7 +30,7 @@ static uint64_t make_list(char *list, bool forcing, CoreGame *positions) {
 
 static void play_a_list(void) {
     static CoreGame positions[LONGEST_LIST + 1];
-    char list[LONGEST_LIST * MOVES_FORCED_SIZE + 2];
+    char list[LONGEST_LIST * NOTATION_MAX_MOVE_SIZE + 2];
     Fault fault;
     positions[0] = kept[now];
     uint64_t moves = make_list(list, random_below(2), positions);
@@ -43,7 +43,7 @@ static void play_a_list(void) {
 }
 
 static void export_leads_here(void) {
-    static char list[COUNT_OF(kept) * MOVES_FORCED_SIZE];
+    static char list[COUNT_OF(kept) * NOTATION_MAX_MOVE_SIZE];
     static Game copy;
     Fault fault;
     size_t size = game_write_moves(&game, &(uint64_t){0}, list, sizeof list);
