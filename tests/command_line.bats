@@ -25,7 +25,7 @@ load helpers
 @test "--help goes to standard output, and names every option of the man page" {
     run -0 --separate-stderr "$ENGINE" --help
     local option options
-    options=$(sed -n '/^\.SH OPTIONS/,/^\.SH T/s/\\-/-/gp' "$ROOT/lib/2048-engine.6" | grep -oE -- '--[a-z]+')
+    options=$(sed -n '/^\.SH OPTIONS/,/^\.SH T/s/\\-/-/gp' "$ROOT/lib/man/2048-engine.6" | grep -oE -- '--[a-z]+')
     for option in $options; do contains "$output" "  $option "; done
 }
 
@@ -51,6 +51,16 @@ refused() {
     refused "from 1 to 256, not '0'" --threads 0
     refused 'a\x1b[2Jb' $'a\033[2Jb'
     refused 'options only' bench now
+}
+
+@test "the words that people try first lead to the command that they mean" {
+    local pair
+    for pair in save:export load:new print:board play:new show:board score:status start:new \
+        RESTART:new leaderboard:top q:quit exit:quit mvoe:move; do
+        fails unknown-command "did you mean '${pair#*:}'?" "${pair%:*}"
+    done
+    fails bad-argument "did you mean 'depth=3'?" 'new 1' 'hint 3'
+    fails bad-argument "did you mean 'size=5'?" 'new 1 5'
 }
 
 @test "at a terminal, one line on standard error points to help" {

@@ -13,11 +13,52 @@ load helpers
     done
 }
 
+@test "a board is read as Python, NumPy, JAX, PyTorch and JSON print it, as values or as exponents" {
+    local form values exponents
+    for form in '[[A, B, 0], [0, C, 0]]' '[[A B 0] [0 C 0]]' '[(A, B, 0), (0, C, 0),]' \
+        '[A, B, 0] [0, C, 0]' '[A, B, 0], [0, C, 0]' '[[[A, B, 0], [0, C, 0]]]' 'A,B,0/0,C,0' \
+        '[A,B,0,0,C,0] size=2x3' '[[A.000, B., 0.0], [0.000e+00, C, 0e0]]' \
+        '[[np.int64(A), np.int64(B), np.int64(0)], [np.float32(0.0), np.uint8(C), 0]]' \
+        '[array([A, B, 0]), array([0, C, 0], dtype=uint8)]' 'array([A, B, 0]) array([0, C, 0])' \
+        'array([[A, B, 0],        [0, C, 0]], shape=(2, 3), dtype=int16)' \
+        'Array([[A, B, 0], [0, C, 0]], dtype=int32, weak_type=True)' \
+        "tensor([[A., B., 0.], [0., C., 0.]], device='cuda:0', grad_fn=<AddBackward0>)" \
+        '[[tensor(A), Array(B, dtype=int32), tensor(0)], [0, tensor(C.), 0]]'; do
+        values=$(sed 's/\bA\b/1024/; s/\bB\b/2048/; s/\bC\b/2/' <<<"$form")
+        exponents=$(sed 's/\bA\b/10/; s/\bB\b/11/; s/\bC\b/1/' <<<"$form")
+        same "$form $(ask "new board=$values four=0 # (x)")" \
+            "$form ok board=1024,2048,0/0,2,0 score=0 moves=0 state=won legal=LRD seed=0"
+        same "$form $(field board "$(ask "new cells=$exponents")")" "$form 1024,2048,0/0,2,0"
+    done
+    contains "$(ask 'new board=[[2.048e+03 2.000e+00] [1.073741824E9 4.000000000000000000e+00]]')" \
+        'ok board=2048,2/1073741824,4 '
+    contains "$(ask 'new cells=[10,11,1,0] play=[D]')" 'ok board=' ' moves=1 '
+}
+
+@test "a number that is not exactly a tile is named" {
+    local number
+    for number in 2.5 -2 1.3107e+05 2.0481e+03 2.0000000000000000001 2e-1 2e 1e99 4294967298 nan null 0x2; do
+        fails bad-argument "'$number' is not a tile" "new board=[[$number, 0], [0, 2]]"
+    done
+    fails bad-argument "'31' is not an exponent" 'new cells=[31,0,0,0]'
+    fails bad-argument 'values use board=' 'new cells=[2048,0,0,0]'
+}
+
+@test "a board that is pasted a row on each line is told to go on one" {
+    fails unknown-command 'a board goes on one line' 'new board=[[2, 0, 0, 0],' ' [8, 8, 4, 0]]'
+    fails unknown-command 'a board goes on one line' '8 8 4 0'
+}
+
 @test "what is not a board gets its cause" {
     fails bad-argument 'cells=' 'new board=0x1234'
     fails bad-argument 'exponents use cells=' 'new board=1,2/3,0'
-    fails bad-argument "'2.5' is not a tile" 'new board=2.5,0/0,0'
-    fails bad-argument "'-2' is not a tile" 'new board=-2,0/0,0'
+    fails bad-argument 'cells=' 'new board=EDC2BA9187621100'
+    fails bad-argument 'cells=' 'new board=0000000000000002'
+    fails bad-argument 'the board is 4x1' 'new board=[[2],[0],[0],[4]]'
+    fails bad-argument 'a row in brackets' 'new board=[0,0,[2,0]]'
+    fails bad-argument "needs a ')'" 'new board=array([2,0,0,4],[0,0,0,0])'
+    fails bad-argument 'stray bracket' 'new board=[2,0,0,4)'
+    fails bad-argument 'too many brackets' "new board=$(repeat 99 '[')2$(repeat 99 ']')"
     fails bad-argument 'a blank for a cell' 'new board=2,,0/0,0,0'
     fails bad-argument 'a blank for a cell' 'new board=2,0/0,0/'
     fails bad-argument 'differ in length: 2 cells, then 3' 'new board=[[2,0],[0,0,0]]'

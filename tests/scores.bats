@@ -178,6 +178,26 @@ forge() {
     done
 }
 
+@test "an entry goes to the file that an editor saved while the engine waited for the lock" {
+    need python3
+    [ -r /proc/locks ] || skip_without /proc/locks
+    enter Ann
+    python3 - "$SCORES" <<'END'
+import fcntl, os, shutil, subprocess, sys, time
+with open(sys.argv[1], "a") as held:
+    shutil.copy(sys.argv[1], "edited")
+    fcntl.lockf(held, fcntl.LOCK_EX)
+    engine = subprocess.Popen(os.environ["ENGINE"], stdin=subprocess.PIPE)
+    engine.stdin.write(b"new 42 play=L\nsubmit Bo\n")
+    engine.stdin.close()
+    while engine.poll() is None and f" {engine.pid} " not in open("/proc/locks").read():
+        time.sleep(0.01)
+    os.rename("edited", sys.argv[1])
+engine.wait()
+END
+    same "$(names)" 'Ann|Bo'
+}
+
 @test "eight engines at once, some killed midway, lose no acknowledged entry" {
     local rival seed pids=() stored
     for rival in {1..8}; do

@@ -48,7 +48,7 @@ typedef struct {
 static bool read_top(Text arguments, TopRequest *request, Fault *fault) {
     Option count = {.name = "N"}, period = {.name = "period"}, seed = {.name = "seed"};
     Option size = {.name = "size"}, four = {.name = "four"}, games = {.name = "games"};
-    Option *options[] = {&count, &period, &seed, &size, &four, &games, NULL};
+    Option *options[] = {&count, &size, &four, &seed, &period, &games, NULL};
     *request = (TopRequest){.query = {.count = DEFAULT_TOP, .rules = core_classic_rules()},
                             .period = PERIOD_ALL};
     Query *query = &request->query;

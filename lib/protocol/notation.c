@@ -43,7 +43,7 @@ static bool read_whole_number(Text word, uint64_t *value) {
         fraction.size--;
     if (word.size > 0 || power > 9 || fraction.size > power) return false;
     for (size_t i = 0; i < power; i++)
-        *value = *value * 10 + (i < fraction.size ? (uint8_t)fraction.bytes[i] - '0' : 0U);
+        *value = *value * 10 + (uint64_t)(i < fraction.size ? fraction.bytes[i] - '0' : 0);
     return true;
 }
 
