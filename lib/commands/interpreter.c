@@ -38,7 +38,11 @@ static bool dispatch(Interpreter *engine, Text name, Text arguments) {
     if (!command->arguments[0] && !options_at_end(arguments))
         return REJECT(&engine->fault, "%s takes no arguments, but was given %s", command->name,
                       quote(text_trim(arguments)).string);
-    return command->run(engine, arguments);
+    options_last_word.size = 0;
+    bool done = command->run(engine, arguments);
+    engine->random_word = options_last_word;
+    engine->random_seed = options_last_seed;
+    return done;
 }
 
 Answer interpreter_run(Interpreter *engine, Text line, uint64_t number) {

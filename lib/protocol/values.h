@@ -1,6 +1,8 @@
 /* Old names, until their last users have moved to options.h. */
 #include "protocol/options.h"
 #include "system/system.h"
+extern Text options_last_word;
+extern uint64_t options_last_seed;
 #define values_number options_number
 #define values_seed options_seed
 #define values_rules options_rules
@@ -9,4 +11,6 @@
 #define values_tile notation_tile
 #define VALUES_MAX_TILE NOTATION_MAX_TILE
 #define values_random_seed system_entropy
-#define commands_read_seed(engine, option, seed) options_game_seed(option, seed, &(engine)->fault)
+#define commands_read_seed(engine, option, seed)                                                   \
+    ((engine)->random_word.size = options_is_random(option),                                       \
+     options_game_seed(option, seed, &(engine)->fault))

@@ -54,7 +54,7 @@ static void add_exchange(Recorder *recorder, const Interpreter *engine, Text com
     if (answer == ANSWER_ERR) {
         expect_line(text_take_until(&reply, '\n'), text_of(""), &recorder->text);
         add(recorder, "\n");
-    } else if (engine->command->varies) {
+    } else if (engine->command->stability == REPLY_ALL_VARIES) {
         add(recorder, engine->reply.json ? "{\"ok\":true} ...\n" : "...\nok ...\n");
     } else {
         buffer_add(&recorder->text, reply);
