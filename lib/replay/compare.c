@@ -1,13 +1,13 @@
 #include "replay/compare.h"
 
 #include "replay/script.h"
-#include "replay/words.h"
 
 #include <stdlib.h>
 
 /* ---- Words ---- */
 
-enum { FEW_WORDS = 32 }; /* more are sorted, so that two long lines do not take quadratic time */
+/* A line with more words is sorted, so that comparing two long ones does not take quadratic time. */
+enum { FEW_WORDS = 32 };
 
 static int order_words(const void *first, const void *second) {
     const Text *a = first, *b = second;
@@ -44,7 +44,7 @@ static bool same_but_for_blanks(Text a, Text b) {
     }
 }
 
-/* Partial lines nearly always keep the reply's order, which needs no look-up. */
+/* A partial line nearly always has its words in the reply's order, and then one pass will do. */
 static bool found_in_order(Words given, Words found) {
     Text word = words_take(&given);
     for (Text next; word.size > 0 && (next = words_take(&found)).size > 0;)
@@ -73,8 +73,9 @@ bool compare_line(Comparer *comparer, Text expected, Text actual) {
 
 /* ---- Replies ---- */
 
-/* As a shell matches `*`: after a mismatch, the latest gap takes one more line. The mismatch that
- * is kept is the one furthest into what was expected, between lines of one kind if possible. */
+/* Gaps are matched as a shell matches `*`: after a mismatch, go back to the latest gap, let it take
+ * one more line, and try again. If all tries fail, report the one that got furthest through the
+ * expected lines, and among those prefer a mismatch between two lines of the same kind. */
 bool compare_reply(Comparer *comparer, Text expected, Text actual, Mismatch *mismatch) {
     if (text_equals(expected, actual)) return true;
     Text after_gap = {0}, gap_end = {0};

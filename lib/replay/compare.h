@@ -1,21 +1,22 @@
-/* Whether a reply is what a replay file expects. */
+/* Decides whether a reply is what a replay file expects. replays/README.md has the rules. */
 #ifndef REPLAY_COMPARE_H
 #define REPLAY_COMPARE_H
 
 #include "base/buffer.h"
 
-/* The words of one line, to look others up in. Zeroed, it is ready. If memory runs out, then
- * `words.failed` is set, and no answer since counts. */
+/* Scratch space, which starts zeroed. If memory runs out, `words.failed` is set, and the answers
+ * given since then are not to be trusted. */
 typedef struct {
     Buffer words;
 } Comparer;
 
+/* The first takes in the words of a line, and the second looks one up among them. */
 void compare_load(Comparer *comparer, Text line);
 bool compare_has(const Comparer *comparer, Text word);
 
 bool compare_line(Comparer *comparer, Text expected, Text actual);
 
-/* Where two replies part. A side that has no line there has NULL bytes. */
+/* The lines at which two replies differ. A side that has run out of lines has NULL bytes. */
 typedef struct {
     Text expected, actual;
 } Mismatch;

@@ -1,7 +1,7 @@
 #include "replay/record.h"
 
 #include "commands/commands.h"
-#include "replay/expect.h"
+#include "replay/update.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -36,60 +36,61 @@ bool record_open(Recorder *recorder, const char *path, bool json, Drain output) 
 }
 
 static void hold(void *recorder, Text bytes) {
-    buffer_add(&((Recorder *)recorder)->replies, bytes);
+    buffer_add(&((Recorder *)recorder)->reply, bytes);
 }
 
 Drain record_drain(Recorder *recorder) { return (Drain){hold, recorder}; }
 
 /* ---- Exchanges ---- */
 
-static void add_exchange(Recorder *recorder, const Interpreter *engine, Text command, Answer answer,
-                         Text reply) {
-    if (answer == ANSWER_ERR && expect_was_mishap(engine)) {
-        add_line(recorder, "# Left out, since it failed for a reason of that moment: ", command);
+/* Returns the command with the seed that `random` got, and makes the reply fit that command. */
+static Text pin_seed(Recorder *recorder, Text command) {
+    Text reply = text_head(buffer_text(&recorder->reply), recorder->reply.size - 1);
+    Text field = words_find(reply, text_of("seed")), digits = words_value(field);
+    uint64_t seed = 0;
+    text_take(&digits, "\"");
+    text_take_number(&digits, &seed);
+    /* `batch` tells its seed, in its last field, only when it was asked for a random one. */
+    if (text_is(words_first(command), "batch")) {
+        recorder->reply.size = (size_t)(field.bytes - reply.bytes) - 1;
+        buffer_add(&recorder->reply, text_of(words_of(reply).json ? "}\n" : "\n"));
+    }
+    expect_pin_seed(command, seed, &recorder->pinned);
+    return buffer_text(&recorder->pinned);
+}
+
+static void add_exchange(Recorder *recorder, const Interpreter *engine, Text line, Answer answer) {
+    bool random = expect_find_random(line).size > 0;
+    /* Whether a forced spawn finds its cell empty depends on the seed. */
+    bool by_chance = random && text_find(line, '@') < line.size;
+    if (answer == ANSWER_ERR && (engine->fault.mishap || by_chance)) {
+        add_line(recorder, "# Left out, since it failed for a reason of that moment: ", line);
         return;
     }
-    add_line(recorder, "> ", command);
     recorder->has_command = true;
+    add_line(recorder, "> ", random && answer == ANSWER_OK ? pin_seed(recorder, line) : line);
+    const Buffer *reply = &recorder->reply;
     if (answer == ANSWER_ERR) {
-        expect_line(text_take_until(&reply, '\n'), text_of(""), &recorder->text);
+        expect_error(text_head(buffer_text(reply), reply->size - 1), &recorder->text);
         add(recorder, "\n");
-    } else if (engine->command->stability == REPLY_ALL_VARIES) {
-        add(recorder, engine->reply.json ? "{\"ok\":true} ...\n" : "...\nok ...\n");
+    } else if (commands_find(words_first(line))->stability == REPLY_ALL_VARIES) {
+        buffer_add(&recorder->text, expect_success(engine->reply.json));
     } else {
-        buffer_add(&recorder->text, reply);
+        buffer_add(&recorder->text, buffer_text(reply));
     }
-}
-
-static Text take_reply(Recorder *recorder, Interpreter *engine) {
-    reply_flush(&engine->reply);
-    size_t start = recorder->recorded;
-    recorder->recorded = recorder->replies.size;
-    return text_from(buffer_text(&recorder->replies), start);
-}
-
-/* A number gets another reply than `random` does, so the engine is asked again, in private.
- * Both commands that take a seed start afresh, so that changes nothing. */
-static void add_pinned(Recorder *recorder, Interpreter *engine, Answer first_answer) {
-    size_t held = recorder->replies.size;
-    Text command = buffer_text(&recorder->pinned);
-    Answer answer = interpreter_run(engine, command, 1);
-    Text reply = take_reply(recorder, engine);
-    recorder->replies.failed |= answer != first_answer; /* which only a lack of memory explains */
-    if (!recorder->replies.failed) add_exchange(recorder, engine, command, answer, reply);
-    recorder->replies.size = recorder->recorded = held;
 }
 
 bool record_line(Recorder *recorder, Interpreter *engine, Text line, Answer answer) {
-    Text reply = take_reply(recorder, engine);
+    reply_flush(&engine->reply);
+    if (recorder->reply.failed) return fail(recorder, ENOMEM);
+    buffer_add(&recorder->replies, buffer_text(&recorder->reply));
     if (!line.bytes)
         add(recorder, "# Left out: a line that was too long to keep.\n");
     else if (answer == ANSWER_NONE)
         add_line(recorder, "", line);
-    else if (!expect_pin_seed(engine, line, &recorder->pinned))
-        add_exchange(recorder, engine, line, answer, reply);
-    else if (!recorder->pinned.failed)
-        add_pinned(recorder, engine, answer);
+    else
+        add_exchange(recorder, engine, line, answer);
+    recorder->reply.size = 0;
 
     if (recorder->replies.failed || recorder->pinned.failed) return fail(recorder, ENOMEM);
     return (recorder->text.size + recorder->replies.size < IO_CHUNK && !recorder->text.failed) ||
@@ -107,15 +108,16 @@ bool record_flush(Recorder *recorder) {
     }
     recorder->size += (off_t)recorder->text.size;
     recorder->output.take(recorder->output.context, buffer_text(&recorder->replies));
-    recorder->text.size = recorder->replies.size = recorder->recorded = 0;
+    recorder->text.size = recorder->replies.size = 0;
     return true;
 }
 
 bool record_close(Recorder *recorder) {
-    /* A replay needs a command, and the end of input is as good as this one. */
+    /* A replay must have a command, and `quit` does what the end of input did. */
     if (!recorder->has_command) add(recorder, "> quit\nok\n");
     bool written = record_flush(recorder) && (io_sync(recorder->fd) || fail(recorder, errno));
     io_close(recorder->fd);
+    buffer_free(&recorder->reply);
     buffer_free(&recorder->replies);
     buffer_free(&recorder->text);
     buffer_free(&recorder->pinned);

@@ -1,5 +1,6 @@
-/* Writes a live conversation to a replay file. It stands between the interpreter and the output,
- * and holds each reply back until the file has it. Its failures are complained of. */
+/* Writes a live conversation to a replay file. The recorder stands between the interpreter and the
+ * output, and holds each reply back until the file has it, so a kill loses nothing that was
+ * answered. A function that returns false has said why on standard error. */
 #ifndef REPLAY_RECORD_H
 #define REPLAY_RECORD_H
 
@@ -10,9 +11,10 @@ typedef struct {
     int fd;
     off_t size; /* of the file, which ends with a whole reply */
     Drain output;
-    Buffer replies, text; /* not yet passed on, and not yet written */
-    size_t recorded;      /* how much of `replies` is in `text` */
-    Buffer pinned;
+    Buffer reply;   /* to the latest line */
+    Buffer replies; /* recorded, but not yet passed on */
+    Buffer text;    /* not yet written to the file */
+    Buffer pinned;  /* the latest command, with a number in place of `random` */
     bool has_command, failed;
 } Recorder;
 
@@ -22,7 +24,7 @@ bool record_open(Recorder *recorder, const char *path, bool json, Drain output);
 /* The drain to give the interpreter. */
 Drain record_drain(Recorder *recorder);
 
-/* After each line that the interpreter was given. One that it skipped has NULL bytes. */
+/* Call after each line that the interpreter was given; with NULL bytes if it skipped the line. */
 bool record_line(Recorder *recorder, Interpreter *engine, Text line, Answer answer);
 
 /* Writes to the file, and then passes the replies on. */

@@ -1,10 +1,9 @@
 #include "replay/replay.h"
 
-#include "replay/expect.h"
-#include "replay/foreign.h"
-#include "replay/tally.h"
+#include "protocol/values.h"
+#include "replay/explain.h"
+#include "replay/other_engine.h"
 #include "replay/update.h"
-#include "replay/words.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -12,13 +11,12 @@
 typedef struct {
     const ReplayOptions *options;
     ReplayResult result;
-    Interpreter *engine; /* NULL if it is the foreign one that answers */
-    Foreign *foreign;
+    Interpreter *engine; /* one of these two is NULL */
+    OtherEngine *other;
     Buffer reply, pinned;
     Comparer comparer;
     Update update;
-    Diff diff;
-    Tally tally;
+    Explainer explainer;
     uint64_t rewritten;
 } Run;
 
@@ -28,7 +26,7 @@ static bool give_up(Run *run, uint64_t line, const char *cause) {
     return REJECT(&run->result.trouble, "%s", cause);
 }
 
-/* ---- Asking: each leaves the answer in `reply`, or is false and ends the run ---- */
+/* ---- Asking. Each function leaves the answer in `reply`, or returns false to end the run. ---- */
 
 static void collect(void *reply, Text bytes) { buffer_add(reply, bytes); }
 
@@ -39,29 +37,30 @@ static bool ask_ours(Run *run, Text command, uint64_t line) {
                         ? interpreter_run_skipped(engine, LINES_TOO_LONG, line)
                         : interpreter_run(engine, command, line);
     reply_flush(&engine->reply);
-    if (answer == ANSWER_ERR && expect_was_mishap(engine))
+    if (answer == ANSWER_ERR && engine->fault.mishap)
         return give_up(run, line, engine->fault.message);
     return !run->reply.failed;
 }
 
-/* Replies that depend on a seed can only be written down together with it. */
+/* A reply that depends on a seed can be written down only together with that seed. */
 static bool ask_to_update(Run *run, const Exchange *exchange) {
-    if (!ask_ours(run, exchange->command, exchange->number)) return false;
-    if (!expect_pin_seed(run->engine, exchange->command, &run->pinned)) return true;
-    diff_place(&run->diff, exchange->number);
-    buffer_printf(&run->result.report, "'random' is now the seed %" PRIu64 "\n",
-                  run->engine->random_seed);
-    update_replace(&run->update, exchange->command, buffer_text(&run->pinned));
-    return !run->pinned.failed && ask_ours(run, buffer_text(&run->pinned), exchange->number);
+    Text command = exchange->command;
+    if (expect_find_random(command).size > 0) {
+        uint64_t seed = values_random_seed();
+        if (!expect_pin_seed(command, seed, &run->pinned)) return false;
+        explain_place(&run->explainer, exchange->number);
+        buffer_printf(&run->result.report, "'random' is now the seed %" PRIu64 "\n", seed);
+        command = buffer_text(&run->pinned);
+        update_replace(&run->update, exchange->command, command);
+    }
+    return ask_ours(run, command, exchange->number);
 }
 
-static bool ask_foreign(Run *run, const Exchange *exchange) {
-    run->reply.size = 0;
-    ExitStatus status = foreign_ask(run->foreign, exchange->command, &run->reply);
+static bool ask_other(Run *run, const Exchange *exchange) {
+    ExitStatus status = other_ask(run->other, exchange->command, &run->reply);
     if (status == EXIT_FINE) return !run->reply.failed;
-    if (status == EXIT_TROUBLE) return give_up(run, 0, run->foreign->why);
-    tally_end_game(&run->tally);
-    diff_no_reply(&run->diff, exchange, run->foreign->why, buffer_text(&run->reply));
+    if (status == EXIT_TROUBLE) return give_up(run, 0, run->other->why);
+    explain_no_reply(&run->explainer, exchange, run->other->why, buffer_text(&run->reply));
     run->result.status = EXIT_FAILED;
     return false;
 }
@@ -73,27 +72,28 @@ static bool starts_game(const Exchange *exchange) {
     return text_is(name, "new") || text_is(name, "batch");
 }
 
-static void on_difference(Run *run, const Exchange *exchange, Mismatch mismatch) {
-    Text reply = buffer_text(&run->reply);
-    if (run->options->update) {
-        update_reply(&run->update, &run->comparer, exchange, reply);
-        run->rewritten++;
-        return;
-    }
+static bool rewrite(Run *run, const Exchange *exchange) {
+    const char *unmarked = update_find_unmarked_command(exchange);
+    if (unmarked)
+        return give_up(run, script_line_number(exchange, unmarked), "a command with no '> ' before it");
+    update_reply(&run->update, exchange, buffer_text(&run->reply));
+    run->rewritten++;
+    return true;
+}
+
+static void report_difference(Run *run, const Exchange *exchange, Mismatch mismatch) {
     run->result.status = EXIT_FAILED;
-    if (!tally_difference(&run->tally, exchange->number)) return;
-    diff_mismatch(&run->diff, &run->comparer, exchange, reply, mismatch);
-    run->diff.comment.size = 0; /* once is enough */
-    if (run->engine && run->engine->random_word.size > 0)
+    if (explain_difference(&run->explainer, exchange, buffer_text(&run->reply), mismatch) &&
+        run->engine && expect_find_random(exchange->command).size > 0)
         buffer_printf(&run->result.report,
                       "  'random' is a new seed each time; --update picks one\n");
 }
 
 static bool run_exchange(Run *run, const Exchange *exchange) {
     bool starts = starts_game(exchange), updating = run->options->update;
-    if (starts) tally_end_game(&run->tally);
-    if (starts || exchange->comment.size > 0) run->diff.comment = exchange->comment;
-    bool answered = run->foreign ? ask_foreign(run, exchange)
+    if (starts) explain_end_game(&run->explainer);
+    if (starts || exchange->comment.size > 0) run->explainer.comment = exchange->comment;
+    bool answered = run->other ? ask_other(run, exchange)
                     : updating   ? ask_to_update(run, exchange)
                                  : ask_ours(run, exchange->command, exchange->number);
     if (!answered) return false;
@@ -101,8 +101,9 @@ static bool run_exchange(Run *run, const Exchange *exchange) {
     Mismatch mismatch;
     bool holds =
         compare_reply(&run->comparer, exchange->reply, buffer_text(&run->reply), &mismatch);
-    if (!holds) on_difference(run, exchange, mismatch);
-    run->diff.before = text_head(exchange->reply, holds ? exchange->reply.size : 0);
+    if (!holds && updating) return rewrite(run, exchange);
+    if (!holds) report_difference(run, exchange, mismatch);
+    run->explainer.before = text_head(exchange->reply, holds ? exchange->reply.size : 0);
     return true;
 }
 
@@ -110,29 +111,51 @@ static void run_script(Run *run, Script script) {
     const ReplayOptions *options = run->options;
     Settings settings = options->settings;
     settings.scores = (ScoresPlace){.scratch = true};
-    Foreign foreign;
-    if (!options->foreign)
+    OtherEngine other;
+    if (!options->engine)
         run->engine = interpreter_create(settings, (Drain){collect, &run->reply});
-    else if (foreign_start(&foreign, options->foreign, options->timeout))
-        run->foreign = &foreign;
-    if (!run->engine && !run->foreign) {
-        give_up(run, 0, options->foreign ? strerror(errno) : "out of memory");
+    else if (other_start(&other, options->engine, options->timeout))
+        run->other = &other;
+    if (!run->engine && !run->other) {
+        give_up(run, 0, options->engine ? strerror(errno) : "out of memory");
         return;
     }
     for (Exchange exchange; script_next(&script, &exchange) && run_exchange(run, &exchange);)
         continue;
-    tally_end_file(&run->tally);
-    if (run->foreign) foreign_stop(&foreign);
-    run->foreign = NULL;
+    explain_end_file(&run->explainer);
+    if (run->other) other_stop(&other);
+    run->other = NULL;
     interpreter_destroy(run->engine);
+}
+
+static Text decode(Text bytes, Lines *encoding, Buffer *storage) {
+    *encoding = (Lines){0};
+    if (bytes.size >= 2) lines_feed(encoding, text_head(bytes, 2));
+    lines_free(encoding);
+    if (encoding->encoding != LINES_UTF16) return bytes;
+    Utf16 decoder = encoding->utf16;
+    while (bytes.size > 0 && buffer_reserve(storage, bytes.size / 2 + 8))
+        storage->size += unicode_from_utf16(&decoder, &bytes, storage->bytes + storage->size,
+                                            storage->capacity - storage->size);
+    if (decoder.has_byte || decoder.surrogate) buffer_add(storage, text_of("\xFF"));
+    return buffer_text(storage);
+}
+
+static bool encode(const Lines *encoding, Text text, Buffer *out) {
+    Text rest = text;
+    for (size_t size; (size = unicode_decode(rest, &(uint32_t){0})) > 0;)
+        rest = text_from(rest, size);
+    if (encoding->encoding == LINES_UTF16 && rest.size > 0) return false;
+    lines_encode(encoding, text, out);
+    return true;
 }
 
 static void finish_update(Run *run, const Lines *encoding) {
     ReplayResult *result = &run->result;
     if (run->rewritten == 0) {
         result->report.size = 0; /* a file that passes keeps even its `random` */
-    } else if (update_finish(&run->update, encoding, &result->updated)) {
-        diff_place(&run->diff, 0);
+    } else if (encode(encoding, update_finish(&run->update), &result->updated)) {
+        explain_place(&run->explainer, 0);
         buffer_printf(&result->report, "updated %" PRIu64 " %s\n", run->rewritten,
                       run->rewritten == 1 ? "reply" : "replies");
     } else {
@@ -140,6 +163,7 @@ static void finish_update(Run *run, const Lines *encoding) {
     }
 }
 
+/* Frees a buffer. If it ever ran out of memory, the whole result is in doubt. */
 static void release(Run *run, Buffer *buffer) {
     if (buffer->failed) give_up(run, 0, "out of memory");
     buffer_free(buffer);
@@ -148,11 +172,10 @@ static void release(Run *run, Buffer *buffer) {
 ReplayResult replay_run(const char *name, Text bytes, const ReplayOptions *options) {
     Lines encoding;
     Buffer decoded = {0};
-    Text text = script_decode(bytes, &encoding, &decoded);
-    Run run = {.options = options, .update = {.rest = text}};
+    Text text = decode(bytes, &encoding, &decoded);
+    Run run = {.options = options, .update = {.rest = text, .comparer = &run.comparer}};
     ReplayResult *result = &run.result;
-    run.diff = (Diff){.file = name, .colour = options->colour, .out = &result->report};
-    run.tally = (Tally){.diff = &run.diff, .all = options->all};
+    run.explainer = (Explainer){.out = &result->report, .comparer = &run.comparer, .file = name, .colour = options->colour, .all = options->all};
 
     /* A mistake anywhere is found before any command runs. */
     const Script script = {.rest = text, .unfinished = options->update};

@@ -1,4 +1,5 @@
-/* Checks one replay, or updates it: bytes in, bytes out. It opens no file and prints nothing. */
+/* Runs one replay: sends each command to an engine, compares the reply, and explains or rewrites
+ * what differs. It takes bytes and returns bytes, so it opens no file and prints nothing. */
 #ifndef REPLAY_REPLAY_H
 #define REPLAY_REPLAY_H
 
@@ -7,10 +8,10 @@
 
 /* Zeroed, these check against our own engine. */
 typedef struct {
-    Settings settings;   /* but the leaderboard is always an empty one of the replay's own */
-    const char *foreign; /* a shell command for another engine, or NULL; see child_catch_signals */
+    Settings settings;   /* except `scores`: each replay gets an empty leaderboard */
+    const char *engine; /* a shell command for another engine, or NULL; see child_catch_signals */
     Nanoseconds timeout; /* for each of its replies */
-    bool update;         /* not with `foreign` */
+    bool update;         /* not with `engine` */
     bool all;            /* explain every difference */
     bool colour;
 } ReplayOptions;
@@ -20,7 +21,7 @@ typedef struct {
     Buffer report;  /* lines for a person, safe for a terminal */
     Buffer updated; /* if it has a size, the file's new bytes */
 
-    /* With EXIT_TROUBLE, these count and the buffers are empty. */
+    /* With EXIT_TROUBLE, these say where and why, and the buffers are empty. */
     uint64_t line; /* 0 for the whole file */
     Fault trouble;
 } ReplayResult;

@@ -1,45 +1,96 @@
-/* The replay format: a file's text as commands, each with the reply that is expected of it.
- * Everything here is a view of that text, so an update can copy what it does not change. */
+/* Reads the replay format. A file is a series of exchanges: a command, and the lines expected in
+ * reply. A line is a series of words.
+ *
+ * Nothing is copied. Every Text points into the file's text, which is how an update knows where
+ * to edit it. */
 #ifndef REPLAY_SCRIPT_H
 #define REPLAY_SCRIPT_H
 
-#include "base/lines.h"
+#include "base/text.h"
+
+/* ---- Words ----
+ *
+ * The words of a JSON line are the members of its object, such as `"score":4`. So the code that
+ * compares, explains and updates is written once for both formats. */
+
+typedef struct {
+    Text rest;
+    bool json;
+} Words;
+
+Words words_of(Text line);
+
+/* The next word; it is empty at the end. */
+Text words_take(Words *words);
+
+/* The first word, which tells the kind of line: `ok`, `err`, `slide`, `"ok":true`. */
+Text words_first(Text line);
+
+/* `score` and `4`, of `score=4` or `"score":4`. Both are empty for a word that is not a field. */
+Text words_name(Text word);
+Text words_value(Text word);
+
+/* The line's first field of that name; it is empty if there is none. */
+Text words_find(Text line, Text name);
+
+/* The value of that field. */
+Text words_field(Text line, const char *name);
+
+/* Whether the line is the last of a reply: `ok`, `err` or JSON. */
+bool words_close_reply(Text line);
+
+/* Whether the line is an error. If so, `code` is the word with its code, or empty. */
+bool words_are_error(Text line, Text *code);
+
+/* Whether the line is an entry of the leaderboard. Its name may hold a `#`, so it has no comment. */
+static inline bool words_are_entry(Text line) { return text_is(words_first(line), "entry"); }
+
+Text words_before_comment(Text line);
+
+/* A gap is an expected line of only `...`, which stands for any number of data lines. */
+static inline bool words_are_gap(Text line) { return text_is(line, "..."); }
+
+/* A partial line ends in ` ...`, and names only some of the words. The first of these two also
+ * takes that ending off. */
+bool words_take_partial(Text *line);
+static inline bool words_are_partial(Text line) { return words_take_partial(&line); }
+
+/* ---- Lines and exchanges ---- */
 
 typedef struct {
     Text whole;   /* with its ending */
-    Text content; /* without byte-order marks and outer blanks; empty if it is only a comment */
+    Text content; /* without byte-order marks, outer blanks and comment */
     Text ending;
 } ScriptLine;
 
 typedef struct {
     uint64_t number; /* of the command's line */
-    Text comment;    /* the last run of comment lines since the previous reply */
+    Text comment;    /* the block of comment lines above the command */
     Text command;
-    Text reply;  /* the whole lines after the command's, up to the last that is not a comment */
-    Text ending; /* the file's latest line ending */
+    Text reply;  /* the lines under the command, as they stand in the file */
+    Text ending; /* the line ending that the file uses here */
 } Exchange;
 
-/* Zeroed but for `rest`, and perhaps `unfinished`, it is ready. */
+/* To start reading, set `rest`, and perhaps `unfinished`, and zero the other fields. */
 typedef struct {
     Text rest;
-    bool unfinished;     /* it is to be updated, so replies may be missing */
+    bool unfinished;     /* the file is about to be updated, so replies may be missing */
     uint64_t number;     /* of the latest line taken, or of the line with the mistake */
-    const char *mistake; /* why the text is no replay, or NULL */
+    const char *mistake; /* why the text is not a replay, or NULL */
     Text comment, ending;
     bool started, quit;
 } Script;
 
-/* The file's bytes as UTF-8, held in `storage` if they were UTF-16. `encoding` is set for
- * lines_encode, and needs no freeing. */
-Text script_decode(Text bytes, Lines *encoding, Buffer *storage);
-
 /* False at the end of the text, and at a mistake. */
 bool script_next(Script *script, Exchange *exchange);
 
-/* Takes a line off an exchange's reply. Its comment, if any, is not part of its content. */
+/* Takes one line off an exchange's reply. */
 ScriptLine script_take_line(Text *reply);
 
 /* Takes lines up to the next that has content, and returns that; it is empty at the end. */
 Text script_take_expected(Text *reply);
+
+/* The number of the line that `part` of the reply is on; of its last line if `part` is NULL. */
+uint64_t script_line_number(const Exchange *exchange, const char *part);
 
 #endif

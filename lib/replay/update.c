@@ -1,7 +1,120 @@
 #include "replay/update.h"
 
-#include "replay/expect.h"
-#include "replay/words.h"
+#include "commands/commands.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+/* ---- Random seeds ---- */
+
+Text expect_find_random(Text command) {
+    Text name = text_take_word(&command), rest = words_before_comment(command);
+    if (!text_is(name, "new") && !text_is(name, "batch")) return text_head(rest, 0);
+    while (rest.size > 0) {
+        size_t size = 0;
+        while (size < rest.size && isalnum((uint8_t)rest.bytes[size]))
+            size++;
+        if (text_is(text_head(rest, size), "random")) return text_head(rest, size);
+        rest = text_from(rest, size > 0 ? size : 1);
+    }
+    return rest;
+}
+
+bool expect_pin_seed(Text command, uint64_t seed, Buffer *pinned) {
+    Text word = expect_find_random(command);
+    size_t at = (size_t)(word.bytes - command.bytes);
+    pinned->size = 0;
+    buffer_add(pinned, text_head(command, at));
+    buffer_printf(pinned, "%" PRIu64, seed);
+    buffer_add(pinned, text_from(command, at + word.size));
+    return !pinned->failed;
+}
+
+/* ---- Lines ---- */
+
+enum { MOST_WORDS = 64 }; /* more than any line of ours has */
+
+typedef struct {
+    Text words[MOST_WORDS];
+    size_t count;
+} Choice;
+
+static bool varies(Text word) {
+    return text_is(words_name(word), "date") || text_is(words_name(word), "version") ||
+           text_take(&word, "\"lines\":[{\"kind\":\"entry\""); /* which has dates inside */
+}
+
+/* Chooses the words that will be the same on another day. False if it left any out. */
+static bool choose_steady(Text line, Choice *steady) {
+    bool all = true;
+    Words words = words_of(line);
+    steady->count = 0;
+    for (Text word; steady->count < MOST_WORDS && (word = words_take(&words)).size > 0;)
+        if (varies(word))
+            all = false;
+        else
+            steady->words[steady->count++] = word;
+    return all;
+}
+
+static bool stands_for(Text word, Text old) {
+    Text name = words_name(old);
+    return name.size > 0 ? text_equals(words_name(word), name) : text_equals(word, old);
+}
+
+/* Moves the words that a partial line names to the front, in its order, and counts them. */
+static size_t choose_named(Text partial, Choice *choice) {
+    size_t chosen = 0;
+    Words given = words_of(partial);
+    for (Text old; (old = words_take(&given)).size > 0;) {
+        size_t at = chosen;
+        while (at < choice->count && !stands_for(choice->words[at], old))
+            at++;
+        if (at == choice->count) continue;
+        Text word = choice->words[at];
+        memmove(choice->words + chosen + 1, choice->words + chosen, (at - chosen) * sizeof word);
+        choice->words[chosen++] = word;
+    }
+    return chosen;
+}
+
+static void add_words(const Text *words, size_t count, bool json, Buffer *out) {
+    for (size_t i = 0; i < count; i++) {
+        buffer_add(out, text_of(i > 0 ? (json ? "," : " ") : (json ? "{" : "")));
+        buffer_add(out, words[i]);
+    }
+    if (json) buffer_add(out, text_of("}"));
+}
+
+bool expect_error(Text line, Buffer *out) {
+    Text code;
+    if (!words_are_error(line, &code)) return false;
+    add_words((Text[]){words_first(line), code}, 2, words_of(line).json, out);
+    return true;
+}
+
+/* Adds the line to expect for an actual one, with no ending. Dates and the version are left out.
+ * If it replaces a partial line, it keeps to that line's fields. */
+static void add_expected(Update *update, Text actual, Text replaced) {
+    Buffer *out = &update->text;
+    if (expect_error(actual, out)) return;
+    Choice choice;
+    bool whole = choose_steady(actual, &choice) && !update->partial;
+    if (words_take_partial(&replaced) && text_equals(words_first(replaced), words_first(actual))) {
+        Choice named = choice;
+        named.count = choose_named(replaced, &named);
+        if (named.count > 1) { /* or else it would check next to nothing */
+            choice = named;
+            whole = false;
+        }
+    }
+    if (whole) {
+        buffer_add(out, actual);
+    } else {
+        add_words(choice.words, choice.count, words_of(actual).json, out);
+        buffer_add(out, text_of(" ..."));
+    }
+}
 
 /* ---- Edits ---- */
 
@@ -23,7 +136,7 @@ static void insert_lines(Update *update, const char *at, Text lines, Text ending
     char last = update->text.bytes[update->text.size - 1];
     if (last != '\n' && last != '\r') buffer_add(&update->text, ending);
     while (lines.size > 0) {
-        expect_line(text_take_until(&lines, '\n'), text_of(""), &update->text);
+        add_expected(update, text_take_until(&lines, '\n'), text_of(""));
         buffer_add(&update->text, ending);
     }
 }
@@ -46,29 +159,51 @@ static void rewrite_line(Update *update, ScriptLine line, Text actual, Text endi
     const char *start =
         text_is_digit(words_first(actual).bytes[0]) ? line.whole.bytes : line.content.bytes;
     cut(update, (Text){start, (size_t)(line.content.bytes - start) + line.content.size});
-    expect_line(actual, line.content, &update->text);
+    add_expected(update, actual, line.content);
 }
 
 /* ---- Pairing the old lines with the actual ones ---- */
 
 static Text first_line(Text lines) { return text_take_until(&lines, '\n'); }
 
-static bool is_partial(Text line) { return words_take_partial(&line); }
-
-/* The data lines from the one that an old line stands for; none if it stands for none. */
+/* Finds the actual line that an old one should become, and returns the data lines from there on.
+ * They are empty if the old line should go. */
 static Text find_partner(Comparer *comparer, Text old, Text next_old, bool after_gap, Text data) {
-    if (after_gap || is_partial(old))
+    if (after_gap || words_are_partial(old))
         for (Text rest = data; rest.size > 0; text_take_until(&rest, '\n'))
             if (compare_line(comparer, old, first_line(rest))) return rest;
     while (after_gap && data.size > 0 &&
            !text_equals(words_first(old), words_first(first_line(data))))
         text_take_until(&data, '\n');
-    bool taken = is_partial(next_old) && compare_line(comparer, next_old, first_line(data)) &&
+    /* Leave the line for the next old one, if it suits that one and not this. */
+    bool taken = words_are_partial(next_old) && compare_line(comparer, next_old, first_line(data)) &&
                  !compare_line(comparer, old, first_line(data));
     return taken ? text_from(data, data.size) : data;
 }
 
-void update_reply(Update *update, Comparer *comparer, const Exchange *exchange, Text actual) {
+static bool is_help(const Exchange *exchange) {
+    return text_is(words_first(exchange->command), "help");
+}
+
+const char *update_find_unmarked_command(const Exchange *exchange) {
+    /* The data lines of `help` and `playout` start with a command's name too. */
+    if (is_help(exchange)) return NULL;
+    for (Text reply = exchange->reply, line; (line = script_take_expected(&reply)).size > 0;)
+        if (!words_close_reply(line) && commands_find(words_first(line)) &&
+            !words_are_partial(line) && words_field(line, "dir").size == 0)
+            return line.bytes;
+    return NULL;
+}
+
+void update_reply(Update *update, const Exchange *exchange, Text actual) {
+    /* The wording of `help` is not worth a test. The other replies that vary are, since a replay
+     * has a leaderboard of its own, but they may gain fields. */
+    const Command *command = commands_find(words_first(exchange->command));
+    update->partial = command && command->stability == REPLY_ALL_VARIES && !is_help(exchange);
+    if (is_help(exchange) && !words_are_error(first_line(actual), &(Text){0}))
+        actual = expect_success(words_of(actual).json);
+
+    Comparer *comparer = update->comparer;
     Text data = text_head(actual, actual.size - 1);
     while (data.size > 0 && data.bytes[data.size - 1] != '\n')
         data.size--;
@@ -100,15 +235,7 @@ void update_reply(Update *update, Comparer *comparer, const Exchange *exchange, 
     insert_lines(update, reply.bytes, closing, exchange->ending);
 }
 
-static bool is_utf8(Text text) {
-    for (size_t size; (size = unicode_decode(text, &(uint32_t){0})) > 0;)
-        text = text_from(text, size);
-    return text.size == 0;
-}
-
-bool update_finish(Update *update, const Lines *encoding, Buffer *out) {
+Text update_finish(Update *update) {
     buffer_add(&update->text, update->rest);
-    if (encoding->encoding == LINES_UTF16 && !is_utf8(buffer_text(&update->text))) return false;
-    lines_encode(encoding, buffer_text(&update->text), out);
-    return true;
+    return buffer_text(&update->text);
 }

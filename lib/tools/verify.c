@@ -144,7 +144,7 @@ ExitStatus verify_main(char **arguments, Settings settings) {
     uint64_t timeout = 0;
     const Flag known[] = {
         {"--update", .present = &options->update},
-        {"--engine", .string = &options->foreign},
+        {"--engine", .string = &options->engine},
         {"--timeout", .number = &timeout, .min = 1, .max = MAX_TIMEOUT_MS},
         {"--all", .present = &options->all},
         {"--tap", .present = &verify.tap},
@@ -153,12 +153,12 @@ ExitStatus verify_main(char **arguments, Settings settings) {
     Flags flags = flags_parse(arguments, known, usage);
     if (flags.done) return flags.status;
     if (flags.count == 0) return io_complain("verify needs a replay file, or a folder of them");
-    if (timeout && !options->foreign) return io_complain("--timeout goes only with --engine");
-    if (options->update && options->foreign)
+    if (timeout && !options->engine) return io_complain("--timeout goes only with --engine");
+    if (options->update && options->engine)
         return io_complain(
             "--update with --engine would write that engine's mistakes into the files; "
             "update without it, then check with it");
-    if (options->foreign && !child_catch_signals())
+    if (options->engine && !child_catch_signals())
         return io_complain("cannot start an engine: %s", strerror(errno));
     options->timeout = (Nanoseconds)(timeout ? timeout : DEFAULT_TIMEOUT_MS) * CLOCK_MILLISECOND;
     options->colour = !verify.tap && wants_colour();

@@ -1,0 +1,28 @@
+/* Talks to someone else's program over pipes. It gets the reply to a command or, if none comes,
+ * finds out why: a crash, a hang, a slow reply, a missing flush or endless output. */
+#ifndef REPLAY_OTHER_ENGINE_H
+#define REPLAY_OTHER_ENGINE_H
+
+#include "base/io.h"
+#include "replay/relay.h"
+
+typedef struct {
+    Child child;
+    Relay relay;
+    Nanoseconds timeout;
+    size_t lines; /* of the reply in hand */
+    bool has_replied;
+    char why[160];
+} OtherEngine;
+
+/* Runs a shell command. False, with errno, if not even the shell starts. */
+bool other_start(OtherEngine *other, const char *command, Nanoseconds timeout);
+
+/* Puts the reply's lines in `reply`. Any status but EXIT_FINE sets `why` and ends the
+ * conversation: EXIT_FAILED is the program's fault, and EXIT_TROUBLE means that it never ran. */
+ExitStatus other_ask(OtherEngine *other, Text command, Buffer *reply);
+
+/* Leaves none of its processes running. */
+void other_stop(OtherEngine *other);
+
+#endif
