@@ -13,6 +13,35 @@ records() {
     passes t.replay
 }
 
+# lasts OPTION... <INPUT: it is recorded, and `--update` neither changes the recording nor, given
+# only its commands, writes a file that fails.
+lasts() {
+    records "$@"
+    cp t.replay recorded.replay
+    grep '^> ' t.replay >listed.replay
+    same "$("$ENGINE" verify --update t.replay)" '0 updated, 1 passed, 0 failed'
+    cmp t.replay recorded.replay
+    contains "$("$ENGINE" verify --update listed.replay)" '1 updated'
+    passes listed.replay
+}
+
+@test "every command, in text and JSON, is recorded so that it passes and needs no update" {
+    "$PROGRAMS/support/examples" >examples
+    same "$(cut -d ' ' -f 1 examples)" "$(ask help | sed '$d' | cut -d ' ' -f 1)"
+    local example format
+    for format in text json; do
+        while read -r example; do
+            echo "$format: $example"
+            rm -rf "$HOME"
+            printf '%s\n' "format $format" "$example x=x x=x" 'new 42 play=LDRU' 'batch 4 42' "$example" >lines
+            lasts <lines
+            [[ $(tail -n 1 plain) == @(ok|'{"ok":true')* ]]
+            # For these three, a replay's own leaderboard and `version` are worth more than success.
+            [[ $example == @(submit|top|version)* ]] || cmp listed.replay recorded.replay
+        done <examples
+    done
+}
+
 @test "a conversation is written with its comments, and errors by their codes" {
     printf '# A game.\r\n  new 42 \n\nmove L # left\nmove X\nquit\nboard\n' | records
     holds t.replay '# A game.' '> new 42' "$NEW_42" '' '> move L # left' "$MOVE_L" \
@@ -35,6 +64,14 @@ records() {
     same "${#lines[@]}" 5
     contains "$(cat t.replay)" "> new size=3 seed=\"$(field seed "${lines[0]}")\" # random" \
         "> batch 2 $(field seed "${lines[2]}")" "${lines[1]}" "${lines[3]}"
+    passes t.replay
+}
+
+@test "so it is in JSON, and a failure that depends on the seed is left out" {
+    write input 'batch 2 seed=random' 'step LR' 'new random' 'move L' 'new random play=L@9,9:2' 'new 1 # random'
+    run -1 "$ENGINE" --json --record t.replay input
+    contains "${lines[0]}" '"seed":"'
+    contains "$(cat t.replay)" "${lines[1]}" "${lines[2]}" ': new random play=L@9,9:2' '> new 1 # random'
     passes t.replay
 }
 

@@ -80,6 +80,19 @@ refuses() {
         'ok name=2048-engine protocol=1 ...' '{"ok":true,"entries":1,'
 }
 
+@test "the text of help is never pinned" {
+    write t '> help' '> help move' 'move stale' 'ok stale' '> help x' '> format json' '> help'
+    updates t
+    holds t '> help' ... 'ok ...' '> help move' ... 'ok ...' '> help x' 'err bad-argument' \
+        '> format json' '{"ok":true}' '> help' '{"ok":true} ...'
+}
+
+@test "a data line that starts like a command is rewritten as any other" {
+    write t '> new board=2,4/8,0' '> playout 5 length=1' 'playout dir=L games=5' 'playout gain=9 ...' 'ok move=R'
+    updates t
+    holds <(tail -n 3 t) 'playout dir=R games=5 gain=0 moves=5' 'playout gain=0 ...' 'ok move=R'
+}
+
 # saved FORM: standard input, as some editor saves it.
 saved() {
     case $1 in
@@ -121,6 +134,7 @@ saved() {
 @test "a file is left alone where an update would lose something" {
     refuses 't:2: a merge-conflict marker' '> new 42\n<<<<<<< HEAD\n'
     refuses "t:2: a command with no '> '" '> new 42\nmove L\n'
+    refuses "t:3: a command with no '> '" '> new 42\n> playout 5\nplayout 9 seed=1\n'
     refuses 't:3: a reply with no command' '> new 42\nok\nmy notes\n'
     refuses 'UTF-16 is broken' '\xff\xfe#\0\0\xd8\n\0>\0x\0'
     SOURCE_DATE_EPOCH=soon refuses 't:1: SOURCE_DATE_EPOCH' '> top period=day\n'
