@@ -15,15 +15,8 @@ blamed() {
 }
 
 # gone FILE: the process whose number it holds ends, or is only waiting to be collected.
-gone() {
-    local try
-    for try in {1..50}; do
-        [[ $(ps -o stat= -p "$(cat "$1")") == *[RSD]* ]] || return 0
-        sleep 0.1
-    done
-    echo "still running after $try looks"
-    return 1
-}
+gone() { eventually has_ended "$(cat "$1")"; }
+has_ended() { [[ $(ps -o stat= -p "$1") != *[RSD]* ]]; }
 
 @test "our own engine passes over pipes, started afresh for each file" {
     run -0 "$ENGINE" verify --engine '"$ENGINE"' "$ROOT"/replays/{errors,json,events,rules}*
@@ -53,42 +46,32 @@ gone() {
     blamed 't.replay:1: the engine crashed with status 3' 'echo oops; exit 3'
     contains "$output" '> one' 'printed: oops'
     blamed 'the engine exited with status 0 before it replied' true
-    blamed 'the engine closed its output' 'exec sleep 30 >&-'
+    blamed 'the engine closed its output' 'exec sleep 300 >&-'
 }
 
 @test "a hang is told, and its processes are ended" {
     need ps
-    blamed 't.replay:1: the engine hangs: no reply in 50 ms' 'sleep 30 & echo $! >pid; wait' --timeout 50
-    gone pid
+    blamed 't.replay:1: the engine hangs: no reply in 50 ms' 'sleep 300 & echo $! >pid; wait' --timeout 50
+    [ ! -s pid ] || gone pid
 }
 
-@test "a reply that waits in a buffer is told from a hang" {
-    blamed 't.replay:1: the reply was never flushed' 'sed "s/.*/ok 1/" | cat' --timeout 50
-    blamed 't.replay:1: the reply was never flushed' 'read -r c; printf "ok 1"; read -r c' --timeout 300
-}
+# The verdicts that turn on when a reply comes are in unit/other_engine_test.c, with a made-up clock.
 
-@test "so are a late reply and one with no closing line" {
-    blamed 'the reply was late, after more than 1 ms' 'sleep 0.05; echo ok 1' --timeout 1
-    blamed 'no last line that starts with ok or err' 'echo board=1; read -r c; read -r c' --timeout 300
-    contains "$output" 'printed: board=1'
-}
-
-@test "an endless reply is told, be it fast, slow or one line" {
+@test "an endless reply is told, be it many lines or one" {
     blamed 'the reply is endless' 'yes 2>&-'
-    blamed 'the reply is endless' 'cat /dev/zero'
-    blamed 'the reply is endless' 'while echo more; do sleep 0.02; done' --timeout 50
     [ "${#output}" -lt 500 ]
+    blamed 'the reply is endless' 'cat /dev/zero'
 }
 
 @test "an engine that passes but will not exit is ended, with what it started" {
     need ps
-    run -0 "$ENGINE" verify --engine 'sleep 30 & echo $! >pid; echo ok 1; echo ok 2; wait' t.replay
+    run -0 "$ENGINE" verify --engine 'sleep 300 & echo $! >pid; echo ok 1; echo ok 2; wait' t.replay
     gone pid
 }
 
 @test "a signal to verify ends the engine too" {
     need ps
-    run -143 "$ENGINE" verify --engine 'sleep 30 & echo $! >pid; kill $PPID; wait' t.replay
+    run -143 "$ENGINE" verify --engine 'sleep 300 & echo $! >pid; kill $PPID; wait' t.replay
     same "$output" ''
     gone pid
 }

@@ -6,7 +6,8 @@
 
 /* ---- Words ---- */
 
-/* A line with more words is sorted, so that comparing two long ones does not take quadratic time. */
+/* A line with more words is sorted, so that comparing two long ones does not take quadratic time.
+ */
 enum { FEW_WORDS = 32 };
 
 static int order_words(const void *first, const void *second) {

@@ -14,7 +14,9 @@ enum { WIDEST_CELL = 20, BETWEEN = 3, MOST_GAMES_EXPLAINED = 10 };
 
 /* ---- Pieces ---- */
 
-static void say(const Explainer *explainer, const char *words) { buffer_add(explainer->out, text_of(words)); }
+static void say(const Explainer *explainer, const char *words) {
+    buffer_add(explainer->out, text_of(words));
+}
 
 static void paint(const Explainer *explainer, const char *colour) {
     if (explainer->colour) say(explainer, colour);
@@ -22,12 +24,15 @@ static void paint(const Explainer *explainer, const char *colour) {
 
 static void show(const Explainer *explainer, Text text, size_t most) {
     size_t end = explainer->out->size + most;
-    while (text.size > 0 && explainer->out->size < end && buffer_reserve(explainer->out, QUOTE_PIECE))
-        explainer->out->size += quote_next(&text, QUOTE_TERMINAL, explainer->out->bytes + explainer->out->size);
+    while (text.size > 0 && explainer->out->size < end &&
+           buffer_reserve(explainer->out, QUOTE_PIECE))
+        explainer->out->size +=
+            quote_next(&text, QUOTE_TERMINAL, explainer->out->bytes + explainer->out->size);
     if (text.size > 0) buffer_printf(explainer->out, "[and %zu more bytes]", text.size);
 }
 
-static void show_line(const Explainer *explainer, const char *label, const char *colour, Text line) {
+static void show_line(const Explainer *explainer, const char *label, const char *colour,
+                      Text line) {
     say(explainer, label);
     paint(explainer, colour);
     if (line.size == 0) say(explainer, line.bytes ? "(a blank line)" : "(no more lines)");
@@ -124,8 +129,8 @@ static Differing summarise(const Explainer *explainer, Mismatch mismatch) {
             show(explainer, fields.names[i], VALUE_SHOWN);
         }
         say(explainer, fields.count == 0   ? "the reply differs"
-                  : fields.count == 1 ? " differs"
-                                      : " differ");
+                       : fields.count == 1 ? " differs"
+                                           : " differ");
     }
     return fields;
 }
@@ -227,7 +232,7 @@ static bool differ(const Picture *a, const Picture *b) {
 
 /* Draws nothing, and is false, unless `expected` and `actual` are boards that differ. */
 static bool draw_pictures(const Picture *before, const Picture *expected, const Picture *actual,
-                  bool colour, Buffer *out) {
+                          bool colour, Buffer *out) {
     if (!is_board(expected) || !is_board(actual) || !differ(expected, actual)) return false;
     const Panel panels[] = {
         {"before", before, before, NULL},
@@ -254,7 +259,8 @@ static Picture picture_of_grid(Text reply) {
 }
 
 /* False if the lines have no boards to draw. */
-static bool draw_boards(const Explainer *explainer, const Exchange *exchange, Text reply, Mismatch mismatch) {
+static bool draw_boards(const Explainer *explainer, const Exchange *exchange, Text reply,
+                        Mismatch mismatch) {
     if (!mismatch.expected.bytes || !mismatch.actual.bytes) return false;
     bool grid = text_is(words_first(exchange->command), "board") && !words_of(reply).json;
     Picture expected =
@@ -284,7 +290,8 @@ static bool count_difference(Explainer *explainer, uint64_t line) {
     return explainer->explained;
 }
 
-bool explain_difference(Explainer *explainer, const Exchange *exchange, Text actual, Mismatch mismatch) {
+bool explain_difference(Explainer *explainer, const Exchange *exchange, Text actual,
+                        Mismatch mismatch) {
     if (!count_difference(explainer, exchange->number)) return false;
     explain_place(explainer, script_line_number(exchange, mismatch.expected.bytes));
     Differing fields = summarise(explainer, mismatch);

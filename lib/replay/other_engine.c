@@ -5,7 +5,6 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <sys/wait.h>
 
 /* A reply that passes either of these is taken to have no end. */
 enum { MOST_LINES = 1 << 16, MOST_BYTES = LINES_MAX_SIZE };
@@ -16,24 +15,22 @@ enum { MOST_LINES = 1 << 16, MOST_BYTES = LINES_MAX_SIZE };
 bool other_start(OtherEngine *other, const char *command, Nanoseconds timeout) {
     other->timeout = timeout;
     other->has_replied = false;
-    return relay_start_child(&other->relay, &other->child, command, MOST_BYTES);
+    return subprocess_start(&other->child, command, MOST_BYTES, true);
 }
 
-void other_stop(OtherEngine *other) {
-    child_stop(&other->child, clock_now() + GRACE);
-    relay_stop(&other->relay);
-}
+void other_stop(OtherEngine *other) { subprocess_stop(&other->child, GRACE, NULL); }
 
-static ChildEvent read_reply(OtherEngine *other, Buffer *reply, Nanoseconds deadline) {
+static SubprocessEvent read_reply(OtherEngine *other, Buffer *reply, Nanoseconds time) {
+    other->child.time_left = time;
     for (;;) {
         Text line;
-        ChildEvent event = child_read_line(&other->child, &line, deadline);
+        SubprocessEvent event = subprocess_read_line(&other->child, &line);
         reply->failed |= other->child.lines.partial.failed;
-        if (event != CHILD_OK) return event;
+        if (event != SUBPROCESS_OK) return event;
         buffer_add(reply, line);
         buffer_add(reply, text_of("\n"));
-        if (words_close_reply(line)) return CHILD_OK;
-        if (++other->lines > MOST_LINES || reply->size > MOST_BYTES) return CHILD_TOO_LONG;
+        if (words_close_reply(line)) return SUBPROCESS_OK;
+        if (++other->lines > MOST_LINES || reply->size > MOST_BYTES) return SUBPROCESS_TOO_LONG;
     }
 }
 
@@ -44,18 +41,19 @@ PRINTF_LIKE(2) static ExitStatus blame(OtherEngine *other, const char *format, .
     va_start(arguments, format);
     vsnprintf(other->why, sizeof other->why, format, arguments);
     va_end(arguments);
-    child_stop(&other->child, 0);
+    subprocess_stop(&other->child, 0, NULL);
     return EXIT_FAILED;
 }
 
 static ExitStatus blame_ending(OtherEngine *other) {
-    ChildEnd end = child_stop(&other->child, clock_now() + GRACE);
-    if (end.killed) return blame(other, "the engine closed its output before it replied");
-    if (WIFSIGNALED(end.status))
-        return blame(other, "the engine crashed with signal %d (%s)", WTERMSIG(end.status),
-                     strsignal(WTERMSIG(end.status)));
-    int status = WEXITSTATUS(end.status);
-    if (!other->has_replied && (status == CHILD_CANNOT_RUN || status == CHILD_CANNOT_FIND)) {
+    ProcessEnd end;
+    if (!subprocess_stop(&other->child, GRACE, &end))
+        return blame(other, "the engine closed its output before it replied");
+    if (end.signal)
+        return blame(other, "the engine crashed with signal %d (%s)", end.signal,
+                     signal_name(end.signal));
+    int status = end.code;
+    if (!other->has_replied && (status == PROCESS_CANNOT_RUN || status == PROCESS_CANNOT_FIND)) {
         blame(other, "the shell cannot run the command given to --engine");
         return EXIT_TROUBLE;
     }
@@ -72,41 +70,41 @@ static size_t heard_so_far(const OtherEngine *other, const Buffer *reply) {
 static ExitStatus blame_silence(OtherEngine *other, Buffer *reply) {
     int64_t limit = other->timeout / CLOCK_MILLISECOND;
     size_t heard = heard_so_far(other, reply);
-    ChildEvent event = read_reply(other, reply, clock_now() + GRACE);
-    if (event == CHILD_OK)
+    SubprocessEvent event = read_reply(other, reply, GRACE);
+    if (event == SUBPROCESS_OK)
         return blame(
-            other,
-            "the reply was late, after more than %" PRId64 " ms; --timeout sets that limit", limit);
-    if (event == CHILD_CLOSED) return blame_ending(other);
-    if (event == CHILD_TOO_LONG || heard_so_far(other, reply) > heard)
+            other, "the reply was late, after more than %" PRId64 " ms; --timeout sets that limit",
+            limit);
+    if (event == SUBPROCESS_CLOSED) return blame_ending(other);
+    if (event == SUBPROCESS_TOO_LONG || heard_so_far(other, reply) > heard)
         return blame(other, "the reply is endless: it was still coming after %" PRId64 " ms",
                      limit);
 
-    child_close_input(&other->child);
-    if (read_reply(other, reply, clock_now() + GRACE) == CHILD_OK)
+    process_close_input(&other->child.process);
+    if (read_reply(other, reply, GRACE) == SUBPROCESS_OK)
         return blame(other, "the reply was never flushed: it came only at the end of input; "
-                              "print a newline and flush after each reply");
+                            "print a newline and flush after each reply");
     if (reply->size > 0)
         return blame(other, "the reply has no last line that starts with ok or err");
     return blame(other, "the engine hangs: no reply in %" PRId64 " ms", limit);
 }
 
 ExitStatus other_ask(OtherEngine *other, Text command, Buffer *reply) {
-    Nanoseconds deadline = clock_now() + other->timeout;
     /* The line goes in one write. If it cannot be sent, reading shows why. */
     reply->size = 0;
     buffer_add(reply, command);
     buffer_add(reply, text_of("\n"));
     if (reply->failed) return blame(other, "out of memory");
-    child_send(&other->child, buffer_text(reply), deadline);
+    other->child.time_left = other->timeout;
+    subprocess_send(&other->child, buffer_text(reply));
     reply->size = other->lines = 0;
 
-    ChildEvent event = read_reply(other, reply, deadline);
-    other->has_replied |= event == CHILD_OK;
-    if (event == CHILD_OK) return EXIT_FINE;
-    if (event == CHILD_CLOSED) return blame_ending(other);
-    if (event == CHILD_TIMEOUT) return blame_silence(other, reply);
-    if (event == CHILD_INTERRUPTED) return blame(other, "interrupted");
+    SubprocessEvent event = read_reply(other, reply, other->child.time_left);
+    other->has_replied |= event == SUBPROCESS_OK;
+    if (event == SUBPROCESS_OK) return EXIT_FINE;
+    if (event == SUBPROCESS_CLOSED) return blame_ending(other);
+    if (event == SUBPROCESS_TIMEOUT) return blame_silence(other, reply);
+    if (event == SUBPROCESS_CANCELLED) return blame(other, "interrupted");
     return blame(other, "the reply is endless: it passed %d lines or %d MiB", MOST_LINES,
                  MOST_BYTES >> 20);
 }

@@ -4,11 +4,10 @@
 #define REPLAY_OTHER_ENGINE_H
 
 #include "base/io.h"
-#include "replay/relay.h"
+#include "base/subprocess.h"
 
 typedef struct {
-    Child child;
-    Relay relay;
+    Subprocess child;
     Nanoseconds timeout;
     size_t lines; /* of the reply in hand */
     bool has_replied;

@@ -3,9 +3,6 @@
 #include "commands/commands.h"
 #include "replay/update.h"
 
-#include <errno.h>
-#include <fcntl.h>
-
 static void add(Recorder *recorder, const char *string) {
     buffer_add(&recorder->text, text_of(string));
 }
@@ -25,19 +22,17 @@ static bool fail(Recorder *recorder, int cause) {
 
 bool record_open(Recorder *recorder, const char *path, bool json, Drain output) {
     *recorder = (Recorder){.path = path, .output = output, .has_command = json};
-    recorder->fd = io_open(path, O_WRONLY | O_CREAT | O_EXCL);
-    if (recorder->fd < 0 && errno == EEXIST) {
+    recorder->file = file_open(path, OPEN_NEW);
+    if (recorder->file == NO_FILE && errno == EEXIST) {
         io_complain("'%s' exists already; remove it, or record to another file", path);
         return false;
     }
-    if (recorder->fd < 0) return fail(recorder, errno);
+    if (recorder->file == NO_FILE) return fail(recorder, errno);
     if (json) add(recorder, "> format json\n{\"ok\":true}\n");
     return true;
 }
 
-static void hold(void *recorder, Text bytes) {
-    buffer_add(&((Recorder *)recorder)->reply, bytes);
-}
+static void hold(void *recorder, Text bytes) { buffer_add(&((Recorder *)recorder)->reply, bytes); }
 
 Drain record_drain(Recorder *recorder) { return (Drain){hold, recorder}; }
 
@@ -63,7 +58,7 @@ static void add_exchange(Recorder *recorder, const Interpreter *engine, Text lin
     bool random = expect_find_random(line).size > 0;
     /* Whether a forced spawn finds its cell empty depends on the seed. */
     bool by_chance = random && text_find(line, '@') < line.size;
-    if (answer == ANSWER_ERR && (engine->fault.mishap || by_chance)) {
+    if (answer == ANSWER_ERR && (engine->fault.transient || by_chance)) {
         add_line(recorder, "# Left out, since it failed for a reason of that moment: ", line);
         return;
     }
@@ -101,12 +96,12 @@ bool record_line(Recorder *recorder, Interpreter *engine, Text line, Answer answ
 
 bool record_flush(Recorder *recorder) {
     if (recorder->failed || recorder->text.failed) return fail(recorder, ENOMEM);
-    if (!io_write(recorder->fd, buffer_text(&recorder->text))) {
+    if (!io_write(recorder->file, buffer_text(&recorder->text))) {
         int cause = errno;
-        io_truncate(recorder->fd, recorder->size);
+        file_truncate(recorder->file, recorder->size);
         return fail(recorder, cause);
     }
-    recorder->size += (off_t)recorder->text.size;
+    recorder->size += recorder->text.size;
     recorder->output.take(recorder->output.context, buffer_text(&recorder->replies));
     recorder->text.size = recorder->replies.size = 0;
     return true;
@@ -115,8 +110,8 @@ bool record_flush(Recorder *recorder) {
 bool record_close(Recorder *recorder) {
     /* A replay must have a command, and `quit` does what the end of input did. */
     if (!recorder->has_command) add(recorder, "> quit\nok\n");
-    bool written = record_flush(recorder) && (io_sync(recorder->fd) || fail(recorder, errno));
-    io_close(recorder->fd);
+    bool written = record_flush(recorder) && (file_sync(recorder->file) || fail(recorder, errno));
+    file_close(recorder->file);
     buffer_free(&recorder->reply);
     buffer_free(&recorder->replies);
     buffer_free(&recorder->text);

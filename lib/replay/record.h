@@ -4,12 +4,13 @@
 #ifndef REPLAY_RECORD_H
 #define REPLAY_RECORD_H
 
+#include "base/io.h"
 #include "commands/interpreter.h"
 
 typedef struct {
     const char *path;
-    int fd;
-    off_t size; /* of the file, which ends with a whole reply */
+    File file;
+    uint64_t size; /* of the file, which ends with a whole reply */
     Drain output;
     Buffer reply;   /* to the latest line */
     Buffer replies; /* recorded, but not yet passed on */

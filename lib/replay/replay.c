@@ -1,11 +1,11 @@
 #include "replay/replay.h"
 
+#include "base/encoding.h"
 #include "protocol/values.h"
 #include "replay/explain.h"
 #include "replay/other_engine.h"
 #include "replay/update.h"
 
-#include <errno.h>
 #include <inttypes.h>
 
 typedef struct {
@@ -37,7 +37,7 @@ static bool ask_ours(Run *run, Text command, uint64_t line) {
                         ? interpreter_run_skipped(engine, LINES_TOO_LONG, line)
                         : interpreter_run(engine, command, line);
     reply_flush(&engine->reply);
-    if (answer == ANSWER_ERR && engine->fault.mishap)
+    if (answer == ANSWER_ERR && engine->fault.transient)
         return give_up(run, line, engine->fault.message);
     return !run->reply.failed;
 }
@@ -75,7 +75,8 @@ static bool starts_game(const Exchange *exchange) {
 static bool rewrite(Run *run, const Exchange *exchange) {
     const char *unmarked = update_find_unmarked_command(exchange);
     if (unmarked)
-        return give_up(run, script_line_number(exchange, unmarked), "a command with no '> ' before it");
+        return give_up(run, script_line_number(exchange, unmarked),
+                       "a command with no '> ' before it");
     update_reply(&run->update, exchange, buffer_text(&run->reply));
     run->rewritten++;
     return true;
@@ -94,8 +95,8 @@ static bool run_exchange(Run *run, const Exchange *exchange) {
     if (starts) explain_end_game(&run->explainer);
     if (starts || exchange->comment.size > 0) run->explainer.comment = exchange->comment;
     bool answered = run->other ? ask_other(run, exchange)
-                    : updating   ? ask_to_update(run, exchange)
-                                 : ask_ours(run, exchange->command, exchange->number);
+                    : updating ? ask_to_update(run, exchange)
+                               : ask_ours(run, exchange->command, exchange->number);
     if (!answered) return false;
 
     Mismatch mismatch;
@@ -128,33 +129,11 @@ static void run_script(Run *run, Script script) {
     interpreter_destroy(run->engine);
 }
 
-static Text decode(Text bytes, Lines *encoding, Buffer *storage) {
-    *encoding = (Lines){0};
-    if (bytes.size >= 2) lines_feed(encoding, text_head(bytes, 2));
-    lines_free(encoding);
-    if (encoding->encoding != LINES_UTF16) return bytes;
-    Utf16 decoder = encoding->utf16;
-    while (bytes.size > 0 && buffer_reserve(storage, bytes.size / 2 + 8))
-        storage->size += unicode_from_utf16(&decoder, &bytes, storage->bytes + storage->size,
-                                            storage->capacity - storage->size);
-    if (decoder.has_byte || decoder.surrogate) buffer_add(storage, text_of("\xFF"));
-    return buffer_text(storage);
-}
-
-static bool encode(const Lines *encoding, Text text, Buffer *out) {
-    Text rest = text;
-    for (size_t size; (size = unicode_decode(rest, &(uint32_t){0})) > 0;)
-        rest = text_from(rest, size);
-    if (encoding->encoding == LINES_UTF16 && rest.size > 0) return false;
-    lines_encode(encoding, text, out);
-    return true;
-}
-
-static void finish_update(Run *run, const Lines *encoding) {
+static void finish_update(Run *run, const Encoding *encoding) {
     ReplayResult *result = &run->result;
     if (run->rewritten == 0) {
         result->report.size = 0; /* a file that passes keeps even its `random` */
-    } else if (encode(encoding, update_finish(&run->update), &result->updated)) {
+    } else if (encoding_encode(encoding, update_finish(&run->update), &result->updated)) {
         explain_place(&run->explainer, 0);
         buffer_printf(&result->report, "updated %" PRIu64 " %s\n", run->rewritten,
                       run->rewritten == 1 ? "reply" : "replies");
@@ -170,12 +149,16 @@ static void release(Run *run, Buffer *buffer) {
 }
 
 ReplayResult replay_run(const char *name, Text bytes, const ReplayOptions *options) {
-    Lines encoding;
+    Encoding encoding = {0};
     Buffer decoded = {0};
-    Text text = decode(bytes, &encoding, &decoded);
+    Text text = encoding_decode_all(&encoding, bytes, &decoded);
     Run run = {.options = options, .update = {.rest = text, .comparer = &run.comparer}};
     ReplayResult *result = &run.result;
-    run.explainer = (Explainer){.out = &result->report, .comparer = &run.comparer, .file = name, .colour = options->colour, .all = options->all};
+    run.explainer = (Explainer){.out = &result->report,
+                                .comparer = &run.comparer,
+                                .file = name,
+                                .colour = options->colour,
+                                .all = options->all};
 
     /* A mistake anywhere is found before any command runs. */
     const Script script = {.rest = text, .unfinished = options->update};

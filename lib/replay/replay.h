@@ -3,13 +3,13 @@
 #ifndef REPLAY_REPLAY_H
 #define REPLAY_REPLAY_H
 
-#include "base/clock.h"
+#include "base/io.h"
 #include "commands/interpreter.h"
 
 /* Zeroed, these check against our own engine. */
 typedef struct {
     Settings settings;   /* except `scores`: each replay gets an empty leaderboard */
-    const char *engine; /* a shell command for another engine, or NULL; see child_catch_signals */
+    const char *engine;  /* a shell command for another engine, or NULL; see signals_catch */
     Nanoseconds timeout; /* for each of its replies */
     bool update;         /* not with `engine` */
     bool all;            /* explain every difference */

@@ -1,6 +1,6 @@
 #include "replay/script.h"
 
-#include "base/bytes.h"
+#include "base/compiler.h"
 #include "base/unicode.h"
 
 /* ---- Words ---- */

@@ -42,7 +42,8 @@ bool words_close_reply(Text line);
 /* Whether the line is an error. If so, `code` is the word with its code, or empty. */
 bool words_are_error(Text line, Text *code);
 
-/* Whether the line is an entry of the leaderboard. Its name may hold a `#`, so it has no comment. */
+/* Whether the line is an entry of the leaderboard. Its name may hold a `#`, so it has no comment.
+ */
 static inline bool words_are_entry(Text line) { return text_is(words_first(line), "entry"); }
 
 Text words_before_comment(Text line);

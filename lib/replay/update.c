@@ -176,7 +176,8 @@ static Text find_partner(Comparer *comparer, Text old, Text next_old, bool after
            !text_equals(words_first(old), words_first(first_line(data))))
         text_take_until(&data, '\n');
     /* Leave the line for the next old one, if it suits that one and not this. */
-    bool taken = words_are_partial(next_old) && compare_line(comparer, next_old, first_line(data)) &&
+    bool taken = words_are_partial(next_old) &&
+                 compare_line(comparer, next_old, first_line(data)) &&
                  !compare_line(comparer, old, first_line(data));
     return taken ? text_from(data, data.size) : data;
 }

@@ -1,17 +1,10 @@
 /* `verify`: finds replay files, checks or updates each one, and reports for a person or as TAP. */
-#include "base/child.h"
 #include "base/flags.h"
-#include "replay/replace.h"
 #include "replay/replay.h"
-#include "replay/walk.h"
 #include "tools/tools.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 static const char usage[] =
     "Usage: 2048-engine verify [OPTION...] PATH...\n"
@@ -40,6 +33,10 @@ typedef struct {
 
 /* ---- Reporting ---- */
 
+static size_t files_done(const Verify *verify) {
+    return verify->passed + verify->failed + verify->updated;
+}
+
 static void print(Verify *verify, const Buffer *lines) {
     if (verify->output_failed) return;
     if (lines->failed) io_complain("out of memory");
@@ -50,7 +47,7 @@ static void print_tap(Verify *verify, const char *path, const ReplayResult *resu
     Buffer name = {0}, lines = {0};
     buffer_add_escaped(&name, text_of(path), QUOTE_TERMINAL);
     buffer_printf(&lines, "%s %zu - ", result->status == EXIT_FINE ? "ok" : "not ok",
-                  verify->passed + verify->failed + verify->updated);
+                  files_done(verify));
     /* Unescaped, a name with `# TODO` in it would turn a failure into a pass. */
     for (size_t i = 0; i < name.size; i++)
         buffer_printf(&lines, "%s%c", strchr("#\\", name.bytes[i]) ? "\\" : "", name.bytes[i]);
@@ -87,8 +84,7 @@ static void report(Verify *verify, const char *path, const ReplayResult *result)
 
 static void print_summary(Verify *verify) {
     Buffer lines = {0};
-    if (verify->tap)
-        buffer_printf(&lines, "1..%zu\n# ", verify->passed + verify->failed + verify->updated);
+    if (verify->tap) buffer_printf(&lines, "1..%zu\n# ", files_done(verify));
     if (verify->options.update) buffer_printf(&lines, "%zu updated, ", verify->updated);
     buffer_printf(&lines, "%zu passed, %zu failed\n", verify->passed, verify->failed);
     print(verify, &lines);
@@ -109,32 +105,111 @@ static ReplayResult run_file(const char *path, const ReplayOptions *options) {
     if (options->update && is_standard_input(path))
         return trouble("cannot update: ", "not an ordinary file");
     Buffer bytes = {0};
-    int fd = is_standard_input(path) ? io_private(dup(STDIN_FILENO)) : io_open(path, O_RDONLY);
-    bool read = fd >= 0 && io_read_all(fd, &bytes);
-    io_close(fd);
+    File file = is_standard_input(path) ? STANDARD_INPUT : file_open(path, OPEN_READ);
+    bool read = file != NO_FILE && io_read_all(file, &bytes);
+    if (!is_standard_input(path)) file_close(file);
     ReplayResult result = read ? replay_run(path, buffer_text(&bytes), options)
                                : trouble("cannot read: ", strerror(errno));
     buffer_free(&bytes);
 
-    const char *problem =
-        result.updated.size > 0 ? replace_file(path, buffer_text(&result.updated)) : NULL;
-    if (!problem) return result;
+    if (result.updated.size == 0 || path_replace(path, result.updated.bytes, result.updated.size))
+        return result;
+    const char *problem = errno == EINVAL ? "not an ordinary file" : strerror(errno);
     replay_free(&result);
     return trouble("cannot update: ", problem);
 }
 
-static void visit(void *context, const char *path, const char *problem) {
-    Verify *verify = context;
+/* `problem` is NULL, or says why there is nothing to read at the path. */
+static void visit(Verify *verify, const char *path, const char *problem) {
     if (verify->output_failed) return;
     ReplayResult result = problem ? trouble("", problem) : run_file(path, &verify->options);
-    child_pass_interruption_on();
+    signals_pass_on();
     report(verify, path, &result);
     replay_free(&result);
 }
 
+/* ---- Folders ---- */
+
+typedef struct Folder {
+    const char *path;
+    FileStatus status;
+    const struct Folder *parent;
+} Folder;
+
+/* A symbolic link can lead back to a folder above. */
+static bool is_inside_itself(const Folder *folder) {
+    for (const Folder *above = folder->parent; above; above = above->parent)
+        if (file_is_same(&above->status, &folder->status)) return true;
+    return false;
+}
+
+typedef struct {
+    const char *folder;
+    Buffer paths; /* an array of Buffers */
+} Listing;
+
+static void add_path(void *context, const char *name) {
+    Listing *listing = context;
+    if (name[0] == '.') return;
+    Buffer path = {0};
+    bool has_slash = listing->folder[strlen(listing->folder) - 1] == '/';
+    buffer_printf(&path, "%s%s%s", listing->folder, has_slash ? "" : "/", name);
+    listing->paths.failed |= path.failed;
+    if (!listing->paths.failed) buffer_add(&listing->paths, (Text){(char *)&path, sizeof path});
+    if (listing->paths.failed) buffer_free(&path);
+}
+
+static int order_paths(const void *a, const void *b) {
+    return strcmp(((const Buffer *)a)->bytes, ((const Buffer *)b)->bytes);
+}
+
+static void walk_folder(Verify *verify, const Folder *folder);
+
+static void walk_entry(Verify *verify, const char *path, const Folder *parent) {
+    const char *extension = strrchr(path, '.');
+    bool is_replay = extension && text_is(text_of(extension), ".replay");
+    Folder entry = {.path = path, .parent = parent};
+    if (!path_status(path, &entry.status)) {
+        bool broken_link = errno == ENOENT || errno == ELOOP;
+        if (is_replay || !broken_link) visit(verify, path, strerror(errno));
+    } else if (entry.status.kind == KIND_FOLDER) {
+        if (!is_inside_itself(&entry)) walk_folder(verify, &entry);
+    } else if (is_replay) {
+        visit(verify, path, entry.status.kind == KIND_ORDINARY ? NULL : "not an ordinary file");
+    }
+}
+
+static void walk_folder(Verify *verify, const Folder *folder) {
+    Listing listing = {.folder = folder->path};
+    if (!folder_list(folder->path, add_path, &listing))
+        visit(verify, folder->path, strerror(errno));
+    if (listing.paths.failed) visit(verify, folder->path, "out of memory");
+    Buffer *paths = (void *)listing.paths.bytes;
+    size_t count = listing.paths.size / sizeof *paths;
+    if (count > 0) qsort(paths, count, sizeof *paths, order_paths);
+    for (size_t i = 0; i < count; i++) {
+        walk_entry(verify, paths[i].bytes, folder);
+        buffer_free(&paths[i]);
+    }
+    buffer_free(&listing.paths);
+}
+
+/* Visits the path itself or, if it is a folder, each *.replay below it. */
+static void walk(Verify *verify, const char *path) {
+    Folder top = {.path = path};
+    size_t done = files_done(verify);
+    bool is_folder = !is_standard_input(path) && path_status(path, &top.status) &&
+                     top.status.kind == KIND_FOLDER;
+    if (is_folder) walk_folder(verify, &top);
+    if (files_done(verify) == done)
+        visit(verify, path, is_folder ? "no *.replay file in this folder" : NULL);
+}
+
+/* ---- The command line ---- */
+
 static bool wants_colour(void) {
-    const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
-    return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) &&
+    const char *terminal = system_variable("TERM");
+    return file_is_terminal(STANDARD_OUTPUT) && !system_variable("NO_COLOR") &&
            !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
@@ -158,16 +233,13 @@ ExitStatus verify_main(char **arguments, Settings settings) {
         return io_complain(
             "--update with --engine would write that engine's mistakes into the files; "
             "update without it, then check with it");
-    if (options->engine && !child_catch_signals())
+    if (options->engine && !signals_catch())
         return io_complain("cannot start an engine: %s", strerror(errno));
     options->timeout = (Nanoseconds)(timeout ? timeout : DEFAULT_TIMEOUT_MS) * CLOCK_MILLISECOND;
     options->colour = !verify.tap && wants_colour();
 
     for (char **path = flags.operands; *path; path++)
-        if (is_standard_input(*path))
-            visit(&verify, *path, NULL);
-        else
-            walk_replays(*path, visit, &verify);
+        walk(&verify, *path);
     print_summary(&verify);
     return verify.output_failed ? EXIT_TROUBLE : verify.status;
 }
