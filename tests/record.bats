@@ -5,18 +5,19 @@ load replay
 records() {
     local plain=0 recorded=0
     cat >input
-    rm -f t.replay
+    rm -rf t.replay "$HOME"
     "$ENGINE" "$@" <input >plain || plain=$?
+    rm -rf "$HOME"
     "$ENGINE" --record t.replay "$@" <input >recorded || recorded=$?
     same "$recorded" "$plain"
     cmp plain recorded
     passes t.replay
 }
 
-# lasts OPTION... <INPUT: it is recorded, and `--update` neither changes the recording nor, given
+# lasts <INPUT: it is recorded, and `--update` neither changes the recording nor, given
 # only its commands, writes a file that fails.
 lasts() {
-    records "$@"
+    records
     cp t.replay recorded.replay
     grep '^> ' t.replay >listed.replay
     same "$("$ENGINE" verify --update t.replay)" '0 updated, 1 passed, 0 failed'
@@ -32,7 +33,6 @@ lasts() {
     for format in text json; do
         while read -r example; do
             echo "$format: $example"
-            rm -rf "$HOME"
             printf '%s\n' "format $format" "$example x=x x=x" 'new 42 play=LDRU' 'batch 4 42' "$example" >lines
             lasts <lines
             [[ $(tail -n 1 plain) == @(ok|'{"ok":true')* ]]
