@@ -1,7 +1,7 @@
 #include "replay/replay.h"
 
 #include "base/encoding.h"
-#include "protocol/values.h"
+#include "protocol/options.h"
 #include "replay/explain.h"
 #include "replay/other_engine.h"
 #include "replay/update.h"
@@ -46,7 +46,7 @@ static bool ask_ours(Run *run, Text command, uint64_t line) {
 static bool ask_to_update(Run *run, const Exchange *exchange) {
     Text command = exchange->command;
     if (expect_find_random(command).size > 0) {
-        uint64_t seed = values_random_seed();
+        uint64_t seed = system_entropy();
         if (!expect_pin_seed(command, seed, &run->pinned)) return false;
         explain_place(&run->explainer, exchange->number);
         buffer_printf(&run->result.report, "'random' is now the seed %" PRIu64 "\n", seed);
