@@ -4,7 +4,7 @@
 #ifndef FAST_BATCH_H
 #define FAST_BATCH_H
 
-#include "base/bytes.h"
+#include "base/compiler.h"
 #include "fast/kernel.h"
 #include "fast/transpose.h"
 

@@ -9,7 +9,7 @@
 #ifndef FAST_BITSLICE_H
 #define FAST_BITSLICE_H
 
-#include "fast/unroll.h"
+#include "base/compiler.h"
 
 #include <stdbool.h>
 #include <stdint.h>

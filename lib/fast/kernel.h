@@ -65,9 +65,8 @@ const Kernel *kernel_at(int index);
 /* NULL if this build has no kernel of that name. */
 const Kernel *kernel_named(const char *name);
 
+/* These two ask the processor, which is slow in a virtual machine, so keep the answer. */
 bool kernel_runs_here(const Kernel *kernel);
-
-/* The fastest that runs here. */
 const Kernel *kernel_best(void);
 
 #endif

@@ -3,8 +3,7 @@
  * It needs only SSE2, NEON or WebAssembly SIMD, so there is nothing to choose at run time. */
 #include "fast/move4.h"
 
-#include "base/bytes.h"
-#include "fast/unroll.h"
+#include "base/compiler.h"
 
 static bool play_by_core(CoreGame *game, CoreDirection direction) {
     uint64_t moves = game->moves;

@@ -3,7 +3,7 @@
  * kernel nor the number of threads can change the result. */
 #include "search/playout.h"
 
-#include "base/thread.h"
+#include "system/system.h"
 
 #include <stdatomic.h>
 
@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     Plan *plan;
-    pthread_t thread;
+    Thread thread;
     PlayoutResult result;
 } Worker;
 
@@ -56,7 +56,7 @@ static void add(PlayoutTotal *total, PlayoutTotal part) {
     total->moves += part.moves;
 }
 
-static void *work(void *argument) {
+static void work(void *argument) {
     Worker *worker = argument;
     Plan *plan = worker->plan;
     int width = plan->kernel->words, count = plan->legal_count * plan->groups_each;
@@ -69,7 +69,6 @@ static void *work(void *argument) {
             add(&worker->result.after[direction_of(plan, first + i)],
                 (PlayoutTotal){groups[i].gain, groups[i].moves});
     }
-    return NULL;
 }
 
 static bool has_work_for(const Plan *plan, int threads) {
@@ -90,11 +89,11 @@ PlayoutResult playout_run(const Kernel *kernel, const PlayoutRequest *request, i
     int running = 1;
     for (; running < threads && has_work_for(&plan, running + 1); running++) {
         workers[running] = (Worker){.plan = &plan};
-        if (thread_start(&workers[running].thread, work, &workers[running]) != 0) break;
+        if (!thread_create(&workers[running].thread, work, &workers[running])) break;
     }
     work(&workers[0]);
     for (int i = 1; i < running; i++) {
-        pthread_join(workers[i].thread, NULL);
+        thread_join(&workers[i].thread);
         for (int direction = 0; direction < CORE_DIRECTIONS; direction++)
             add(&workers[0].result.after[direction], workers[i].result.after[direction]);
     }

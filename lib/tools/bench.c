@@ -1,8 +1,8 @@
 /* `bench`: a fixed workload through the interpreter. It prints a rate for each part, and one
  * signature of every reply, which all builds on all machines must share. */
-#include "base/clock.h"
 #include "base/flags.h"
 #include "search/playout.h"
+#include "system/system.h"
 #include "tools/tools.h"
 
 #include <inttypes.h>
