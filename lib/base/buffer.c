@@ -29,11 +29,6 @@ void buffer_add_escaped(Buffer *buffer, Text text, QuoteStyle style) {
         buffer->size += quote_next(&text, style, buffer->bytes + buffer->size);
 }
 
-void buffer_add_utf16(Buffer *buffer, Text text, bool big_endian) {
-    while (text.size > 0 && buffer_reserve(buffer, 4))
-        buffer->size += unicode_to_utf16(&text, big_endian, buffer->bytes + buffer->size);
-}
-
 void buffer_printf(Buffer *buffer, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -1,5 +1,5 @@
-/* Bytes that grow. A zeroed Buffer is empty. When memory runs out, `failed` is set and stays set,
- * so a run of additions needs one check at its end. */
+/* A growing array of bytes. A zeroed Buffer is empty. When memory runs out, `failed` is set and
+ * stays set, so a run of additions needs one check at its end. */
 #ifndef BASE_BUFFER_H
 #define BASE_BUFFER_H
 
@@ -16,9 +16,8 @@ bool buffer_reserve(Buffer *buffer, size_t more);
 
 void buffer_add(Buffer *buffer, Text text);
 void buffer_add_escaped(Buffer *buffer, Text text, QuoteStyle style);
-void buffer_add_utf16(Buffer *buffer, Text text, bool big_endian);
 
-/* Also leaves a NUL after the bytes, uncounted. */
+/* Also puts a NUL after the bytes, which `size` does not count. */
 PRINTF_LIKE(2) void buffer_printf(Buffer *buffer, const char *format, ...);
 
 /* Frees the bytes and leaves an empty buffer. */

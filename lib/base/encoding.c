@@ -103,3 +103,7 @@ bool encoding_encode(const Encoding *encoding, Text text, Buffer *out) {
     }
     return exact;
 }
+
+Text encoding_padding(const Encoding *encoding) {
+    return text_of(is_utf16(encoding) && encoding->has_byte ? "?" : "");
+}

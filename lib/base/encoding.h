@@ -31,4 +31,7 @@ size_t encoding_input_size(const Encoding *encoding, char decoded);
 /* Adds UTF-8 text to `out` in this encoding. False if a broken character had to be replaced. */
 bool encoding_encode(const Encoding *encoding, Text text, Buffer *out);
 
+/* What must be appended first, if the input ended in the middle of a unit. */
+Text encoding_padding(const Encoding *encoding);
+
 #endif

@@ -63,7 +63,7 @@ Flags flags_parse(char **arguments, const Flag *flags, const char *usage) {
             size_t size = strcspn(argument, "=");
             const Flag *flag = find_flag(flags, (Text){argument, size});
             const char *value = argument[size] ? argument + size + 1 : NULL;
-            /* A flag is never taken for a forgotten value. */
+            /* In `--out --json`, the value was forgotten: it is not "--json". */
             if (flag && !flag->present && !value && *arguments && strncmp(*arguments, "--", 2) != 0)
                 value = *arguments++;
             if (!flag || !set_flag(flag, value))

@@ -14,6 +14,7 @@ static size_t find_ending(Text text) {
     return text.size;
 }
 
+/* Adds to the line that is not yet complete, or drops that if it has grown too long. */
 static void keep(Lines *lines, Text part) {
     if (!lines->too_long && part.size <= lines->limit - lines->partial.size) {
         buffer_add(&lines->partial, part);
@@ -23,40 +24,10 @@ static void keep(Lines *lines, Text part) {
     }
 }
 
-static void detect_encoding(Lines *lines) {
-    if (lines->encoding == LINES_UNSEEN) {
-        if (lines->fed.size == 0) return;
-        lines->first_byte = lines->fed.bytes[0];
-        bool maybe_mark = text_take(&lines->fed, "\xFF") || text_take(&lines->fed, "\xFE");
-        lines->encoding = maybe_mark ? LINES_HALF_A_MARK : LINES_UTF8;
-    }
-    if (lines->encoding == LINES_HALF_A_MARK && (lines->fed.size > 0 || lines->ended)) {
-        lines->utf16.big_endian = lines->first_byte == '\xFE';
-        bool mark = text_take(&lines->fed, lines->utf16.big_endian ? "\xFF" : "\xFE");
-        lines->encoding = mark ? LINES_UTF16 : LINES_UTF8;
-        if (!mark) keep(lines, (Text){&lines->first_byte, 1});
-    }
-}
-
 void lines_feed(Lines *lines, Text piece) {
     lines->fed = piece;
     lines->ended = piece.size == 0;
-    detect_encoding(lines);
-    if (lines->ended && (lines->utf16.has_byte || lines->utf16.surrogate)) {
-        keep(lines, text_of("\xFF")); /* half a character is a broken one */
-        lines->utf16 = (Utf16){0};
-    }
-}
-
-static void decode(Lines *lines) {
-    if (lines->encoding == LINES_UTF16) {
-        lines->decoded.bytes = lines->converted;
-        lines->decoded.size = unicode_from_utf16(&lines->utf16, &lines->fed, lines->converted,
-                                                 sizeof lines->converted);
-    } else {
-        lines->decoded = lines->fed;
-        lines->fed.size = 0;
-    }
+    if (lines->ended) keep(lines, encoding_finish(&lines->encoding));
 }
 
 static LinesEvent hand_over(Lines *lines, Text text, Text *line) {
@@ -89,7 +60,7 @@ LinesEvent lines_search(Lines *lines, Text *line) {
     if (lines->lent) take_partial_back(lines);
     while (lines->decoded.size > 0 || lines->fed.size > 0) {
         if (lines->decoded.size == 0) {
-            decode(lines);
+            lines->decoded = encoding_decode(&lines->encoding, &lines->fed);
             continue;
         }
         Text rest = lines->decoded;
@@ -110,10 +81,8 @@ LinesEvent lines_search(Lines *lines, Text *line) {
 }
 
 void lines_encode(const Lines *lines, Text text, Buffer *out) {
-    if (lines->encoding == LINES_UTF16)
-        buffer_add_utf16(out, text, lines->utf16.big_endian);
-    else
-        buffer_add(out, text);
+    buffer_add(out, encoding_padding(&lines->encoding));
+    encoding_encode(&lines->encoding, text, out);
 }
 
 void lines_free(Lines *lines) { buffer_free(&lines->partial); }

@@ -1,12 +1,11 @@
-/* Splits bytes into lines of UTF-8, wherever the pieces that it is fed happen to end.
+/* Splits input into lines of UTF-8. The caller feeds it pieces, which may end anywhere.
  *
- * LF, CRLF, CR or the end of input ends a line. A byte-order mark at the start of a line is
- * dropped, and one at the start of the input may announce UTF-16. Most lines are not copied. */
+ * LF, CRLF, CR or the end of input ends a line, and a byte-order mark at the start of a line is
+ * dropped. A line is copied only if it lies across two pieces. */
 #ifndef BASE_LINES_H
 #define BASE_LINES_H
 
-#include "base/buffer.h"
-#include "base/unicode.h"
+#include "base/encoding.h"
 
 enum { LINES_MAX_SIZE = 64 << 20 };
 
@@ -14,33 +13,29 @@ typedef enum {
     LINES_LINE,
     LINES_TOO_LONG,  /* a line was past the limit, and was skipped */
     LINES_NO_MEMORY, /* a line did not fit in memory, and was skipped */
-    LINES_HUNGRY,    /* feed it more */
+    LINES_HUNGRY,    /* more input is needed: call lines_feed */
     LINES_END,
 } LinesEvent;
 
-typedef enum { LINES_UNSEEN, LINES_HALF_A_MARK, LINES_UTF8, LINES_UTF16 } LinesEncoding;
-
-/* Zeroed but for `limit`, it is ready. */
+/* To start, set `limit` and zero the rest. */
 typedef struct {
     size_t limit;    /* the most bytes in a line, without its ending */
     uint64_t number; /* of the latest line, from 1 */
     bool too_long;   /* the line in hand is past the limit, though it may not have ended yet */
 
-    LinesEncoding encoding;
     bool after_cr, ended, lent;
     bool at_plain_line; /* nothing is left over from the line before */
     Text fed;           /* not yet decoded */
     Text decoded;       /* not yet split */
     Buffer partial;     /* a line that began in an earlier piece; the caller's while `lent` */
-    char first_byte;
-    Utf16 utf16;
-    char converted[1024];
+    Encoding encoding;
 } Lines;
 
 /* Hands over the next piece, which must last until the reader is hungry again.
  * An empty piece is the end of input. */
 void lines_feed(Lines *lines, Text piece);
 
+/* The general case of lines_next. */
 LinesEvent lines_search(Lines *lines, Text *line);
 
 /* The line lasts until the next call. One as short as `move L` is found with a single load. */
@@ -56,7 +51,7 @@ static inline LinesEvent lines_next(Lines *lines, Text *line) {
     return LINES_LINE;
 }
 
-/* Adds UTF-8 text to `out` in the encoding of the input that was read, to write back to it. */
+/* Adds UTF-8 text to `out`, in the form in which it can be appended to the input that was read. */
 void lines_encode(const Lines *lines, Text text, Buffer *out);
 
 void lines_free(Lines *lines);

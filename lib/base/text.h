@@ -1,4 +1,5 @@
-/* A view of bytes that someone else owns. It has no terminator, and may hold NULs. */
+/* Text is a view of bytes that someone else owns. It has no terminator, and may hold NULs. A
+ * function named `take` removes what it finds from the front of the text that it is given. */
 #ifndef BASE_TEXT_H
 #define BASE_TEXT_H
 
@@ -40,9 +41,10 @@ static inline bool text_is(Text text, const char *word) {
     return text_take(&text, word) && text.size == 0;
 }
 
-/* Whether a byte is ASCII that leaves ink, as nearly all are. */
+/* Whether a byte is visible ASCII, as nearly all are. */
 static inline bool text_is_graphic(char c) { return (int8_t)c > ' '; }
 
+/* The part of text_blank_size that is seldom needed, and so is not inline. */
 size_t text_rare_blank_size(Text text);
 
 /* The size of the space, tab or no-break space that the text starts with; 0 if there is none. */
@@ -99,14 +101,14 @@ static inline bool text_take_number(Text *rest, uint64_t *number) {
 
 /* ---- "Did you mean": the known name that is nearest to a mistyped one ---- */
 
-/* Zeroed but for `typed`, it is ready. */
+/* To start, set `typed` and zero the rest. */
 typedef struct {
     Text typed;
     size_t distance;
     char phrase[48]; /* "; did you mean 'NAME'?", or empty while no name is near */
 } Suggestion;
 
-/* Weighs one known name, in lower case. */
+/* Keeps a known name, given in lower case, if it is the nearest so far. */
 void suggest_consider(Suggestion *suggestion, const char *name);
 
 #endif

@@ -2,10 +2,7 @@
 
 #include <stdio.h>
 
-enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, SURROGATES = 0x400, LAST = 0x10FFFF };
-
-static bool is_high(uint32_t unit) { return unit - HIGH_SURROGATE < SURROGATES; }
-static bool is_low(uint32_t unit) { return unit - LOW_SURROGATE < SURROGATES; }
+enum { FIRST_SURROGATE = 0xD800, SURROGATES = 0x800, LAST = 0x10FFFF };
 
 static size_t encoded_size(uint32_t character) {
     return character < 0x80 ? 1 : character < 0x800 ? 2 : character < 0x10000 ? 3 : 4;
@@ -22,7 +19,8 @@ size_t unicode_decode(Text text, uint32_t *character) {
         if ((byte & 0xC0) != 0x80) return 0;
         value = value << 6 | (byte & 0x3FU);
     }
-    if (encoded_size(value) != size || value > LAST || is_high(value) || is_low(value)) return 0;
+    if (encoded_size(value) != size || value > LAST || value - FIRST_SURROGATE < SURROGATES)
+        return 0;
     *character = value;
     return size;
 }
@@ -72,43 +70,4 @@ Quoted quote_path(const char *path) {
     while (text.size > QUOTE_SHOWN - 3 || (text.bytes[0] & 0xC0) == 0x80)
         text = text_from(text, 1);
     return quote_after("'...", text);
-}
-
-static size_t add_unit(Utf16 *decoder, uint32_t unit, char *out) {
-    uint32_t high = decoder->surrogate;
-    decoder->surrogate = is_high(unit) ? unit : 0;
-    if (high && is_low(unit))
-        return unicode_encode(0x10000 + ((high - HIGH_SURROGATE) << 10) + unit - LOW_SURROGATE,
-                              out);
-    size_t size = high ? unicode_encode(high, out) : 0;
-    return is_high(unit) ? size : size + unicode_encode(unit, out + size);
-}
-
-size_t unicode_from_utf16(Utf16 *decoder, Text *input, char *out, size_t capacity) {
-    size_t size = 0;
-    for (; input->size > 0 && size + 8 <= capacity; *input = text_from(*input, 1)) {
-        uint32_t first = decoder->byte, second = (uint8_t)input->bytes[0];
-        if (decoder->has_byte)
-            size +=
-                add_unit(decoder, decoder->big_endian ? first << 8 | second : second << 8 | first,
-                         out + size);
-        decoder->byte = (uint8_t)second;
-        decoder->has_byte = !decoder->has_byte;
-    }
-    return size;
-}
-
-static size_t put_unit(uint32_t unit, bool big_endian, char *out) {
-    out[big_endian] = (char)(unit & 0xFF);
-    out[!big_endian] = (char)(unit >> 8);
-    return 2;
-}
-
-size_t unicode_to_utf16(Text *rest, bool big_endian, char *out) {
-    uint32_t character = UNICODE_REPLACEMENT;
-    size_t size = unicode_decode(*rest, &character);
-    *rest = text_from(*rest, size ? size : 1);
-    if (character < 0x10000) return put_unit(character, big_endian, out);
-    return put_unit(HIGH_SURROGATE + (character - 0x10000) / SURROGATES, big_endian, out) +
-           put_unit(LOW_SURROGATE + character % SURROGATES, big_endian, out + 2);
 }

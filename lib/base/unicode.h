@@ -1,4 +1,5 @@
-/* UTF-8, which the engine speaks, and UTF-16, which it also reads. */
+/* UTF-8, and the quoting that keeps users' text harmless: once quoted, nothing in it can act on a
+ * terminal, end a line or break out of a JSON string. */
 #ifndef BASE_UNICODE_H
 #define BASE_UNICODE_H
 
@@ -29,9 +30,12 @@ typedef enum {
     QUOTE_JSON,     /* the inside of a JSON string; broken bytes become U+FFFD */
 } QuoteStyle;
 
-enum { QUOTE_PIECE = 8, QUOTE_SHOWN = 48 };
+enum {
+    QUOTE_PIECE = 8,  /* room for the safe form of one character */
+    QUOTE_SHOWN = 48, /* about how many bytes of a text a message shows */
+};
 
-/* Takes one character off a text that has one, writes its safe form, and returns that size. */
+/* Takes one character off a text that is not empty, writes its safe form, and returns that size. */
 size_t quote_next(Text *rest, QuoteStyle style, char out[QUOTE_PIECE]);
 
 typedef struct {
@@ -43,20 +47,5 @@ Quoted quote(Text text);
 
 /* The same, but it keeps the end, where a path says the most. */
 Quoted quote_path(const char *path);
-
-/* Turns UTF-16 into UTF-8, in pieces that may end anywhere. */
-typedef struct {
-    bool big_endian;
-    bool has_byte;
-    uint8_t byte;       /* half of a unit */
-    uint32_t surrogate; /* half of a pair, or 0 */
-} Utf16;
-
-/* Takes as much input as fits in `capacity` bytes (at least 8), and returns the size written.
- * Half a pair comes out as broken UTF-8. */
-size_t unicode_from_utf16(Utf16 *decoder, Text *input, char *out, size_t capacity);
-
-/* Takes one character off a text that has one, writes up to four bytes, and returns how many. */
-size_t unicode_to_utf16(Text *rest, bool big_endian, char *out);
 
 #endif

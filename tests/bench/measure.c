@@ -1,6 +1,5 @@
 /* measure RUNS INPUT COMMAND...: runs the command on that standard input, reads its output through
  * a pipe, and prints the shortest time in microseconds and the peak resident size in KiB. */
-#include "base/clock.h"
 #include "base/io.h"
 
 #include <fcntl.h>
@@ -22,7 +21,7 @@ static bool run(const char *input, char **command) {
         _exit(127);
     }
     close(output[1]);
-    while (io_read(output[0], discarded, sizeof discarded) > 0)
+    while (file_read(output[0], discarded, sizeof discarded) > 0)
         continue;
     close(output[0]);
     return waitpid(pid, &status, 0) == pid && WIFEXITED(status) && WEXITSTATUS(status) <= 1;

@@ -1,7 +1,7 @@
 /* Numbers, UTF-8 and the line reader, against libc and against texts whose lines are known. */
 #include "base/lines.h"
 #include "check.h"
-#include "protocol/fields.h"
+#include "protocol/reply.h"
 
 #include <inttypes.h>
 
@@ -9,7 +9,7 @@ static void number_round_trip(uint64_t number) {
     char expected[32], actual[32];
     uint64_t read;
     snprintf(expected, sizeof expected, "%" PRIu64, number);
-    *fields_put_number(actual, number) = '\0';
+    *reply_put_number(actual, number) = '\0';
     CHECK(strcmp(actual, expected) == 0);
     CHECK(text_to_number(text_of(expected), 10, &read) && read == number);
 }
@@ -80,7 +80,29 @@ static void lines(void) {
     check_lines(BYTES("\xFF\xFE\x3C\xD8x\0\n\0y"), 9, "\xED\xA0\xBCx|\xFF|");
 }
 
+/* The bytes are from `iconv`, for a mark and "aé語🎲". */
+static void encodings(void) {
+    const Text utf8 = text_of(UNICODE_BYTE_ORDER_MARK "aé語🎲");
+    const Text forms[] = {utf8, BYTES("\xFF\xFE\x61\0\xE9\0\x9E\x8A\x3C\xD8\xB2\xDF"),
+                          BYTES("\xFE\xFF\0\x61\0\xE9\x8A\x9E\xD8\x3C\xDF\xB2")};
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        Encoding encoding;
+        Buffer decoded = {0}, encoded = {0};
+        CHECK(text_equals(encoding_decode_all(&encoding, forms[i], &decoded), utf8));
+        CHECK(encoding_encode(&encoding, utf8, &encoded));
+        CHECK(text_equals(buffer_text(&encoded), forms[i]));
+        CHECK(encoding_encode(&encoding, text_of("\xFF"), &encoded) == (i == 0));
+        size_t size = 0;
+        for (size_t at = 0; at < utf8.size; at++)
+            size += encoding_input_size(&encoding, utf8.bytes[at]);
+        CHECK(size == forms[i].size);
+        buffer_free(&decoded);
+        buffer_free(&encoded);
+    }
+}
+
 int main(void) {
+    encodings();
     numbers();
     utf8();
     lines();
