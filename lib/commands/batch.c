@@ -22,9 +22,9 @@ bool command_batch(Interpreter *engine, Text arguments) {
         return REJECT(fault, "batch needs a number of games and a seed, as in 'batch 4 42'");
     uint64_t games = 0, first_seed = 0;
     CoreRules rules = core_classic_rules();
-    if (!values_number(&count, 1, LANES_MAX_COUNT, &games, fault) ||
-        !commands_read_seed(engine, &seed, &first_seed) ||
-        !values_rules(&size, &four, &rules, fault))
+    if (!options_number(&count, 1, LANES_MAX_COUNT, &games, fault) ||
+        !options_game_seed(&seed, &first_seed, fault) ||
+        !options_rules(&size, &four, &rules, fault))
         return false;
     Lanes *lanes = lanes_create((size_t)games, first_seed, rules, interpreter_kernel(engine));
     if (!lanes) return OUT_OF_MEMORY(fault);
@@ -32,7 +32,7 @@ bool command_batch(Interpreter *engine, Text arguments) {
     lanes_destroy(engine->lanes);
     engine->lanes = lanes;
     reply_with_lanes(engine);
-    if (engine->random_word.size > 0) fields_seed(&engine->reply, first_seed);
+    if (options_is_random(&seed)) reply_seed(&engine->reply, first_seed);
     return true;
 }
 

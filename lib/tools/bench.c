@@ -58,7 +58,7 @@ static void send_letters(Bench *bench, const char command[static 5], size_t coun
     memcpy(line, command, 5);
     for (size_t i = 0; i < count; i++, bits >>= 2) {
         if (i % 32 == 0) bits = core_draw(0, ++bench->draws);
-        line[5 + i] = MOVES_LETTERS[bits & 3];
+        line[5 + i] = NOTATION_LETTERS[bits & 3];
     }
     send_line(bench, (Text){line, 5 + count});
 }
