@@ -1,8 +1,8 @@
 #include "arena/bots.h"
 
 #include "fast/move4.h"
-#include "game/moves.h"
-#include "protocol/values.h"
+#include "protocol/notation.h"
+#include "protocol/options.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -27,8 +27,8 @@ bool bot_parse(const char *command, Bot *bot, Fault *fault) {
                       "builtin:hint and builtin:hint:DEPTH",
                       quote(text_of(command)).string);
     uint64_t depth = 0;
-    if (!values_number(&(Option){"the depth of builtin:hint", name}, 1, HINT_MAX_DEPTH, &depth,
-                       fault))
+    if (!options_number(&(Option){"the depth of builtin:hint", name}, 1, HINT_MAX_DEPTH, &depth,
+                        fault))
         return false;
     bot->depth = (int)depth;
     return true;
@@ -84,7 +84,7 @@ typedef struct Program {
  * dropped, or in JSON replaced by the opening brace. */
 static Text state_line(Reply *state, const CoreGame *game, Move4Status position) {
     state->at = state->bytes;
-    fields_state(state, game, position);
+    reply_state(state, game, position.legal, position.state);
     reply_end(state);
     Text line = {state->bytes, (size_t)(state->at - state->bytes)};
     state->bytes[0] = '{';
@@ -207,7 +207,7 @@ static Turn program_ask(Program *program, const CoreGame *game, Move4Status posi
 
     program->has_answered = program->ever_answered = true;
     Text rest = answer;
-    if (!moves_direction(text_take_word(&rest), direction))
+    if (!notation_read_direction(text_take_word(&rest), direction))
         return fail_by_answer(program, game, answer,
                               "the first word is not L, R, U, D, left, right, up or down");
     if (position.legal >> *direction & 1) return TURN_PLAYED;
@@ -251,7 +251,7 @@ static Turn take_turn(Player *player, Fault *fault) {
     if (turn != TURN_PLAYED) return turn;
     move4_play(game, direction);
     if (player->conditions->keeps_moves)
-        buffer_add(&player->play, (Text){&MOVES_LETTERS[direction], 1});
+        buffer_add(&player->play, (Text){&NOTATION_LETTERS[direction], 1});
     return player->play.failed ? run_out_of_memory(fault) : TURN_PLAYED;
 }
 

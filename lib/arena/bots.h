@@ -6,7 +6,7 @@
 
 #include "arena/results.h"
 #include "base/subprocess.h"
-#include "protocol/fields.h"
+#include "protocol/reply.h"
 #include "search/hint.h"
 
 /* What a BOT on the command line stands for. */

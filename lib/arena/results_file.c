@@ -1,8 +1,8 @@
 #include "arena/results_file.h"
 
 #include "base/io.h"
-#include "game/moves.h"
-#include "protocol/values.h"
+#include "protocol/notation.h"
+#include "protocol/options.h"
 
 #include <inttypes.h>
 
@@ -90,7 +90,7 @@ static bool read_figures(Reading *reading, Result *result) {
     int ending = 0;
     *result = (Result){.rules = core_classic_rules()};
     Option size = cell(reading, ROW_SIZE);
-    if (!values_rules(&size, &(Option){0}, &result->rules, reading->fault) ||
+    if (!options_rules(&size, &(Option){0}, &result->rules, reading->fault) ||
         !read_number(reading, ROW_SEED, UINT64_MAX, &result->seed) ||
         !read_number(reading, ROW_FOUR, 100, &four) ||
         !read_number(reading, ROW_SCORE, CSV_LONG_NUMBER, &result->score) ||
@@ -98,7 +98,7 @@ static bool read_figures(Reading *reading, Result *result) {
         !read_max(reading, &result->max))
         return false;
     Option end = cell(reading, ROW_END);
-    if (!values_choice(&end, ending_names, &ending, reading->fault)) return false;
+    if (!options_choice(&end, ending_names, &ending, reading->fault)) return false;
     result->rules.four = (uint8_t)four;
     result->moves = (uint32_t)moves;
     result->ending = (uint8_t)ending;
@@ -109,7 +109,7 @@ static bool read_figures(Reading *reading, Result *result) {
  * short, only the moves that remain are checked. */
 static bool replays(const Result *result, Text play) {
     CoreGame game = core_new(result->rules, result->seed);
-    if (!moves_replay(&game, play)) return false;
+    if (!game_replay(&game, play)) return false;
     if (game.moves < result->moves) return play.size >= CSV_LONG_CELL;
     return game.moves == result->moves && game.score == result->score &&
            core_max_tile(&game.board) == result->max &&

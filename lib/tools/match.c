@@ -2,7 +2,7 @@
 #include "arena/match.h"
 #include "arena/report.h"
 #include "base/flags.h"
-#include "protocol/values.h"
+#include "protocol/options.h"
 #include "tools/tools.h"
 
 #include <inttypes.h>
@@ -59,9 +59,9 @@ static bool set_up(Match *match, const Choices *choices, char **commands, Fault 
     match->seed_is_random = choices->seed && text_is(seed.value, "random");
     if (match->seed_is_random)
         match->seed = random_first_seed();
-    else if (!values_seed(&seed, &match->seed, fault))
+    else if (!options_seed(&seed, &match->seed, fault))
         return false;
-    if (!values_rules(&size, &four, &match->conditions.rules, fault)) return false;
+    if (!options_rules(&size, &four, &match->conditions.rules, fault)) return false;
     if (choices->out && strcmp(choices->out, "-") == 0)
         return REJECT(fault, "--out needs a file, since standard output takes the report");
     if (!*commands)
