@@ -34,6 +34,14 @@ uint64_t system_entropy(void) {
     return getentropy(&entropy, sizeof entropy) == 0 ? entropy : (uint64_t)clock_now();
 }
 
+bool system_hides_avx512(void) {
+#ifdef __APPLE__
+    return true;
+#else
+    return false;
+#endif
+}
+
 /* ---- Time ---- */
 
 static Nanoseconds read_clock(clockid_t clock) {

@@ -27,6 +27,10 @@ bool system_data_folder(const char **base, const char **rest);
 /* 64 bits that nobody can predict. */
 uint64_t system_entropy(void);
 
+/* Whether the system saves a thread's AVX-512 registers only from their first use, and until then
+ * denies that it does. macOS is the one that does so. */
+bool system_hides_avx512(void);
+
 /* ---- Time ---- */
 
 typedef int64_t Nanoseconds;

@@ -1,2 +1,0 @@
-#include "system/system.h"
-#include <time.h>
