@@ -3,7 +3,9 @@
 # make install    installs under PREFIX and DESTDIR; `make uninstall` undoes it
 # make dist       packs the source
 # make play       starts the terminal game
-# tests/README.md describes bench, tune, fuzz, coverage, mutants, silent and matrix.
+# make web        builds the WebAssembly engine and the web page in .build/web
+# make windows    cross-builds .build/windows/2048-engine.exe
+# tests/README.md describes bench, tune and the longer checks.
 
 # BSD make stops at the next line. To GNU make it is a rule that nothing uses.
 .error This project needs GNU make: run gmake

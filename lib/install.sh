@@ -63,6 +63,7 @@ if [ "$1" = install ]; then
     put 755 "$bin/2048-play" examples/terminal/join
     for page in lib/man/*.6; do put 644 "$man/${page##*/}" localize "$page"; done
     documents | while IFS= read -r file; do
+        [ -f "$file" ] || continue # a dead link in a manual is no reason to fail
         case $file in */*) folder=$doc/${file%/*} ;; *) folder=$doc ;; esac
         [ -d "$folder" ] || mkdir -p "$folder"
         if [ "${file%.md}" != "$file" ]; then

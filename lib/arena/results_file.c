@@ -1,7 +1,6 @@
 #include "arena/results_file.h"
 
 #include "base/io.h"
-#include "protocol/notation.h"
 #include "protocol/options.h"
 
 #include <inttypes.h>
