@@ -85,8 +85,13 @@ const Command commands[] = {
 };
 
 const Command *commands_find(Text name) {
-    for (const Command *command = commands; command->run; command++)
-        if (text_is(name, command->name)) return command;
+    for (const Command *command = commands; command->run; command++) {
+        /* Names are all letters, so setting one bit is enough to ignore case. */
+        size_t same = 0;
+        while (same < name.size && (name.bytes[same] | 0x20) == command->name[same])
+            same++;
+        if (same == name.size && !command->name[same]) return command;
+    }
     return NULL;
 }
 

@@ -22,7 +22,7 @@ typedef enum {
     REPLY_ALL_VARIES,  /* it depends on the release or on the scores file */
 } Stability;
 
-typedef struct Command {
+typedef struct {
     const char *name;
     const char *arguments; /* for `help`; if it is empty, the interpreter refuses any */
     Handler *run;

@@ -1,3 +1,5 @@
+/* Finds a line's command, makes the checks that all commands share, and turns a fault into an `err`
+ * reply. */
 #include "commands/interpreter.h"
 
 #include "commands/commands.h"
@@ -27,7 +29,7 @@ static Answer answer_fault(Interpreter *engine, uint64_t number) {
 }
 
 static bool dispatch(Interpreter *engine, Text name, Text arguments) {
-    const Command *command = engine->command = commands_find(name);
+    const Command *command = commands_find(name);
     if (!command) return commands_reject_name(name, FAULT_UNKNOWN_COMMAND, &engine->fault);
     if (command->needs == NEEDS_GAME && !engine->game)
         return FAIL(&engine->fault, FAULT_NO_GAME, "%s needs a game; start one with 'new 42'",
@@ -38,15 +40,10 @@ static bool dispatch(Interpreter *engine, Text name, Text arguments) {
     if (!command->arguments[0] && !options_at_end(arguments))
         return REJECT(&engine->fault, "%s takes no arguments, but was given %s", command->name,
                       quote(text_trim(arguments)).string);
-    options_last_word.size = 0;
-    bool done = command->run(engine, arguments);
-    engine->random_word = options_last_word;
-    engine->random_seed = options_last_seed;
-    return done;
+    return command->run(engine, arguments);
 }
 
 Answer interpreter_run(Interpreter *engine, Text line, uint64_t number) {
-    engine->random_word.size = 0;
     Text name = text_take_word(&line);
     if (name.size == 0 || name.bytes[0] == '#') return ANSWER_NONE;
     if (!dispatch(engine, name, line)) return answer_fault(engine, number);
@@ -55,8 +52,6 @@ Answer interpreter_run(Interpreter *engine, Text line, uint64_t number) {
 }
 
 Answer interpreter_run_skipped(Interpreter *engine, LinesEvent event, uint64_t number) {
-    engine->command = NULL;
-    engine->random_word.size = 0;
     fault_set(&engine->fault, FAULT_LIMIT, "the line %s, and was skipped",
               event == LINES_TOO_LONG ? "is longer than 64 MiB" : "does not fit in memory");
     return answer_fault(engine, number);

@@ -20,17 +20,12 @@ typedef struct {
     ScoresPlace scores;
 } Settings;
 
-typedef struct Command Command;
-
 typedef struct {
     Settings settings;
     const char *source; /* the file that the lines come from, for messages; NULL for none */
     bool quit;
 
-    /* About the latest line, for a recorder. */
-    const Command *command; /* NULL if it named none */
-    Text random_word;       /* the `random` in it, if it has a size, which stood for... */
-    uint64_t random_seed;
+    Text random_word; /* unused; for the old commands_read_seed */
 
     Game *game; /* NULL, or one of `games`; `new` builds in the other, in case it fails */
     Lanes *lanes;

@@ -1,7 +1,7 @@
 /* The commands on the single game: starting it, moving through it, and describing it. */
 #include "commands/commands.h"
 
-static void reply_ok_state(Reply *reply, const CoreGame *game) {
+static inline ALWAYS_INLINED void reply_ok_state(Reply *reply, const CoreGame *game) {
     Move4Status status = move4_status(game);
     reply_ok(reply);
     reply_state(reply, game, status.legal, status.state);

@@ -192,16 +192,12 @@ bool options_choice(const Option *option, const char *const *words, int *choice,
 
 #define MAX_GIVEN_SCORE UINT64_C(1000000000000000)
 
-Text options_last_word;
-uint64_t options_last_seed;
-
 bool options_game_seed(const Option *option, uint64_t *seed, Fault *fault) {
     /* An unset shell variable must not silently play one game for ever. */
     if (!options_given(option))
         return REJECT(fault, "a seed is needed: a number such as 42, or 'random'");
     if (!options_is_random(option)) return options_seed(option, seed, fault);
-    options_last_word = option->value;
-    options_last_seed = *seed = system_entropy();
+    *seed = system_entropy();
     return true;
 }
 

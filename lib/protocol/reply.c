@@ -40,7 +40,8 @@ void reply_error(Reply *reply, FaultCode code, const char *message) {
 
 void reply_piece(Reply *reply, Text piece) {
     while (piece.size > 0) {
-        size_t size = piece.size < reply_free_space(reply) ? piece.size : reply_free_space(reply);
+        size_t room = (size_t)(reply->bytes + REPLY_CAPACITY - reply->at);
+        size_t size = piece.size < room ? piece.size : room;
         memcpy(reply->at, piece.bytes, size);
         reply->at += size;
         piece = text_from(piece, size);
@@ -181,18 +182,15 @@ void reply_cell(Reply *reply, const char *key, const CoreBoard *board, CoreCell 
     reply->at = put_cell(reply->at, reply->json, board, cell);
 }
 
-void reply_spawn(Reply *reply, const CoreBoard *board, CoreSpawn spawn) {
-    reply_key(reply, "spawn");
-    bool json = reply->json;
-    if (!spawn.tile) {
-        reply_put(reply, json ? "null" : "-");
-        return;
-    }
-    char *at =
-        put_cell(json ? reply_copy(reply->at, "{\"at\":") : reply->at, json, board, spawn.cell);
-    at = json ? reply_copy(at, ",\"tile\":") : reply_copy(at, ":");
+char *reply_put_spawn(char *at, bool json, const CoreBoard *board, CoreSpawn spawn) {
+    if (!spawn.tile) return json ? reply_copy(at, "null") : reply_copy(at, "-");
+    if (json) at = reply_copy(at, "{\"at\":");
+    at = put_cell(at, json, board, spawn.cell);
+    if (json) at = reply_copy(at, ",\"tile\"");
+    *at++ = ':';
     *at++ = (char)('0' + 2 * spawn.tile);
-    reply->at = json ? reply_copy(at, "}") : at;
+    if (json) *at++ = '}';
+    return at;
 }
 
 static inline ALWAYS_INLINED char *put_board(char *at, bool json, const CoreTile *cells, int rows,

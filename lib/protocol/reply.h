@@ -55,12 +55,8 @@ static inline void reply_put(Reply *reply, const char *string) {
     reply->at = reply_copy(reply->at, string);
 }
 
-static inline size_t reply_free_space(const Reply *reply) {
-    return (size_t)(reply->bytes + REPLY_CAPACITY - reply->at);
-}
-
 static inline void reply_make_room(Reply *reply) {
-    if (reply_free_space(reply) < REPLY_ROOM) reply_flush(reply);
+    if (reply->at > reply->bytes + REPLY_CAPACITY - REPLY_ROOM) reply_flush(reply);
 }
 
 static inline void reply_ok(Reply *reply) {
@@ -136,7 +132,13 @@ void reply_number_or_none(Reply *reply, const char *key, uint64_t number, bool p
 void reply_cell(Reply *reply, const char *key, const CoreBoard *board, CoreCell cell);
 void reply_directions(Reply *reply, const char *key, CoreDirections directions);
 void reply_board(Reply *reply, const CoreBoard *board);
-void reply_spawn(Reply *reply, const CoreBoard *board, CoreSpawn spawn);
+
+char *reply_put_spawn(char *at, bool json, const CoreBoard *board, CoreSpawn spawn);
+
+static inline void reply_spawn(Reply *reply, const CoreBoard *board, CoreSpawn spawn) {
+    reply_key(reply, "spawn");
+    reply->at = reply_put_spawn(reply->at, reply->json, board, spawn);
+}
 
 /* A string in JSON, where a number past 2^53 would lose digits. */
 void reply_seed(Reply *reply, uint64_t seed);

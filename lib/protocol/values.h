@@ -1,8 +1,6 @@
 /* Old names, until their last users have moved to options.h. */
 #include "protocol/options.h"
 #include "system/system.h"
-extern Text options_last_word;
-extern uint64_t options_last_seed;
 #define values_number options_number
 #define values_seed options_seed
 #define values_rules options_rules
