@@ -61,10 +61,12 @@ bool subprocess_start(Subprocess *child, const char *command, size_t line_limit,
 /* ---- Talking ---- */
 
 /* How much of the time since `start` counts against the program, in a wait of at most `asked`.
- * If we overslept, we were suspended, and probably so was the program. */
-static Nanoseconds time_charged(Nanoseconds start, Nanoseconds asked) {
+ * If we overslept, we were suspended, and probably so was the program. That is not believed twice
+ * in a row, or a system that always wakes us late would never see a time limit end. */
+static Nanoseconds time_charged(Subprocess *child, Nanoseconds start, Nanoseconds asked) {
     Nanoseconds taken = clock_now() - start;
-    return taken > asked + SLICE ? 0 : taken < asked ? taken : asked;
+    child->overslept = !child->overslept && taken > asked + 20 * CLOCK_MILLISECOND;
+    return child->overslept ? 0 : taken < asked ? taken : asked;
 }
 
 static SubprocessEvent wait_until_ready(Subprocess *child, bool to_write) {
@@ -76,7 +78,7 @@ static SubprocessEvent wait_until_ready(Subprocess *child, bool to_write) {
         bool ready = pipe_wait(pipe, to_write, slice);
         /* While nobody reads standard error, as after Ctrl-S, a program that logs must wait. */
         if (ready || pipe_wait(STANDARD_ERROR, true, 0))
-            child->time_left -= time_charged(start, slice);
+            child->time_left -= time_charged(child, start, slice);
         if (ready) return SUBPROCESS_OK;
         if (failed) return SUBPROCESS_CLOSED;
         /* What it started may hold its pipes open after it has failed. */
@@ -129,7 +131,7 @@ bool subprocess_stop(Subprocess *child, Nanoseconds grace, ProcessEnd *end) {
            !subprocess_cancelled()) {
         Nanoseconds start = clock_now();
         clock_sleep(CLOCK_MILLISECOND / 4);
-        grace -= time_charged(start, SLICE);
+        grace -= time_charged(child, start, SLICE);
     }
     process_kill(&child->process);
     if (child->process.errors != NO_FILE) {

@@ -17,7 +17,8 @@ typedef struct {
     Thread relay; /* passes on its standard error */
     atomic_bool relay_ending;
     bool running;
-    bool refused; /* it closed its input before all was sent */
+    bool overslept; /* in the latest wait */
+    bool refused;   /* it closed its input before all was sent */
     Lines lines;
     char piece[1 << 14];
 } Subprocess;
