@@ -103,22 +103,14 @@ void reply_prose(Reply *reply, const char *key, size_t indent, Text text);
 /* A data line of prose. In JSON its kind is `note`. */
 void reply_note(Reply *reply, Text text);
 
-/* The numbers below 1000, ready to copy. A loop over the digits would make a stream of moves
- * slower, since the processor cannot predict how many there are. */
-typedef struct {
-    char digits[4];
-    uint32_t size;
-} SmallNumber;
-
-extern const SmallNumber reply_small_numbers[1000];
-
-char *reply_put_long_number(char *at, uint64_t number);
-
-/* Writes the digits at `at`, and returns their end. It may overwrite three bytes more. */
+/* Writes the digits at `at`, and returns their end. */
 static inline char *reply_put_number(char *at, uint64_t number) {
-    if (number >= COUNT_OF(reply_small_numbers)) return reply_put_long_number(at, number);
-    memcpy(at, reply_small_numbers[number].digits, sizeof reply_small_numbers->digits);
-    return at + reply_small_numbers[number].size;
+    char *end = at + 1;
+    for (uint64_t rest = number; rest > 9; rest /= 10)
+        end++;
+    for (char *digit = end; digit > at; number /= 10)
+        *--digit = (char)('0' + number % 10);
+    return end;
 }
 
 static inline void reply_number(Reply *reply, const char *key, uint64_t number) {
