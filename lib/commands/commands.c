@@ -131,7 +131,7 @@ bool commands_reject_name(Text name, FaultCode code, Fault *fault) {
         suggest_consider(&suggestion, command->name);
     const char *advice = suggestion.phrase[0] ? suggestion.phrase : "; 'help' lists them";
     if (text_find(name, '\0') < name.size)
-        advice = "; the input is binary, or text in an encoding other than UTF-8";
+        advice = "; the input is binary, or UTF-16 with no byte-order mark";
     else if (text_take(&name, ">"))
         advice = "; a replay file is run with '" ENGINE_NAME " verify FILE'";
     else if (text_take(&name, "[") || text_take(&name, "(") || text_take_digits(&name).size > 0)
