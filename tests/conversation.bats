@@ -39,6 +39,7 @@ commands() { ask help | awk '$1 != "ok" { print $1 }'; }
 
 @test "each command, bare, gets exactly one closing line, and no blank or padded line" {
     local command before
+    contains "$(commands)" move
     for command in $(commands); do
         for before in '' 'new 1'; do
             ask "$before" "$command" "help $command" >replies || true

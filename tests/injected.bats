@@ -99,6 +99,7 @@ reporting() {
 @test "input a byte at a time, and streams that do not block, change nothing" {
     { printf '\xef\xbb\xbf' && sed $'s/$/\r/' commands && echo 'batch 65536 1'; } >input
     "$ENGINE" --scores scores input >expected
+    contains "$(head -n 1 expected)" 'seed=42'
     "$PROGRAMS/support/trickle" <input | "$PROGRAMS/support/nonblocking" "$ENGINE" --scores other |
         { sleep 0.2 && cmp - expected; }
 }
