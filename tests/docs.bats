@@ -61,10 +61,10 @@ run_consoles() {
 }
 
 @test "the docs' shell examples print what they show" {
-    run_consoles -L 'jq|python3|node|parallel'
+    run_consoles -L 'jq|python3|node|parallel|mawk'
 }
 
-@test "so do those that need jq, Python, Node or GNU Parallel" {
-    need jq python3 node parallel
-    run_consoles -l 'jq|python3|node|parallel'
+@test "so do those that need jq, Python, Node, GNU Parallel or mawk" {
+    need jq python3 node parallel mawk
+    run_consoles -l 'jq|python3|node|parallel|mawk'
 }
