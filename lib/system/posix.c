@@ -129,19 +129,26 @@ void mutex_wait(Mutex *mutex, Nanoseconds time) {
     pthread_cond_timedwait(&mutex->condition, &mutex->lock, &deadline);
 }
 
-/* ---- Two tricks for pipes on Linux, together worth about 20% on a batch ---- */
+/* ---- Two tricks for pipes on Linux, together worth about 20% on `batch` and on `expand` ---- */
 
 #ifdef __linux__
 
-enum { WIDE_PIPE = 1 << 18, HUGE_PAGE = 2 << 20 };
+enum { WIDE_PIPE = 1 << 18, WIDEST_PIPE = 1 << 20, HUGE_PAGE = 2 << 20 };
 
-/* With a larger pipe, its two ends take turns less often. */
-static void widen_pipe(size_t size) {
-    static bool widened;
-    if (widened || size < WIDE_PIPE / 4) return;
-    widened = true;
-    if (fcntl(STDOUT_FILENO, F_GETPIPE_SZ) < WIDE_PIPE)
-        fcntl(STDOUT_FILENO, F_SETPIPE_SZ, WIDE_PIPE);
+static void widen(File pipe, int capacity) {
+    if (fcntl(pipe, F_GETPIPE_SZ) < capacity) fcntl(pipe, F_SETPIPE_SZ, capacity);
+}
+
+/* With a larger pipe, its two ends take turns less often. Linux limits the total size of a user's
+ * pipes, so ours grow only as far as the writes call for. The largest answer large commands. */
+static void widen_pipes(size_t size) {
+    static size_t largest;
+    if (size >= WIDE_PIPE / 4 && largest < WIDE_PIPE / 4) widen(STANDARD_OUTPUT, WIDE_PIPE);
+    if (size >= WIDE_PIPE && largest < WIDE_PIPE) {
+        widen(STANDARD_OUTPUT, WIDEST_PIPE);
+        widen(STANDARD_INPUT, WIDE_PIPE);
+    }
+    if (size > largest) largest = size;
 }
 
 /* NULL unless the page is really huge: with small ones, write() is faster. */
@@ -164,31 +171,53 @@ static char *map_huge_page(void) {
     return NULL;
 }
 
-/* write() spends most of its time getting and freeing a page for every 4 KiB. This copies the bytes
- * into a huge page instead, and lends that to the pipe with vmsplice. A byte that has been lent is
- * never changed, so the reader may be as late as it likes. The page costs 2 MiB, so it is used only
- * after 4 MiB of output. Returns how much was sent; write() does the rest, and finds any error. */
-static size_t lend_to_pipe(const char *bytes, size_t size) {
-    static char *page;
-    static size_t used;
+/* write() spends most of its time getting and freeing a page for every 4 KiB. Bulk output is copied
+ * into a huge page instead, and that is lent to the pipe with vmsplice. A byte that has been lent
+ * is never changed, so the reader may be as late as it likes. */
+static struct {
+    char *bytes;
+    size_t lent, used; /* the bytes between these two wait for the end of their line */
+    bool unusable;     /* the output is no pipe, or there are no huge pages */
+} page;
+
+/* The page costs 2 MiB, so it is used only after 4 MiB of bulk output, and not for short replies.
+ */
+static bool is_for_page(size_t size, bool bulk) {
     static uint64_t total;
-    static bool unusable; /* the output is no pipe, or there are no huge pages */
-    total += size;
-    if (unusable || total <= 2 * HUGE_PAGE || size <= 8192 || size > HUGE_PAGE) return 0;
-    if (!page || size > HUGE_PAGE - used) {
-        if (page) munmap(page, HUGE_PAGE); /* the pipe keeps what it has not yet delivered */
-        page = map_huge_page();
-        used = 0;
-        unusable = !page;
-        if (unusable) return 0;
+    if (page.lent < page.used) return true;
+    total += bulk ? size : 0;
+    return bulk && !page.unusable && total > 2 * HUGE_PAGE && size > 8192;
+}
+
+/* What vmsplice does not take is left to write(), which also finds any error again. */
+static bool lend_page(void) {
+    struct iovec waiting = {page.bytes + page.lent, page.used - page.lent};
+    ssize_t sent = vmsplice(STANDARD_OUTPUT, &waiting, 1, 0);
+    page.unusable |= sent < 0 && errno != EINTR && errno != EAGAIN;
+    size_t done = page.lent + (sent < 0 ? 0 : (size_t)sent);
+    page.lent = page.used;
+    return file_write(STANDARD_OUTPUT, page.bytes + done, page.used - done);
+}
+
+static bool write_through_page(const char *bytes, size_t size) {
+    for (size_t part; size > 0; bytes += part, size -= part) {
+        if (!page.bytes || page.used == HUGE_PAGE) {
+            /* The pipe keeps what it has not yet delivered. */
+            if (page.bytes) munmap(page.bytes, HUGE_PAGE);
+            page.bytes = map_huge_page();
+            page.lent = page.used = 0;
+            page.unusable |= !page.bytes;
+            if (!page.bytes) return file_write(STANDARD_OUTPUT, bytes, size);
+        }
+        part = size < HUGE_PAGE - page.used ? size : HUGE_PAGE - page.used;
+        memcpy(page.bytes + page.used, bytes, part);
+        page.used += part;
+        /* A line that comes in very large pieces is lent whole, to wake the reader only once. */
+        bool waits = (size >= WIDE_PIPE || page.used - page.lent > part) &&
+                     bytes[part - 1] != '\n' && page.used < HUGE_PAGE;
+        if (!waits && !lend_page()) return false;
     }
-    struct iovec lent = {memcpy(page + used, bytes, size), size};
-    used += size;
-    ssize_t sent = vmsplice(STDOUT_FILENO, &lent, 1, 0);
-    if (sent >= 0) return (size_t)sent;
-    unusable = errno != EINTR && errno != EAGAIN;
-    if (unusable) munmap(page, HUGE_PAGE);
-    return 0;
+    return true;
 }
 
 #endif
@@ -200,14 +229,17 @@ static void end_as_by_closed_pipe(void) {
     raise(SIGPIPE);
 }
 
-bool output_write(const char *bytes, size_t size, bool bulk) {
-    size_t sent = 0;
+static bool write_output(const char *bytes, size_t size, bool bulk) {
 #ifdef __linux__
-    widen_pipe(size);
-    if (bulk) sent = lend_to_pipe(bytes, size);
+    widen_pipes(size);
+    if (is_for_page(size, bulk)) return write_through_page(bytes, size);
 #endif
     (void)bulk;
-    if (file_write(STANDARD_OUTPUT, bytes + sent, size - sent)) return true;
+    return file_write(STANDARD_OUTPUT, bytes, size);
+}
+
+bool output_write(const char *bytes, size_t size, bool bulk) {
+    if (write_output(bytes, size, bulk)) return true;
     if (errno == EPIPE) end_as_by_closed_pipe();
     return false;
 }

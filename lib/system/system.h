@@ -99,7 +99,8 @@ bool file_lock(File file, LockMode mode);
 bool file_is_terminal(File file);
 
 /* Writes to standard output. If its reader has gone, the program ends quietly. `bulk` says that
- * megabytes more are likely to follow, so that it is worth some memory to send them faster. */
+ * megabytes more are likely to follow, so that it is worth some memory to send them faster; the
+ * start of a line may then be held back until its end is written. */
 bool output_write(const char *bytes, size_t size, bool bulk);
 
 /* From now on, a long computation also ends the program if standard output's reader has gone. */
