@@ -9,6 +9,7 @@ bot() {
 
 is_stopped() { [[ $(ps -o stat= -p "$1") == T* ]]; }
 has_ended() { [[ $(ps -o stat= -p "$1") != [RSD]* ]]; }
+is_asleep() { [[ $(ps -o stat= -p "$1") == S* ]]; }
 
 @test "outside lib/system/, the source includes only C's own headers and names no system" {
     local source
@@ -92,4 +93,28 @@ has_ended() { [[ $(ps -o stat= -p "$1") != [RSD]* ]]; }
     eventually has_ended "$pid"
     wait "$pid" || status=$?
     same "$status" 141
+}
+
+@test "after a large reply, an engine with no command goes to sleep" {
+    need ps
+    mkfifo to
+    "$ENGINE" <to >replies 3>&- &
+    exec 7>to
+    echo 'batch 4096 1' >&7
+    eventually grep -q ' gain=' replies
+    eventually is_asleep $!
+    exec 7>&-
+    wait $!
+}
+
+@test "many megabytes of long and short replies are the same through a pipe as in a file" {
+    {
+        echo 'batch 4096 1'
+        for _ in {1..20}; do printf 'step %s\nexpand\nversion\n' "$(repeat 1024 LDRU)"; done
+        printf 'batch 65536 2\nexpand\nversion\n'
+    } >commands
+    "$ENGINE" commands >expected
+    same "$(wc -l <expected)" 64
+    "$ENGINE" commands | cmp - expected
+    "$PROGRAMS/support/nonblocking" "$ENGINE" commands | cmp - expected
 }

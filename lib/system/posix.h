@@ -21,4 +21,7 @@
  * and hides it from the programs that we start. Passes -1 through. */
 int posix_make_private(int descriptor);
 
+/* Called before each read of standard input. */
+void posix_await_command(void);
+
 #endif

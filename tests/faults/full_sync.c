@@ -26,6 +26,8 @@ static int macos_fcntl(int descriptor, int command, ...) {
     return errno ? -1 : 0;
 }
 
+void posix_await_command(void) {}
+
 #define fsync macos_fsync
 #define fcntl macos_fcntl
 #include "system/posix_file.c" // NOLINT(bugprone-suspicious-include)
