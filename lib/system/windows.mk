@@ -1,0 +1,39 @@
+# make windows    cross-builds .build/windows/2048-engine.exe with MinGW-w64
+# make wine       tests that under Wine
+# A plain `make` with a compiler for Windows, as in MSYS2, builds the same as ./engine.exe.
+
+WINDOWS_CC = x86_64-w64-mingw32-gcc
+
+ifeq ($(OS),Windows_NT)
+ifneq ($(filter %-mingw32 %-windows-gnu,$(shell $(CC) -dumpmachine)),)
+SYSTEM = windows
+ENGINE = engine.exe
+endif
+endif
+
+ifeq ($(SYSTEM),windows)
+THREADS =
+# MinGW's printf knows C99's formats; Windows' own does not.
+BASE_FLAGS += -D__USE_MINGW_ANSI_STDIO=1
+LINK += -static -Wl,--stack,8388608
+LIBS += -lntdll -ladvapi32
+# Windows aligns the stack to 16 bytes, and gcc stores AVX registers there as if it were 32 or 64.
+ifeq ($(findstring clang,$(shell $(CC) --version)),)
+BASE_FLAGS += -Wa,-muse-unaligned-vector-move
+endif
+
+$(BUILD)/tests/%.exe: $(BUILD)/tests/%.o $(LIBRARY)
+	$(LINK) $^ $(LIBS) -o $@
+endif
+
+WINDOWS_MAKE = $(MAKE) SYSTEM=windows CC=$(WINDOWS_CC) BUILD=$(BUILD)/windows \
+	ENGINE=$(BUILD)/windows/2048-engine.exe
+
+.PHONY: windows wine
+
+windows:
+	+$(WINDOWS_MAKE)
+
+wine: $(ENGINE) windows $(BUILD)/tests/support/first_move
+	+$(WINDOWS_MAKE) $(addprefix $(BUILD)/windows/tests/support/,system_check.exe first_move.exe)
+	@tests/windows/run

@@ -1,0 +1,194 @@
+/* Windows: Ctrl-C, and other programs.
+ *
+ * A command is run by cmd.exe, inside a job: Windows' name for a group of processes. All that it
+ * starts stays in the job, and is killed when the job's handle is closed, even by our death. A
+ * Process's `id` is its handle, and its `guard` the job's. */
+#include "system/windows.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+
+/* ---- Requests to stop ---- */
+
+static atomic_bool caught;
+
+static BOOL WINAPI note_request(DWORD event) {
+    caught = true;
+    /* When the console is closed, the program lasts only until this returns. */
+    if (event != CTRL_C_EVENT && event != CTRL_BREAK_EVENT) Sleep(INFINITE);
+    return TRUE;
+}
+
+bool signals_catch(void) { return windows_check(SetConsoleCtrlHandler(note_request, TRUE)); }
+bool signals_caught(void) { return caught; }
+
+void signals_pass_on(void) {
+    if (caught) ExitProcess(STATUS_CONTROL_C_EXIT);
+}
+
+const char *signal_name(int signal) {
+    return signal == SIGINT ? "Interrupt" : signal == SIGSEGV ? "Access violation" : "Exception";
+}
+
+/* ---- Starting ---- */
+
+enum { PIPE_SIZE = 1 << 16, WRITE_SIZE = 4096, COMMAND_SIZE = 8192 };
+
+/* Only a named pipe can be read with a time limit. Returns our end, and the program's in `theirs`.
+ */
+static File open_pipe(bool we_write, File *theirs) {
+    char name[64];
+    snprintf(name, sizeof name, "\\\\.\\pipe\\2048-engine-%llx", system_entropy());
+    DWORD access = we_write ? PIPE_ACCESS_OUTBOUND : PIPE_ACCESS_INBOUND | FILE_FLAG_OVERLAPPED;
+    DWORD mode = PIPE_REJECT_REMOTE_CLIENTS | (we_write ? PIPE_NOWAIT : PIPE_WAIT);
+    File ours = file_of(CreateNamedPipeA(name, access | FILE_FLAG_FIRST_PIPE_INSTANCE, mode, 1,
+                                         PIPE_SIZE, PIPE_SIZE, 0, NULL));
+    if (ours == NO_FILE) return NO_FILE;
+    SECURITY_ATTRIBUTES inherited = {sizeof inherited, NULL, TRUE};
+    access = we_write ? GENERIC_READ | FILE_WRITE_ATTRIBUTES : GENERIC_WRITE | FILE_READ_ATTRIBUTES;
+    *theirs = file_of(CreateFileA(name, access, 0, &inherited, OPEN_EXISTING, 0, NULL));
+    return ours;
+}
+
+static File share_standard_error(void) {
+    HANDLE self = GetCurrentProcess(), copy;
+    return DuplicateHandle(self, handle_of(STANDARD_ERROR), self, &copy, 0, TRUE,
+                           DUPLICATE_SAME_ACCESS)
+               ? file_of(copy)
+               : NO_FILE;
+}
+
+static bool start_shell(Process *process, const char *command, File output, File errors) {
+    /* /d skips the user's start-up commands, and /s takes all between the outer quotes as it is. */
+    wchar_t shell[MAX_PATH + 16], line[COMMAND_SIZE + 32] = L"cmd.exe /d /s /c \"";
+    if (!GetSystemDirectoryW(shell, MAX_PATH) ||
+        !MultiByteToWideChar(CP_UTF8, 0, command, -1, line + wcslen(line), COMMAND_SIZE))
+        return false;
+    wcscat(shell, L"\\cmd.exe");
+    wcscat(line, L"\"");
+
+    HANDLE job = CreateJobObjectW(NULL, NULL);
+    process->guard = job ? file_of(job) : NO_FILE;
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
+                                                       JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE};
+    STARTUPINFOW streams = {.cb = sizeof streams,
+                            .dwFlags = STARTF_USESTDHANDLES,
+                            .hStdInput = handle_of(process->unread),
+                            .hStdOutput = handle_of(output),
+                            .hStdError = handle_of(errors)};
+    PROCESS_INFORMATION started;
+    /* In a group of its own it does not get our Ctrl-C. It starts nothing until it is in the job.
+     */
+    if (!job ||
+        !SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits) ||
+        !CreateProcessW(shell, line, NULL, NULL, TRUE, CREATE_NEW_PROCESS_GROUP | CREATE_SUSPENDED,
+                        NULL, NULL, &streams, &started))
+        return false;
+    process->id = file_of(started.hProcess);
+    AssignProcessToJobObject(job, started.hProcess);
+    ResumeThread(started.hThread);
+    CloseHandle(started.hThread);
+    return true;
+}
+
+bool process_start(Process *process, const char *command, bool pipe_errors) {
+    /* One at a time, or a program could inherit another's pipes. */
+    static SRWLOCK starting = SRWLOCK_INIT;
+    File output = NO_FILE, errors = NO_FILE;
+    *process = (Process){NO_FILE, NO_FILE, NO_FILE, NO_FILE, NO_FILE, NO_FILE};
+    AcquireSRWLockExclusive(&starting);
+    process->input = open_pipe(true, &process->unread);
+    process->output = open_pipe(false, &output);
+    if (pipe_errors)
+        process->errors = open_pipe(false, &errors);
+    else
+        errors = share_standard_error();
+    bool piped =
+        process->unread != NO_FILE && output != NO_FILE && (errors != NO_FILE || !pipe_errors);
+    bool started = windows_check(piped && start_shell(process, command, output, errors));
+    SetHandleInformation(handle_of(process->unread), HANDLE_FLAG_INHERIT, 0);
+    file_close(output);
+    file_close(errors);
+    ReleaseSRWLockExclusive(&starting);
+    if (started) return true;
+    process_kill(process);
+    file_close(process->errors);
+    return false;
+}
+
+/* ---- Talking ---- */
+
+/* Such a pipe takes nothing of a write that does not fit, so the pieces are small. */
+ptrdiff_t process_write(Process *process, const char *bytes, size_t size) {
+    DWORD written = size < WRITE_SIZE ? (DWORD)size : WRITE_SIZE;
+    if (!windows_check(WriteFile(handle_of(process->input), bytes, written, &written, NULL)))
+        return -1;
+    if (written > 0) return (ptrdiff_t)written;
+    /* The pipe is full. While we hold its other end, we cannot see whether the program does. */
+    file_close(process->unread);
+    process->unread = NO_FILE;
+    return 0;
+}
+
+/* A read of no bytes ends when some have come. There is no such wait for room to write, so the
+ * writer only pauses and tries again. */
+bool pipe_wait(File pipe, bool to_write, Nanoseconds time) {
+    if (!to_write)
+        return windows_read_pipe(handle_of(pipe), &(char){0}, &(DWORD){0}, milliseconds_of(time)) !=
+               ERROR_OPERATION_ABORTED;
+    Sleep(time > 0);
+    return true;
+}
+
+/* A look into the pipe would wait behind a read of it, so we look only once all have ended. */
+bool process_has_unread_input(const Process *process) {
+    JOBOBJECT_BASIC_ACCOUNTING_INFORMATION job = {.ActiveProcesses = 1};
+    for (int tries = 10; job.ActiveProcesses > 0; Sleep(10))
+        if (tries-- == 0 ||
+            !QueryInformationJobObject(handle_of((File)process->guard),
+                                       JobObjectBasicAccountingInformation, &job, sizeof job, NULL))
+            return false;
+    DWORD count = 0;
+    return PeekNamedPipe(handle_of(process->unread), NULL, 0, NULL, &count, NULL) && count > 0;
+}
+
+void process_close_input(Process *process) {
+    file_close(process->input);
+    file_close(process->unread);
+    process->input = process->unread = NO_FILE;
+}
+
+/* ---- Stopping ---- */
+
+/* A program that crashes exits with its exception's code, which is given the nearest signal. */
+bool process_has_ended(const Process *process, ProcessEnd *end) {
+    enum { SHELL_CANNOT_FIND = 9009 };
+    HANDLE handle = handle_of((File)process->id);
+    DWORD code;
+    if (WaitForSingleObject(handle, 0) != WAIT_OBJECT_0 || !GetExitCodeProcess(handle, &code))
+        return false;
+    if (code == STATUS_CONTROL_C_EXIT)
+        *end = (ProcessEnd){.signal = SIGINT, .terminated = true};
+    else if (code >> 24 == STATUS_ACCESS_VIOLATION >> 24)
+        *end = (ProcessEnd){.signal = code == STATUS_ACCESS_VIOLATION ? SIGSEGV : SIGABRT};
+    else
+        *end = (ProcessEnd){.code = code == SHELL_CANNOT_FIND ? PROCESS_CANNOT_FIND : (int)code};
+    return true;
+}
+
+void process_kill(Process *process) {
+    if (process->id != NO_FILE) {
+        TerminateJobObject(handle_of((File)process->guard), 1);
+        TerminateProcess(handle_of((File)process->id), 1);
+        WaitForSingleObject(handle_of((File)process->id), INFINITE);
+    }
+    file_close((File)process->id);
+    file_close((File)process->guard);
+    process_close_input(process);
+    file_close(process->output);
+}
+
+/* Nothing escapes from a job, so there are no orphans. */
+void process_adopt_orphans(void) {}
+void process_reap_orphans(void) {}
+void process_kill_orphans(void) {}
