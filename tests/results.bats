@@ -261,6 +261,7 @@ report_in_little_memory() {
 }
 
 @test "the manual's Slurm script starts with #!, as sbatch demands, and its tasks share no seed" {
+    # shellcheck disable=SC2016 # a fence of Markdown
     sed -n '/^```sh$/,/^```$/{/^```/!p;}' "$ROOT/examples/bots/README.md" | sed 's/1000/3/g' >job
     same "$(head -n 1 job)" '#!/bin/sh'
     ln -s "$ENGINE" engine
@@ -269,4 +270,19 @@ report_in_little_memory() {
     SLURM_ARRAY_TASK_ID=0 sh job
     SLURM_ARRAY_TASK_ID=1 sh job
     contains "$(report part-0.csv part-1.csv)" 'games     6, seeds 1 to 6' 'of 6 common seeds'
+}
+
+@test "resuming another release's builtin:hint says that two players are mixed" {
+    match --games 2 --size 3 --out r.csv builtin:hint:1 builtin:hint:2 builtin:greedy
+    run -0 match --games 3 --size 3 --out r.csv builtin:hint:1 builtin:hint:2 builtin:greedy
+    lacks "$output" mixing
+
+    # Depth 1 stands in for an older depth 2: a player much like it, whose games replay soundly.
+    sed '/hint:2/d; s/hint:1/hint:2/' r.csv >old.csv
+    run -0 match --games 4 --size 3 --out old.csv builtin:hint:2 builtin:greedy
+    contains "$output" "another release's 'builtin:hint:2'" 'mixing two players' 'has 6 of the 8 games'
+    same "$(grep -c mixing <<<"$output") $(wc -l <old.csv)" '1 9'
+
+    run -0 match --games 1 --size 2 --out old.csv builtin:hint:2
+    lacks "$output" mixing
 }

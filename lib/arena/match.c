@@ -1,6 +1,7 @@
 #include "arena/match.h"
 
 #include "base/io.h"
+#include "protocol/notation.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -40,9 +41,66 @@ static void recall_random_seed(Match *match) {
     }
 }
 
+/* `hint` gets stronger between releases, but its bot keeps its name. A file names no release, so we
+ * look at the moves: a hint depends on the position alone, and any move that differs from today's
+ * was made by another player. */
+typedef struct {
+    const Match *match;
+    Hinter *hinter;
+    bool out_of_memory;
+    uint64_t games[MATCH_MAX_BOTS];
+    bool differs[MATCH_MAX_BOTS];
+} HintCheck;
+
+/* Checks moves from all over the game: many in a bot's first games, and one in each later game.
+ * That takes far less time than playing them did. */
+static void check_hints(void *context, const Result *result, Text play) {
+    enum { MOST_CHECKS = 64 };
+    HintCheck *check = context;
+    const Match *match = check->match;
+    const int bot = result->bot;
+    if (bot >= match->bot_count || match->bots[bot].kind != BOT_HINT || check->differs[bot] ||
+        result->moves == 0 || !game_rules_match(result->rules, match->conditions.rules))
+        return;
+    if (!check->hinter && !(check->hinter = hint_create())) {
+        check->out_of_memory = true;
+        return;
+    }
+    size_t stride = 1 + play.size / (1 + MOST_CHECKS / ++check->games[bot]);
+    CoreGame game = core_new(result->rules, result->seed);
+    for (size_t at = core_draw(result->seed, 1) % stride, done = 0; at < play.size; at += stride) {
+        CoreDirection played;
+        if (!game_replay(&game, (Text){play.bytes + done, at - done}) ||
+            !notation_read_direction((Text){play.bytes + at, 1}, &played))
+            return;
+        done = at;
+        Hint hint =
+            hint_search(check->hinter, &game.board, game.rules.four, match->bots[bot].depth);
+        check->differs[bot] = hint.move != played;
+        if (check->differs[bot]) return;
+    }
+}
+
+static bool load_games(Match *match, Fault *fault) {
+    HintCheck check = {.match = match};
+    match->file->on_game = check_hints;
+    match->file->context = &check;
+    bool loaded = results_file_open(match->file, &match->results, fault);
+    match->file->on_game = NULL;
+    match->file->context = NULL;
+    hint_destroy(check.hinter);
+    for (int bot = 0; loaded && bot < match->bot_count; bot++)
+        if (check.differs[bot])
+            io_complain("%s holds games that another release's %s played, so this match is mixing "
+                        "two players under one name; use a new file to keep them apart",
+                        quote_path(match->file->name).string,
+                        quote(buffer_text(&match->results.bots[bot].name)).string);
+    return loaded && (!check.out_of_memory || OUT_OF_MEMORY(fault));
+}
+
 bool match_resume(Match *match, Fault *fault) {
     Results *results = &match->results;
-    if (!results_file_open(match->file, results, fault)) return false;
+    if (!load_games(match, fault)) return false;
     if (match->seed_is_random) recall_random_seed(match);
     size_t kept = 0;
     for (size_t i = 0; i < results->count; i++) {
