@@ -1,0 +1,61 @@
+/* system.h for WebAssembly, as far as the commands and `bench` need it. The JavaScript host,
+ * tools/web/engine.mjs, gives us output, a clock and entropy. There are no files and no threads. */
+#include "system/system.h"
+
+/* Most functions here can only fail. NOLINTBEGIN(misc-unused-parameters) */
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+/* Only a compiler for WebAssembly knows the attribute; the linters read this file too. */
+#ifdef __wasm__
+#define FROM_HOST(name) __attribute__((import_name(name)))
+#else
+#define FROM_HOST(name)
+#endif
+
+FROM_HOST("write") void host_write(const char *bytes, size_t size);
+FROM_HOST("milliseconds") double host_milliseconds(void);
+FROM_HOST("entropy") uint64_t host_entropy(void);
+
+static bool unsupported(void) {
+    errno = ENOSYS;
+    return false;
+}
+
+const char *system_variable(const char *name) { return NULL; }
+
+bool system_data_folder(const char **base, const char **rest) {
+    *base = *rest = NULL;
+    return unsupported();
+}
+
+uint64_t system_entropy(void) { return host_entropy(); }
+
+Nanoseconds clock_now(void) { return (Nanoseconds)(host_milliseconds() * 1e6); }
+
+bool output_write(const char *bytes, size_t size, bool bulk) {
+    host_write(bytes, size);
+    return true;
+}
+
+/* ---- What the linker needs, though it can only fail or is never reached ---- */
+
+bool thread_create(Thread *thread, void (*run)(void *), void *context) { return unsupported(); }
+void thread_join(Thread *thread) {}
+
+LocalDate clock_local_date(int64_t seconds) { return (LocalDate){0}; }
+
+File file_open(const char *path, OpenMode mode) { return unsupported(), NO_FILE; }
+File file_open_temporary(void) { return unsupported(), NO_FILE; }
+void file_close(File file) {}
+ptrdiff_t file_read(File file, char *bytes, size_t capacity) { return unsupported(), -1; }
+bool file_write(File file, const char *bytes, size_t size) { return unsupported(); }
+bool file_rewind(File file) { return unsupported(); }
+bool file_truncate(File file, uint64_t size) { return unsupported(); }
+bool file_sync(File file) { return unsupported(); }
+bool file_lock(File file, LockMode mode) { return unsupported(); }
+bool file_status(File file, FileStatus *status) { return unsupported(); }
+bool path_status(const char *path, FileStatus *status) { return unsupported(); }
+void path_sync(const char *path) {}
+void path_make_folders(const char *path) {}
+
+/* NOLINTEND(misc-unused-parameters) */

@@ -1,0 +1,95 @@
+// engine.mjs under Node. The expected replies are those of the native program.
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { test } from "node:test";
+import { load } from "../../.build/web/engine.mjs";
+import { Engine } from "../../examples/clients/client.mjs";
+import { native, ROOT, SITE } from "./common.mjs";
+
+test("send() gives the bytes of standard output, a line at a time or all at once", async () => {
+  const lines = [
+    ...[
+      "move L",
+      "",
+      "# no reply",
+      "\ufeffnew 18446744073709551615",
+      "move LDRU\r",
+      "board",
+      "help",
+    ],
+    ...["hint", "review", "playout 300", "zoë 😀", "a\0b", "expand cells=1100 size=2"],
+    ...["batch 65536 1 size=8", `new 1 size=8 play=${"LDRU".repeat(50000)}`, "export"],
+    ...[`status #${"😀".repeat(40000)}`, "format json", "events", "mvoe"],
+  ];
+  const expected = native(lines.join("\n"));
+  const [byLine, atOnce] = [await load(), await load()];
+  assert.ok(lines.map((line) => byLine.send(line)).join("") === expected);
+  assert.ok(atOnce.send(`${lines.join("\n")}\n`) === expected);
+  assert.match(atOnce.send("mvoe"), new RegExp(`line ${lines.length + 1}: `));
+});
+
+test("the commands of every golden replay get the same bytes", async () => {
+  const names = readdirSync(`${ROOT}replays`, { recursive: true });
+  const replays = names.filter((name) => name.endsWith(".replay"));
+  assert.ok(replays.length > 20);
+  for (const name of replays) {
+    const lines = readFileSync(`${ROOT}replays/${name}`, "utf8").match(/(?<=^> ).*/gm);
+    const script = lines.join("\n");
+    assert.equal((await load()).send(script), native(script), name);
+  }
+});
+
+test("what needs files is err io, and the engine goes on", async () => {
+  const engine = await load();
+  engine.send("new 42 play=LDRU");
+  assert.match(engine.send("submit Ann"), /^err io line 2: .*no files\n$/);
+  assert.match(engine.send("top"), /^err io line 3: .*no files\n$/);
+  assert.match(engine.send("status"), /^ok .* score=8 moves=4 /);
+});
+
+test("new random has entropy in all 64 bits, and hint time= has a clock", async ({ mock }) => {
+  const engine = await load();
+  const draw = () => BigInt(engine.send("new random").match(/seed=(\d+)/)[1]);
+  const seeds = Array.from({ length: 64 }, draw);
+  assert.equal(
+    seeds.reduce((a, b) => a | b),
+    2n ** 64n - 1n,
+  );
+  assert.equal(
+    seeds.reduce((a, b) => a & b),
+    0n,
+  );
+
+  const depthAfter = (milliseconds) => {
+    let time = 0;
+    mock.method(performance, "now", () => (time += milliseconds));
+    const reply = engine.send("new 42\nhint time=1000 depth=3");
+    mock.restoreAll();
+    return reply.match(/depth=(\d+)/)[1];
+  };
+  assert.deepEqual([depthAfter(0), depthAfter(5000)], ["3", "1"]);
+});
+
+test("quit ends the engine", async () => {
+  const engine = await load();
+  assert.equal(engine.send("quit\nnew 42"), "ok\n");
+  assert.throws(() => engine.send("new 42"), /stopped/);
+});
+
+test("the class of client.mjs works on the module, and on a loaded engine", async () => {
+  for (const engine of [new Engine(import(`${SITE}/engine.mjs`)), new Engine(await load())]) {
+    const calls = [engine.new(42), engine.move("X"), engine.move("LDRU")];
+    engine.close();
+    const results = await Promise.allSettled([...calls, engine.ask("status")]);
+    const outcomes = results.map(
+      ({ value, reason }) => value?.score ?? reason.code ?? reason.message,
+    );
+    assert.deepEqual(outcomes, [0, "bad-argument", 8, "the engine has stopped"]);
+  }
+  await assert.rejects(new Engine(import(`${SITE}/missing.mjs`)).new(1), /missing\.mjs/);
+});
+
+test("the whole site is at most 3 MiB, uncompressed", () => {
+  const sizes = readdirSync(SITE).map((name) => statSync(`${SITE}/${name}`).size);
+  assert.ok(sizes.reduce((a, b) => a + b) <= 3 * 2 ** 20);
+});
