@@ -242,16 +242,14 @@ test("the game goes on while the worker thinks, and a late hint is dropped", asy
   await press(page, "h a s d");
   await shows(page, "42 play=LDR");
   await page.evaluate(() => {
-    const message = document.getElementById("message");
-    window.said = [];
-    new MutationObserver(() => window.said.push(message.textContent)).observe(message, {
-      childList: true,
-    });
+    window.hints = 0;
+    const observer = new MutationObserver((changes) => (window.hints += changes.length));
+    observer.observe(document.getElementById("arrow"), { attributes: true });
   });
   await press(page, "h");
   await (await held).continue();
   await page.waitForSelector(`#arrow[data-move=${nativeReply("new 42 play=LDR", "hint").move}]`);
-  assert.equal(await page.evaluate(() => window.said.length), 1);
+  assert.equal(await page.evaluate(() => window.hints), 1);
 });
 
 test("after a game, each mistake is shown on the board, and play can go on from it", async (t) => {
