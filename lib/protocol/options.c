@@ -28,10 +28,24 @@ static bool row_follows(Text rest) {
     return false;
 }
 
+/* The size of a prefix that has no blank and no opening bracket. It looks at whole blocks, in a
+ * loop that compilers vectorise, since the boards of `expand` can fill megabytes. */
+static size_t plain_blocks(Text text) {
+    enum { BLOCK = 256 };
+    size_t size = 0;
+    for (; text.size - size >= BLOCK; size += BLOCK) {
+        uint8_t special = 0;
+        for (size_t i = 0; i < BLOCK; i++)
+            special |= ((int8_t)text.bytes[size + i] <= '(') | (text.bytes[size + i] == '[');
+        if (special) break;
+    }
+    return size;
+}
+
 /* Takes a value up to the first blank that is neither inside brackets nor between two rows. */
 static bool take_value(Text *rest, Text *value, Fault *fault) {
     if (rest->bytes[0] == '"' || rest->bytes[0] == '\'') return take_quoted(rest, value, fault);
-    size_t size = 0, depth = 0;
+    size_t size = plain_blocks(*rest), depth = 0;
     for (bool bracketed = false; size < rest->size; size++) {
         Text ahead = text_from(*rest, size);
         if (depth == 0 && text_blank_size(ahead)) {

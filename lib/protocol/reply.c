@@ -39,6 +39,11 @@ void reply_error(Reply *reply, FaultCode code, const char *message) {
 /* ---- Strings ---- */
 
 void reply_piece(Reply *reply, Text piece) {
+    if (piece.size >= REPLY_CAPACITY) { /* the buffer would only add a copy */
+        reply_flush(reply);
+        reply->drain.take(reply->drain.context, piece);
+        return;
+    }
     while (piece.size > 0) {
         size_t room = (size_t)(reply->bytes + REPLY_CAPACITY - reply->at);
         size_t size = piece.size < room ? piece.size : room;
