@@ -1,4 +1,4 @@
-# `batch` and `step`. tests/unit/lanes_test.c holds every lane to the core.
+# `batch`, `step` and `expand`. tests/unit/lanes_test.c holds every lane and afterstate to the core.
 load helpers
 load kernels
 
@@ -79,4 +79,91 @@ steps() {
     "$ENGINE" script 2>complaints | head -c 9000000 >start
     same "$(cat complaints)" ''
     head -c 9000000 wanted | cmp - start
+}
+
+# boards COUNT CELLS: that many random boards, one on each line. Many have tiles past 32768.
+boards() {
+    awk -v count="$1" -v cells="$2" 'BEGIN {
+        while (count--) {
+            lowest = 1 + int(rand() * 22)
+            for (i = 0; i < cells; i++)
+                printf "%s", i && rand() < 0.2 ? 0 : substr("123456789abcdefghijklmno", lowest + int(rand() * 3), 1)
+            print ""
+        }
+    }'
+}
+
+# An awk function that turns a board as `board=` shows it into digits.
+DIGITS='function digits(board,    tiles, count, i, all) {
+    count = split(board, tiles, /[,\/]/)
+    for (i = 1; i <= count; i++)
+        all = all substr("0123456789abcdefghijklmnopqrstuv", tiles[i] > 0 ? 1.5 + log(tiles[i]) / log(2) : 1, 1)
+    return all
+}'
+
+@test "expand gives what peek gives for each board, on every kernel" {
+    for size in 4x4 3x5 2x2 8x7; do
+        boards 70 $((${size/x/*})) >given
+        wanted=$(sed "s/.*/new size=$size cells=&\npeek/" given | "$ENGINE" | awk -F '[ =]' "$DIGITS"'
+            /^ok board=/ { for (d = 1; d <= 4; d++) { board[d] = $3; gained[d] = moves = 0 } }
+            /^after / { d = index("LRUD", $3); board[d] = $5; gained[d] = $7; moves += 2 ^ (d - 1) }
+            /^ok$/ {
+                for (d = 1; d <= 4; d++) { cells = cells digits(board[d]); gain = gain sprintf("%08x", gained[d]) }
+                legal = legal sprintf("%x", moves)
+            }
+            END { print "ok cells=" cells " legal=" legal " gain=" gain }')
+        for kernel in $(kernels); do
+            same "$(ENGINE_KERNEL=$kernel ask "expand size=$size cells=$(tr -d '\n' <given)")" "$wanted"
+        done
+    done
+}
+
+@test "lanes from given boards are the games that new plays from them" {
+    boards 20 8 | sed 's/$/0000000/' >given # with room for four moves
+    wanted=$(awk '{ print "new", 6 + NR, "size=3x5 four=30 cells=" $0, "play=LDRU" }' given | "$ENGINE" |
+        awk -F '[ =]' "$DIGITS"'{ printf "%s", digits($3) }')
+    run -0 last "batch 20 7 size=3x5 four=30 cells=$(tr -d '\n' <given)" \
+        "step $(repeat 20 L)" "step $(repeat 20 D)" "step $(repeat 20 R)" "step $(repeat 20 U)"
+    same "${#wanted}" 300
+    same "$(field cells "$output")" "$wanted"
+}
+
+@test "bad digits get an error that names the board, and change nothing" {
+    local command bad=()
+    for command in 'expand size=2' 'batch 3 1 size=2'; do
+        fails bad-argument 'board 1 needs an exponent' "$command cells=110011v01100"
+        fails bad-argument 'board 2 needs an exponent' "$command cells=1100110011é"
+        fails bad-argument 'board 2 has 3 of the 4 cells' "$command cells=11001100110"
+        fails bad-argument 'board 0 has 0 of the 4 cells' "$command cells=''"
+        fails bad-argument 'board 2 add up to more than 2^31' "$command cells=uu00ttttuu10"
+        fails bad-argument 'at most 65536 boards' "$command cells=$(repeat 65537 1100)"
+        bad+=("$command cells=110011v01100" "$command cells=uu00ttttuu10")
+    done
+    fails bad-argument 'board 1 needs at least one tile' 'batch 2 1 size=2 cells=10000000'
+    fails bad-argument 'each of 3, not 2' 'batch 3 1 size=2 cells=10001000'
+    fails bad-argument 'size goes with cells' 'batch 1 1' 'expand size=4'
+    fails no-game 'cells=' 'new 1' expand
+    same "$(last 'batch 2 1' "${bad[@]}" expand 'step UD')" "$(last 'batch 2 1' 'step UD')"
+}
+
+@test "a long value ends at the first blank, wherever that is" {
+    for count in 63 64 65 128; do
+        same "$(field legal "$(last "expand cells=$(repeat $count 1100)"$'\t'"size=2 # $(repeat 300 x)")")" \
+            "$(repeat $count b)"
+    done
+}
+
+@test "expand takes 65,536 of the largest boards, in text and in JSON" {
+    local row=11000000 empty
+    empty=$(repeat 56 0)
+    { printf 'expand size=8 cells=' && repeat 65536 "$row$empty"; } >script
+    # reply START BEFORE_LEGAL BEFORE_GAIN END
+    reply() {
+        printf %s "$1" && repeat 65536 "20000000${empty}00000002$empty$row$empty$empty$row"
+        printf %s "$2" && repeat 65536 b
+        printf %s "$3" && repeat 65536 00000004000000040000000000000000
+        echo "$4"
+    }
+    "$ENGINE" script | cmp - <(reply 'ok cells=' ' legal=' ' gain=' '')
+    "$ENGINE" --json script | cmp - <(reply '{"ok":true,"cells":"' '","legal":"' '","gain":"' '"}')
 }

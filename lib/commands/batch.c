@@ -1,22 +1,21 @@
-/* The commands for many games at once: `batch` and `step`. */
+/* The commands for many boards at once: `batch`, `step` and `expand`. */
 #include "commands/commands.h"
 
-static void lanes_field(Reply *reply, const char *key, LanesField field) {
-    reply_word(reply, key, (Text){field.text, field.size});
-}
+#include <stdlib.h>
 
-static void reply_with_lanes(Interpreter *engine) {
-    reply_ok(&engine->reply);
-    lanes_field(&engine->reply, "cells", lanes_cells(engine->lanes));
-    lanes_field(&engine->reply, "legal", lanes_legal(engine->lanes));
-    lanes_field(&engine->reply, "gain", lanes_gain(engine->lanes));
+static void reply_with_boards(Reply *reply, LanesText text) {
+    reply_ok(reply);
+    reply_word(reply, "cells", text.cells);
+    reply_word(reply, "legal", text.legal);
+    reply_word(reply, "gain", text.gain);
 }
 
 bool command_batch(Interpreter *engine, Text arguments) {
     Option count = {.name = "N"}, seed = {.name = "seed"};
-    Option size = {.name = "size"}, four = {.name = "four"};
+    Option size = {.name = "size"}, four = {.name = "four"}, cells = {.name = "cells"};
     Fault *fault = &engine->fault;
-    if (!options_parse(arguments, (Option *[]){&count, &seed, &size, &four, NULL}, 2, fault))
+    if (!options_parse(arguments, (Option *[]){&count, &seed, &size, &four, &cells, NULL}, 2,
+                       fault))
         return false;
     if (!options_given(&count))
         return REJECT(fault, "batch needs a number of games and a seed, as in 'batch 4 42'");
@@ -26,12 +25,13 @@ bool command_batch(Interpreter *engine, Text arguments) {
         !options_game_seed(&seed, &first_seed, fault) ||
         !options_rules(&size, &four, &rules, fault))
         return false;
-    Lanes *lanes = lanes_create((size_t)games, first_seed, rules, interpreter_kernel(engine));
-    if (!lanes) return OUT_OF_MEMORY(fault);
+    Lanes *lanes = lanes_create((size_t)games, first_seed, rules, cells.value,
+                                interpreter_kernel(engine), fault);
+    if (!lanes) return false;
 
     lanes_destroy(engine->lanes);
     engine->lanes = lanes;
-    reply_with_lanes(engine);
+    reply_with_boards(&engine->reply, lanes_text(engine->lanes));
     if (options_is_random(&seed)) reply_seed(&engine->reply, first_seed);
     return true;
 }
@@ -53,6 +53,31 @@ bool command_step(Interpreter *engine, Text arguments) {
     if (!lanes_step(engine->lanes, letters.bytes, &bad))
         return REJECT(&engine->fault, "lane %zu needs L, R, U or D, not %s", bad,
                       quote((Text){letters.bytes + bad, 1}).string);
-    reply_with_lanes(engine);
+    reply_with_boards(&engine->reply, lanes_text(engine->lanes));
+    return true;
+}
+
+static bool expand(Interpreter *engine, Text arguments, Expansion *expansion, Fault *fault) {
+    Option cells = {.name = "cells"}, size = {.name = "size"};
+    CoreRules rules = core_classic_rules();
+    if (!options_parse(arguments, (Option *[]){&cells, &size, NULL}, 0, fault) ||
+        !options_rules(&size, &(Option){0}, &rules, fault))
+        return false;
+    if (options_given(&cells))
+        return lanes_expand_digits(cells.value, rules, interpreter_kernel(engine), expansion,
+                                   fault);
+    if (options_given(&size))
+        return REJECT(fault, "size goes with cells=; the lanes of a batch have their own size");
+    if (!engine->lanes)
+        return FAIL(fault, FAULT_NO_GAME,
+                    "expand needs cells=DIGITS, or a batch; start one with 'batch 4 42'");
+    return lanes_expand(engine->lanes, expansion, fault);
+}
+
+bool command_expand(Interpreter *engine, Text arguments) {
+    Expansion expansion;
+    if (!expand(engine, arguments, &expansion, &engine->fault)) return false;
+    reply_with_boards(&engine->reply, expansion.text);
+    free(expansion.memory);
     return true;
 }

@@ -26,8 +26,26 @@ typedef uint64_t Plane;
 #define PLANE_TARGET
 #endif
 
+/* Multiplies the low halves of each word. gcc does not find the instruction for this by itself. */
+#ifndef PLANE_MULTIPLY
+#define PLANE_MULTIPLY(a, b) (((a)&UINT32_MAX) * ((b)&UINT32_MAX))
+#endif
+
+#ifdef __GNUC__
+#define NEVER_INLINED __attribute__((noinline, unused))
+#else
+#define NEVER_INLINED
+#endif
+
+#if defined __GNUC__ && !defined __clang__ && !defined UNROLL_NOTHING
+#define UNROLLED_16 _Pragma("GCC unroll 16")
+#else
+#define UNROLLED_16 UNROLLED
+#endif
+
 #define PLANE_FUNCTION static inline PLANE_TARGET
 #define PLANE_INLINE PLANE_FUNCTION ALWAYS_INLINED
+#define PLANE_SHARED static PLANE_TARGET NEVER_INLINED
 
 enum { PLANE_BITS = 64 * PLANE_WORDS };
 
@@ -42,21 +60,40 @@ PLANE_INLINE Plane plane_fill(uint64_t word) { return (Plane){0} | word; }
 /* The same bit for every game. */
 PLANE_INLINE Plane plane_of(bool bit) { return plane_fill(-(uint64_t)bit); }
 
-PLANE_INLINE Plane plane_select(Plane where, Plane then, Plane otherwise) {
-    return otherwise ^ (where & (then ^ otherwise));
-}
+/* Defines a function of three planes. AVX-512 can do any such function in one instruction, given
+ * its truth table, which is the formula's value for these three constants. The instruction
+ * overwrites `a`, so callers pass there the plane that they no longer need. */
+#ifdef PLANE_TERNARY
+#define PLANE_GATE(name, formula)                                                                  \
+    PLANE_INLINE Plane name(Plane x, Plane y, Plane z) {                                           \
+        enum { a = 0xF0, b = 0xCC, c = 0xAA };                                                     \
+        return (Plane)PLANE_TERNARY(x, y, z, (formula)&0xFF);                                      \
+    }
+#else
+#define PLANE_GATE(name, formula)                                                                  \
+    PLANE_INLINE Plane name(Plane a, Plane b, Plane c) { return formula; }
+#endif
 
-PLANE_INLINE void plane_swap(Plane where, Plane *a, Plane *b) {
-    Plane change = where & (*a ^ *b);
-    *a ^= change;
-    *b ^= change;
+PLANE_GATE(plane_replace, a ^ (b & (a ^ c)))      /* b ? c : a */
+PLANE_GATE(plane_carry, (a & b) | ((a ^ b) & ~c)) /* of a full adder whose sum is c */
+PLANE_GATE(plane_majority, (a & b) | ((a ^ b) & c))
+PLANE_GATE(plane_xor3, a ^ (b ^ c))
+PLANE_GATE(plane_or3, a | b | c)
+PLANE_GATE(plane_and3, (a & b & c))
+PLANE_GATE(plane_or_xor, a | (b ^ c))
+PLANE_GATE(plane_or_and, a | (b & c))
+PLANE_GATE(plane_or_and_not, a | (b & ~c))
+PLANE_GATE(plane_or_nor, a | ~(b | c))
+PLANE_GATE(plane_xor_and, a ^ (b & c))
+
+PLANE_INLINE Plane plane_select(Plane where, Plane then, Plane otherwise) {
+    return plane_replace(otherwise, where, then);
 }
 
 /* A full adder: the sum's low bit replaces *bit, and its high bit is returned. */
 PLANE_INLINE Plane plane_add(Plane *bit, Plane a, Plane b) {
-    Plane odd = a ^ b, carry = (a & b) | (odd & *bit);
-    *bit ^= odd;
-    return carry;
+    *bit = plane_xor3(*bit, a, b);
+    return plane_carry(a, b, *bit);
 }
 
 PLANE_INLINE bool plane_any(Plane plane) {
@@ -66,6 +103,15 @@ PLANE_INLINE bool plane_any(Plane plane) {
     for (int word = 0; word < PLANE_WORDS; word++)
         any |= all.words[word];
     return any != 0;
+}
+
+/* Each word becomes all ones, unless it is 0. */
+PLANE_INLINE Plane plane_nonzero_words(Plane x) {
+#if PLANE_WORDS > 2
+    return (Plane)(x != 0);
+#else
+    return -(-x >> 63); /* for words below 2^63; SSE2 cannot compare whole words */
+#endif
 }
 
 /* Each word becomes the number of its bits that are set. */
@@ -92,29 +138,29 @@ PLANE_INLINE Plane plane_draw(Plane position) {
 enum { NUMBER_MAX_COUNT_WIDTH = 7 }; /* enough to count the cells of any board */
 
 PLANE_INLINE Plane number_nonzero(const Plane *number, int width) {
-    Plane any = {0};
+    Plane any = width % 2 ? number[0] : number[0] | number[1];
     UNROLLED
-    for (int bit = 0; bit < width; bit++)
-        any |= number[bit];
+    for (int bit = 2 - width % 2; bit < width; bit += 2)
+        any = plane_or3(any, number[bit], number[bit + 1]);
     return any;
 }
 
 PLANE_INLINE Plane number_differs(const Plane *a, const Plane *b, int width) {
-    Plane any = {0};
+    Plane any = a[0] ^ b[0];
     UNROLLED
-    for (int bit = 0; bit < width; bit++)
-        any |= a[bit] ^ b[bit];
+    for (int bit = 1; bit < width; bit++)
+        any = plane_or_xor(any, a[bit], b[bit]);
     return any;
 }
 
 PLANE_INLINE void number_set(Plane *number, int width, Plane where, uint32_t value) {
     UNROLLED
     for (int bit = 0; bit < width; bit++)
-        number[bit] = plane_select(where, plane_of(value >> bit & 1), number[bit]);
+        number[bit] = value >> bit & 1 ? number[bit] | where : number[bit] & ~where;
 }
 
 PLANE_INLINE void number_assign(Plane *number, int width, const Plane *from) {
-    UNROLLED
+    UNROLLED_16
     for (int bit = 0; bit < width; bit++)
         number[bit] = from[bit];
 }
@@ -127,38 +173,47 @@ PLANE_INLINE void number_copy(Plane *number, int width, Plane where, const Plane
 
 PLANE_INLINE void number_swap(Plane *a, Plane *b, int width, Plane where) {
     UNROLLED
-    for (int bit = 0; bit < width; bit++)
-        plane_swap(where, &a[bit], &b[bit]);
+    for (int bit = 0; bit < width; bit++) {
+        Plane differ = a[bit] ^ b[bit];
+        a[bit] = plane_xor_and(a[bit], where, differ);
+        b[bit] = plane_xor_and(b[bit], where, differ);
+    }
 }
 
 PLANE_INLINE void number_increment(Plane *number, int width, Plane where) {
     UNROLLED
     for (int bit = 0; bit < width; bit++) {
+        Plane carry = where & number[bit];
         number[bit] ^= where;
-        where &= ~number[bit];
+        where = carry;
     }
 }
 
-/* Returns the games in which the number was 0, and so wrapped round. */
+/* Returns the games in which the number was 0, and so wrapped round. It goes two bits at a time,
+ * which suits gates of three inputs, so `width` must be even. */
 PLANE_INLINE Plane number_decrement(Plane *number, int width, Plane where) {
     UNROLLED
-    for (int bit = 0; bit < width; bit++) {
+    for (int bit = 0; bit < width; bit += 2) {
         number[bit] ^= where;
-        where &= number[bit];
+        number[bit + 1] = plane_xor_and(number[bit + 1], where, number[bit]);
+        where = plane_and3(where, number[bit], number[bit + 1]);
     }
     return where;
 }
 
-/* Adds the bits `a` and `b`, which costs little more than one increment. */
-PLANE_INLINE void number_add_two(Plane *number, int width, Plane a, Plane b) {
-    number_increment(number + 1, width - 1, plane_add(number, a, b));
+/* Adds four single bits, which costs little more than two increments. */
+PLANE_INLINE void number_add_four(Plane *number, int width, const Plane *bits) {
+    Plane first = plane_add(&number[0], bits[0], bits[1]);
+    Plane second = plane_add(&number[0], bits[2], bits[3]);
+    number_increment(number + 2, width - 2, plane_add(&number[1], first, second));
 }
 
 /* product = (fraction * number) >> precision, by long multiplication. `product` must start at 0. */
 PLANE_INLINE void number_scale(Plane *product, const Plane *number, int width,
                                const Plane *fraction, int precision) {
+    UNROLLED_4X4
     for (int place = 0; place < precision; place++) {
-        Plane carry = product[0] & number[0] & fraction[place];
+        Plane carry = plane_and3(product[0], number[0], fraction[place]);
         UNROLLED
         for (int bit = 1; bit < width; bit++) {
             product[bit - 1] = product[bit];
@@ -170,11 +225,11 @@ PLANE_INLINE void number_scale(Plane *product, const Plane *number, int width,
 
 /* The games in which the number is less than `bound`, which is at most 2^width. */
 PLANE_INLINE Plane number_below(const Plane *number, int width, uint32_t bound) {
-    Plane below = {0};
+    Plane at_least = plane_of(true);
     UNROLLED
     for (int bit = 0; bit < width; bit++)
-        below = bound >> bit & 1 ? below | ~number[bit] : below & ~number[bit];
-    return below | plane_of(bound >> width);
+        at_least = bound >> bit & 1 ? at_least & number[bit] : at_least | number[bit];
+    return ~at_least | plane_of(bound >> width);
 }
 
 /* The planes needed to hold `value`. */

@@ -34,59 +34,115 @@ PLANE_INLINE BoardsLines boards_lines(BoardsShape shape, bool vertical) {
 
 /* ---- Legal moves ---- */
 
+PLANE_INLINE void boards_find_empty(BoardsCell *cells, BoardsShape shape, Plane *empty) {
+    UNROLLED_4X4
+    for (int cell = 0; cell < shape.rows * shape.columns; cell++)
+        empty[cell] = ~number_nonzero(cells[cell], shape.depth);
+}
+
+/* What the pairs of neighbours along one axis allow. */
+typedef struct {
+    Plane forward, backward, merge;
+} BoardsAxis;
+
+PLANE_INLINE void boards_compare(BoardsAxis *axis, BoardsCell *cells, const Plane *empty, int depth,
+                                 int near, int far) {
+    axis->forward = plane_or_and_not(axis->forward, empty[near], empty[far]);
+    axis->backward = plane_or_and_not(axis->backward, empty[far], empty[near]);
+    axis->merge =
+        plane_or_nor(axis->merge, empty[near], number_differs(cells[near], cells[far], depth));
+}
+
 /* Fills legal[direction], and returns the games that have a move. */
-PLANE_INLINE Plane boards_legal(BoardsCell *cells, BoardsShape shape, Plane *legal) {
-    UNROLLED
-    for (int vertical = 0; vertical < 2; vertical++) {
-        BoardsLines lines = boards_lines(shape, vertical);
-        Plane forward = {0}, backward = {0}, merge = {0};
-        for (int line = 0; line < lines.count; line++) {
-            BoardsCell *near = cells + line * lines.between;
-            Plane near_full = number_nonzero(*near, shape.depth);
-            UNROLLED_4X4
-            for (int i = 1; i < lines.length; i++) {
-                BoardsCell *far = near + lines.step;
-                Plane far_full = number_nonzero(*far, shape.depth);
-                forward |= far_full & ~near_full;
-                backward |= near_full & ~far_full;
-                merge |= near_full & ~number_differs(*near, *far, shape.depth);
-                near = far, near_full = far_full;
-            }
+PLANE_INLINE Plane boards_legal(BoardsCell *cells, BoardsShape shape, const Plane *empty,
+                                Plane *legal) {
+    BoardsAxis across = {0}, down = {0};
+    for (int row = 0; row < shape.rows; row++) {
+        UNROLLED_4X4
+        for (int column = 0; column < shape.columns; column++) {
+            int cell = row * shape.columns + column;
+            if (row > 0)
+                boards_compare(&down, cells, empty, shape.depth, cell - shape.columns, cell);
+            if (column > 0) boards_compare(&across, cells, empty, shape.depth, cell - 1, cell);
         }
-        legal[vertical ? CORE_UP : CORE_LEFT] = forward | merge;
-        legal[vertical ? CORE_DOWN : CORE_RIGHT] = backward | merge;
     }
+    legal[CORE_LEFT] = across.forward | across.merge;
+    legal[CORE_RIGHT] = across.backward | across.merge;
+    legal[CORE_UP] = down.forward | down.merge;
+    legal[CORE_DOWN] = down.backward | down.merge;
     return number_nonzero(legal, CORE_DIRECTIONS);
 }
 
 /* ---- Sliding ---- */
 
-/* Drops line[gap], and closes up the cells behind it. */
+/* Moves the cells after line[gap] one place forward. line[gap] must be empty in those games. */
 PLANE_INLINE void boards_close_gap(BoardsCell *line, int length, int depth, int gap, Plane where) {
+    UNROLLED
+    for (int bit = 0; bit < depth; bit++)
+        line[gap][bit] = plane_or_and(line[gap][bit], where, line[gap + 1][bit]);
     UNROLLED_4X4
-    for (int i = gap + 1; i < length; i++)
+    for (int i = gap + 2; i < length; i++)
         number_copy(line[i - 1], depth, where, line[i]);
     number_set(line[length - 1], depth, where, 0);
 }
 
-/* Slides toward index 0. Unless `merges` is NULL, its length - 1 cells receive the tiles that
- * merging made, and are empty elsewhere. */
-PLANE_INLINE void boards_slide_line(BoardsCell *line, int length, int depth, Plane where,
-                                    BoardsCell *merges) {
-    UNROLLED_4X4
-    for (int i = length - 2; i >= 0; i--)
-        boards_close_gap(line, length, depth, i, where & ~number_nonzero(line[i], depth));
-    UNROLLED_4X4
+/* Merges a line with no gaps. `merges` is as for boards_slide_line. */
+PLANE_INLINE int boards_merge(BoardsCell *line, int length, int depth, Plane where,
+                              BoardsCell *merges) {
     for (int i = 0; i < length - 1; i++) {
         Plane merge =
             where & number_nonzero(line[i], depth) & ~number_differs(line[i], line[i + 1], depth);
-        boards_close_gap(line, length, depth, i + 1, merge);
+        for (int next = i + 2; next < length; next++)
+            number_copy(line[next - 1], depth, merge, line[next]);
+        number_set(line[length - 1], depth, merge, 0);
         number_increment(line[i], depth, merge);
         if (!merges) continue;
         UNROLLED
         for (int bit = 0; bit < depth; bit++)
             merges[i][bit] = line[i][bit] & merge;
     }
+    return length - 1;
+}
+
+/* The same for a line of four, a b c d, in about half the operations: it decides on all merges
+ * first, and moves each cell once. Two equal cells may both be empty, which `full` rules out. It
+ * marks the first three cells that had a tile before the gaps were closed. */
+PLANE_INLINE int boards_merge_four(BoardsCell *line, int depth, const Plane *full, Plane where,
+                                   BoardsCell *merges) {
+    Plane *a = line[0], *b = line[1], *c = line[2], *d = line[3];
+    Plane ab = where & plane_or3(full[0], full[1], full[2]) & ~number_differs(a, b, depth);
+    Plane bc =
+        where & plane_majority(full[0], full[1], full[2]) & ~(number_differs(b, c, depth) | ab);
+    Plane cd = where & plane_and3(full[0], full[1], full[2]) & ~(number_differs(c, d, depth) | bc);
+    Plane both = ab & cd, second = bc | both, third = cd ^ both;
+    number_copy(b, depth, ab, c);
+    number_copy(c, depth, ab | bc, d);
+    number_set(c, depth, both, 0);
+    number_set(d, depth, plane_or3(ab, bc, cd), 0);
+    number_increment(a, depth, ab);
+    number_increment(b, depth, second);
+    number_increment(c, depth, third);
+    if (!merges) return 0;
+    UNROLLED
+    for (int bit = 0; bit < depth; bit++) {
+        merges[0][bit] = plane_or_and(a[bit] & ab, c[bit], third);
+        merges[1][bit] = b[bit] & second;
+    }
+    return 2;
+}
+
+/* Slides toward index 0. Unless `merges` is NULL, it receives the tiles that merging made, with
+ * empty cells for the games that made fewer. Returns the number of cells written there. */
+PLANE_INLINE int boards_slide_line(BoardsCell *line, int length, int depth, Plane where,
+                                   BoardsCell *merges) {
+    Plane full[CORE_MAX_SIDE];
+    UNROLLED_4X4
+    for (int i = length - 2; i >= 0; i--) {
+        full[i] = number_nonzero(line[i], depth);
+        boards_close_gap(line, length, depth, i, where & ~full[i]);
+    }
+    return length == 4 ? boards_merge_four(line, depth, full, where, merges)
+                       : boards_merge(line, length, depth, where, merges);
 }
 
 PLANE_INLINE void boards_reverse(BoardsCell *line, int length, int depth, Plane where) {
@@ -95,69 +151,132 @@ PLANE_INLINE void boards_reverse(BoardsCell *line, int length, int depth, Plane 
         number_swap(line[i], line[length - 1 - i], depth, where);
 }
 
-PLANE_INLINE void boards_transpose(BoardsCell *cells, int side, int depth, Plane where) {
+/* Copies one line out of a square board: its row, or its column in the games `vertical`. */
+PLANE_INLINE void boards_get_line(BoardsCell *line, BoardsCell *cells, BoardsShape shape, int index,
+                                  Plane vertical) {
     UNROLLED_4X4
-    for (int row = 1; row < side; row++)
-        UNROLLED_4X4
-    for (int column = 0; column < row; column++)
-        number_swap(cells[row * side + column], cells[column * side + row], depth, where);
+    for (int i = 0; i < shape.rows; i++) {
+        const Plane *in_row = cells[index * shape.rows + i];
+        const Plane *in_column = cells[i * shape.rows + index];
+        UNROLLED
+        for (int bit = 0; bit < shape.depth; bit++)
+            line[i][bit] = plane_select(vertical, in_column[bit], in_row[bit]);
+    }
 }
 
-/* Plays each game's move, and returns the number of cells written to `merges`.
+/* Plays each game's move from `cells` into `after`, and returns the number of cells written to
+ * `merges`. On a square board, up and down are left and right transposed, so one pass serves every
+ * game. It leaves the boards of vertical moves transposed.
  *
- * On a square board, up and down are left and right transposed, so one pass serves every game.
- * Playouts pass NULL for `merges`. Their boards are not turned back after the slide, since random
- * play scores the same from a mirrored or transposed board. */
-PLANE_INLINE int boards_slide(BoardsCell *cells, BoardsShape shape, BoardsMove move,
-                              BoardsCell *merges) {
+ * Playouts pass NULL for `merges`. Their lines are also left reversed after a backward move, since
+ * random play scores the same from a mirrored or transposed board. */
+PLANE_INLINE int boards_slide(BoardsCell *after, BoardsCell *cells, BoardsShape shape,
+                              BoardsMove move, BoardsCell *merges) {
     bool square = shape.rows == shape.columns;
     int depth = shape.depth, written = 0;
-    if (square) boards_transpose(cells, shape.rows, depth, move.vertical);
-    for (int vertical = 0; vertical < (square ? 1 : 2); vertical++) {
+    for (int vertical = 0; vertical < (square ? 1 : 2); vertical++, cells = after) {
         BoardsLines lines = boards_lines(shape, vertical);
         Plane where = square ? move.moving : move.moving & (move.vertical ^ plane_of(!vertical));
-        for (int index = 0; index < lines.count; index++, written += lines.length - 1) {
-            BoardsCell line[CORE_MAX_SIDE], *first = cells + index * lines.between;
-            UNROLLED_4X4
-            for (int i = 0; i < lines.length; i++)
-                number_assign(line[i], depth, first[i * lines.step]);
+        for (int index = 0; index < lines.count; index++) {
+            BoardsCell line[CORE_MAX_SIDE];
+            int first = index * lines.between;
+            if (square) boards_get_line(line, cells, shape, index, move.vertical);
+            for (int i = 0; !square && i < lines.length; i++)
+                number_assign(line[i], depth, cells[first + i * lines.step]);
             boards_reverse(line, lines.length, depth, move.backward & where);
-            boards_slide_line(line, lines.length, depth, where, merges ? merges + written : NULL);
+            written += boards_slide_line(line, lines.length, depth, where,
+                                         merges ? merges + written : NULL);
             if (merges) boards_reverse(line, lines.length, depth, move.backward & where);
             UNROLLED_4X4
             for (int i = 0; i < lines.length; i++)
-                number_assign(first[i * lines.step], depth, line[i]);
+                number_assign(after[first + i * lines.step], depth, line[i]);
         }
     }
-    if (square && merges) boards_transpose(cells, shape.rows, depth, move.vertical);
+    return written;
+}
+
+/* Copies the result of boards_slide to `cells`, and undoes its transposition. */
+PLANE_INLINE void boards_restore(BoardsCell *cells, BoardsCell *after, BoardsShape shape,
+                                 BoardsMove move) {
+    if (shape.rows != shape.columns)
+        memcpy(cells, after, (size_t)(shape.rows * shape.columns) * sizeof *cells);
+    else
+        for (int row = 0; row < shape.rows; row++) {
+            BoardsCell line[CORE_MAX_SIDE];
+            boards_get_line(line, after, shape, row, move.vertical);
+            UNROLLED_4X4
+            for (int i = 0; i < shape.rows; i++)
+                number_assign(cells[row * shape.rows + i], shape.depth, line[i]);
+        }
+}
+
+/* Slides every board the same way, into `after`. Returns the number of cells written to `merges`.
+ */
+PLANE_INLINE int boards_slide_all(BoardsCell *after, BoardsCell *cells, BoardsShape shape,
+                                  int direction, BoardsCell *merges) {
+    BoardsLines lines = boards_lines(shape, direction >= CORE_UP);
+    int edge = direction & 1 ? (lines.length - 1) * lines.step : 0, written = 0;
+    int step = direction & 1 ? -lines.step : lines.step;
+    for (int index = 0; index < lines.count; index++) {
+        BoardsCell line[CORE_MAX_SIDE];
+        int first = edge + index * lines.between;
+        UNROLLED_4X4
+        for (int i = 0; i < lines.length; i++)
+            number_assign(line[i], shape.depth, cells[first + i * step]);
+        written +=
+            boards_slide_line(line, lines.length, shape.depth, plane_of(true), merges + written);
+        UNROLLED_4X4
+        for (int i = 0; i < lines.length; i++)
+            number_assign(after[first + i * step], shape.depth, line[i]);
+    }
     return written;
 }
 
 /* ---- Spawning ---- */
 
-/* As core_spawn: a fraction of `precision` bits picks among the empty cells. A board must have a
- * tile already, so that their count fits the width of an index. */
-PLANE_INLINE void boards_spawn(BoardsCell *cells, BoardsShape shape, Plane where, Plane four,
-                               const Plane *fraction, int precision) {
-    int area = shape.rows * shape.columns, width = shape.index_width;
-    Plane empty[CORE_MAX_CELLS + 1], count[NUMBER_MAX_COUNT_WIDTH] = {0};
-    Plane to_skip[NUMBER_MAX_COUNT_WIDTH] = {0};
-    for (int cell = 0; cell < area; cell++)
-        empty[cell] = where & ~number_nonzero(cells[cell], shape.depth);
-    empty[area] = plane_of(false);
-    for (int cell = 0; cell < area; cell += 2)
-        number_add_two(count, width, empty[cell], empty[cell + 1]);
-    number_scale(to_skip, count, width, fraction, precision);
-    for (int cell = 0; cell < area; cell++) {
-        Plane chosen = number_decrement(to_skip, width, empty[cell]);
-        cells[cell][0] |= chosen & ~four;
-        cells[cell][1] |= chosen & four;
+/* The number of empty cells. A board must have a tile, so that it fits the width of an index. */
+PLANE_INLINE void boards_count_empty(Plane *count, BoardsShape shape, const Plane *empty) {
+    int area = shape.rows * shape.columns;
+    for (int cell = 0; cell + 4 <= area; cell += 4)
+        number_add_four(count, shape.index_width, empty + cell);
+    for (int cell = area / 4 * 4; cell < area; cell++)
+        number_increment(count, shape.index_width, empty[cell]);
+}
+
+/* Puts a 2 in the games `twos`, or a 4 in the games `fours`, on the empty cell that follows
+ * `to_skip` others. It uses up `to_skip`, and keeps `empty` up to date. */
+PLANE_INLINE void boards_spawn(BoardsCell *cells, BoardsShape shape, Plane *empty, Plane *to_skip,
+                               Plane twos, Plane fours) {
+    UNROLLED_4X4
+    for (int cell = 0; cell < shape.rows * shape.columns; cell++) {
+        Plane chosen = number_decrement(to_skip, shape.index_width, empty[cell]);
+        cells[cell][0] = plane_or_and(cells[cell][0], chosen, twos);
+        cells[cell][1] = plane_or_and(cells[cell][1], chosen, fours);
+        empty[cell] = plane_xor_and(empty[cell], chosen, twos | fours);
     }
 }
 
 /* ---- Counting tiles, for scores ---- */
 
-/* The largest tile that any game in `where` has. */
+/* Adds to `number` how many of the cells hold `tile`. */
+PLANE_INLINE void boards_count(Plane *number, int width, BoardsCell *cells, int count, int depth,
+                               int tile) {
+    BoardsCell wanted;
+    UNROLLED
+    for (int bit = 0; bit < depth; bit++)
+        wanted[bit] = plane_of(tile >> bit & 1);
+    for (int first = 0; first + 4 <= count; first += 4) {
+        Plane same[4];
+        UNROLLED
+        for (int i = 0; i < 4; i++)
+            same[i] = ~number_differs(cells[first + i], wanted, depth);
+        number_add_four(number, width, same);
+    }
+    for (int cell = count / 4 * 4; cell < count; cell++)
+        number_increment(number, width, ~number_differs(cells[cell], wanted, depth));
+}
+
+/* The largest tile that any game in `where` has. It is found a bit at a time, from the highest. */
 PLANE_INLINE int boards_max_tile(BoardsCell *cells, int count, int depth, Plane where) {
     Plane leading[BOARDS_MAX_MERGES];
     int max = 0;
@@ -167,7 +286,7 @@ PLANE_INLINE int boards_max_tile(BoardsCell *cells, int count, int depth, Plane 
         Plane found = {0};
         UNROLLED_4X4
         for (int cell = 0; cell < count; cell++)
-            found |= leading[cell] & cells[cell][bit];
+            found = plane_or_and(found, leading[cell], cells[cell][bit]);
         if (!plane_any(found)) continue;
         UNROLLED_4X4
         for (int cell = 0; cell < count; cell++)
@@ -175,18 +294,6 @@ PLANE_INLINE int boards_max_tile(BoardsCell *cells, int count, int depth, Plane 
         max |= 1 << bit;
     }
     return max;
-}
-
-/* Adds to `number` how many of the cells hold `tile`. */
-PLANE_INLINE void boards_tally(Plane *number, int width, BoardsCell *cells, int count, int depth,
-                               int tile) {
-    BoardsCell wanted = {0};
-    number_set(wanted, depth, plane_of(true), (uint32_t)tile);
-    for (int cell = 0; cell < count; cell += 2) {
-        Plane next =
-            cell + 1 < count ? ~number_differs(cells[cell + 1], wanted, depth) : plane_of(false);
-        number_add_two(number, width, ~number_differs(cells[cell], wanted, depth), next);
-    }
 }
 
 #endif

@@ -2,7 +2,7 @@
  * Every kernel gives the same results; they differ in speed and in the processors that run them.
  *
  * Each kernel_*.c sets a width and compiles the same headers. Read bitslice.h and boards.h first,
- * then playouts.h for playouts, or transpose.h and batch.h for the lanes of a batch. */
+ * then playouts.h for playouts, or transpose.h and batch.h for `step` and `expand`. */
 #ifndef FAST_KERNEL_H
 #define FAST_KERNEL_H
 
@@ -17,10 +17,17 @@
 /* The name of the 128-bit vectors, where every processor of the architecture has them. */
 #if defined __GNUC__ && defined __SSE2__
 #define KERNEL_128 "sse2"
-#elif defined __GNUC__ && defined __ARM_NEON
+#elif defined __GNUC__ && defined __ARM_NEON && !defined __ARM_BIG_ENDIAN
 #define KERNEL_128 "neon"
 #elif defined __wasm_simd128__
 #define KERNEL_128 "simd128"
+#endif
+
+/* A vector of `type` whose elements are picked by index from `a` followed by `b`. */
+#ifdef __clang__
+#define SHUFFLE(type, a, b, ...) __builtin_shufflevector((type)(a), (type)(b), __VA_ARGS__)
+#else
+#define SHUFFLE(type, a, b, ...) __builtin_shuffle((type)(a), (type)(b), (type){__VA_ARGS__})
 #endif
 
 /* A word holds a bit for each of 64 games, and the widest vector has eight words. */
@@ -38,25 +45,34 @@ typedef struct {
     uint64_t gain, moves; /* the totals, which the kernel fills in */
 } KernelGroup;
 
-/* The games of a batch. Each array has room for `count` rounded up to KERNEL_MAX_LANES, and
- * KERNEL_SLACK bytes more may be read past `directions` and written past `cells`. */
+/* The three fields of a reply to `batch`, `step` or `expand`, in ASCII. */
+typedef struct {
+    char *cells, *legal, *gain;
+} KernelText;
+
+/* A kernel works on whole vectors. So each array that it is given has room for its count of lanes
+ * or boards rounded up to KERNEL_MAX_LANES, and KERNEL_SLACK bytes more. */
+enum { KERNEL_SLACK = 16, KERNEL_STATE_PER_LANE = 64, KERNEL_STATE_ALIGNMENT = 64 };
+
+/* The games of a batch. */
 typedef struct {
     CoreRules rules;
     size_t count;
     uint32_t max_moves;
-    uint64_t *seeds;            /* of each lane's next game */
-    uint8_t *directions;        /* to play next */
-    void *state;                /* the kernel's own. While it is all zero, every game is over */
-    char *cells, *legal, *gain; /* the reply */
+    const CoreTile *starts; /* the board that each lane's games start from; NULL for two spawns */
+    uint64_t *seeds;        /* of each lane's next game */
+    uint8_t *directions;    /* to play next */
+    void *state;            /* the kernel's own. While it is all zero, every game is over */
+    KernelText text;
 } KernelBatch;
-
-enum { KERNEL_STATE_PER_LANE = 64, KERNEL_STATE_ALIGNMENT = 64, KERNEL_SLACK = 8 };
 
 typedef struct {
     const char *name;
     int words; /* in a vector, and so the number of groups in one call of `playout` */
     void (*playout)(KernelGroup *groups, int four, uint32_t length);
     void (*step)(const KernelBatch *batch);
+    /* Writes the four afterstates of each board. Its tiles must add up to less than 2^32. */
+    void (*expand)(CoreRules rules, const CoreTile *boards, size_t count, KernelText text);
 } Kernel;
 
 /* The kernels of this build, fastest first; NULL past the last, which is `portable`. */

@@ -2,9 +2,14 @@
 #include "fast/kernel.h"
 
 #ifdef KERNEL_128
+#ifdef __SSE2__
+#include <emmintrin.h>
+#define PLANE_MULTIPLY(a, b) _mm_mul_epu32((__m128i)(a), (__m128i)(b))
+#endif
+
 #define PLANE_WORDS 2
 #include "fast/batch.h"
 #include "fast/playouts.h"
 
-const Kernel kernel_128 = {KERNEL_128, PLANE_WORDS, playouts_play, batch_step};
+const Kernel kernel_128 = {KERNEL_128, PLANE_WORDS, playouts_play, batch_step, batch_expand};
 #endif

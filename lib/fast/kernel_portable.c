@@ -2,4 +2,4 @@
 #include "fast/batch.h"
 #include "fast/playouts.h"
 
-const Kernel kernel_portable = {"portable", PLANE_WORDS, playouts_play, batch_step};
+const Kernel kernel_portable = {"portable", PLANE_WORDS, playouts_play, batch_step, batch_expand};

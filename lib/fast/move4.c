@@ -4,6 +4,7 @@
 #include "fast/move4.h"
 
 #include "base/compiler.h"
+#include "fast/kernel.h"
 
 static bool play_by_core(CoreGame *game, CoreDirection direction) {
     uint64_t moves = game->moves;
@@ -15,19 +16,13 @@ static Move4Status status_by_core(const CoreGame *game) {
     return (Move4Status){core_legal(&game->board), core_state(game)};
 }
 
-#if defined(__GNUC__) && (defined(__SSE2__) || defined(__AARCH64EL__) || defined(__wasm_simd128__))
+#ifdef KERNEL_128
 
 typedef int8_t Cells __attribute__((vector_size(16)));
 typedef uint16_t Pairs __attribute__((vector_size(16)));
 typedef uint32_t Rows __attribute__((vector_size(16)));
 typedef int32_t Signed __attribute__((vector_size(16)));
 typedef uint64_t Halves __attribute__((vector_size(16)));
-
-#ifdef __clang__
-#define SHUFFLE(type, a, b, ...) __builtin_shufflevector((type)(a), (type)(b), __VA_ARGS__)
-#else
-#define SHUFFLE(type, a, b, ...) __builtin_shuffle((type)(a), (type)(b), (type){__VA_ARGS__})
-#endif
 
 static inline bool is_4x4(const CoreBoard *board) {
     return board->rows == 4 && board->columns == 4;

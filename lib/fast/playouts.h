@@ -70,7 +70,8 @@ PLANE_INLINE Plane generator_coin(const Generator *generator, int coin) {
 /* ---- The games ---- */
 
 typedef struct {
-    BoardsCell cells[CORE_MAX_CELLS], first[CORE_MAX_CELLS];
+    BoardsCell *cells, *spare; /* each slide goes from one to the other */
+    BoardsCell first[CORE_MAX_CELLS];
     Generator generator;
     Plane moves_left[32];
     Plane playing;
@@ -99,14 +100,23 @@ PLANE_INLINE void playouts_move(Playouts *games, BoardsShape shape, int four, in
     Plane playing = games->playing, legal[CORE_DIRECTIONS];
     generator_advance(&games->generator);
     Plane fours = playing & generator_percent(&games->generator, four);
-    boards_spawn(games->cells, shape, playing, fours, generator_fraction(&games->generator),
+    Plane empty[CORE_MAX_CELLS], count[NUMBER_MAX_COUNT_WIDTH] = {0};
+    Plane to_skip[NUMBER_MAX_COUNT_WIDTH] = {0};
+    boards_find_empty(games->cells, shape, empty);
+    boards_count_empty(count, shape, empty);
+    number_scale(to_skip, count, shape.index_width, generator_fraction(&games->generator),
                  GENERATOR_SPARE_BITS + shape.index_width);
+    boards_spawn(games->cells, shape, empty, to_skip, playing & ~fours, fours);
     games->moves.plane += plane_population(playing);
     games->fours.plane += plane_population(fours);
 
     playing &= ~number_decrement(games->moves_left, length_width, playing);
-    playing &= boards_legal(games->cells, shape, legal);
-    boards_slide(games->cells, shape, playouts_choose(legal, playing, &games->generator), NULL);
+    playing &= boards_legal(games->cells, shape, empty, legal);
+    BoardsCell *after = games->spare;
+    boards_slide(after, games->cells, shape, playouts_choose(legal, playing, &games->generator),
+                 NULL);
+    games->spare = games->cells;
+    games->cells = after;
     games->playing = playing;
 }
 
@@ -114,7 +124,7 @@ PLANE_INLINE void playouts_score(Playouts *games, BoardsShape shape, Plane ended
     int area = shape.rows * shape.columns, width = shape.index_width + 1;
     for (int tile = boards_max_tile(games->cells, area, shape.depth, ended); tile > 1; tile--) {
         Plane count[NUMBER_MAX_COUNT_WIDTH] = {0}, total = {0};
-        boards_tally(count, width, games->cells, area, shape.depth, tile);
+        boards_count(count, width, games->cells, area, shape.depth, tile);
         UNROLLED
         for (int bit = 0; bit < width; bit++)
             total += plane_population(count[bit] & ended) << bit;
@@ -142,15 +152,17 @@ static inline uint32_t playouts_round(uint32_t area, uint32_t length) {
 }
 
 PLANE_INLINE void playouts_run(Playouts *games, BoardsShape shape, int four, uint32_t length) {
-    int area = shape.rows * shape.columns, length_width = number_width(length - 1);
+    int area = shape.rows * shape.columns, length_width = (number_width(length - 1) + 1) / 2 * 2;
     uint32_t round = playouts_round((uint32_t)area, length);
     Plane unscored = {0};
-    do {
+    for (;;) {
+        bool done = !plane_any(games->playing | games->waiting.plane);
         Plane starting = playouts_admit(games);
-        if (plane_any(starting & unscored)) {
+        if (done || plane_any(starting & unscored)) {
             playouts_score(games, shape, unscored & ~games->playing);
             unscored = games->playing;
         }
+        if (done) return;
         for (int cell = 0; cell < area; cell++)
             number_copy(games->cells[cell], shape.depth, starting, games->first[cell]);
         number_set(games->moves_left, length_width, starting, length - 1);
@@ -158,8 +170,7 @@ PLANE_INLINE void playouts_run(Playouts *games, BoardsShape shape, int four, uin
         unscored |= starting;
         for (uint32_t move = 0; move < round; move++)
             playouts_move(games, shape, four, length_width);
-    } while (plane_any(games->playing | games->waiting.plane));
-    playouts_score(games, shape, unscored);
+    }
 }
 
 PLANE_INLINE void playouts_prepare(Playouts *games, const KernelGroup *groups, int area) {
@@ -197,7 +208,9 @@ PLANE_FUNCTION void playouts_play(KernelGroup *groups, int four, uint32_t length
     for (int cell = 0; cell < area; cell++)
         largest_sum += core_value(board->cells[cell]);
 
-    Playouts games = {0};
+    BoardsCell cells[2][CORE_MAX_CELLS];
+    memset(cells[0], 0, (size_t)area * sizeof(BoardsCell));
+    Playouts games = {.cells = cells[0], .spare = cells[1]};
     playouts_prepare(&games, groups, area);
     if (rows == 4 && columns == 4 && largest_sum < 65536)
         playouts_run(&games, (BoardsShape){4, 4, 4, 4}, four, length);

@@ -1,6 +1,6 @@
 /* Times the engine beside fixed baselines, in one run on one core, and prints ratios.
  *
- *   yardstick ENGINE [playout|batch|stream|lockstep|startup]
+ *   yardstick ENGINE [playout|batch|expand|stream|lockstep|startup]
  *   yardstick tables
  *
  * "tables" is the method of the fastest public 2048 programs: a 64-bit board, row look-up tables
@@ -200,6 +200,26 @@ static double batch(const char *engine) {
     return 2000.0 * LANES / seconds;
 }
 
+/* Boards from the middle of random games, sent back to the engine; each has four afterstates. */
+static double expand(const char *engine) {
+    static char line[16 * LANES + 16], step[LANES + 7] = "step ";
+    Child child = launch(engine, NULL);
+    ask(child, "batch 4096 1\n");
+    for (int s = 0; s < 60; s++) {
+        for (int i = 0; i < LANES; i++)
+            step[5 + i] = "LRUD"[next_random() & 3];
+        step[5 + LANES] = '\n';
+        ask(child, step);
+    }
+    sprintf(line, "expand cells=%.*s\n", 16 * LANES, buffer + strlen("ok cells="));
+    double start = now();
+    for (int s = 0; s < 500; s++)
+        require(ask(child, line) > 97 * LANES, "an expand reply is too short");
+    double seconds = now() - start;
+    finish(child, NULL);
+    return 500.0 * 4 * LANES / seconds;
+}
+
 /* Command number i of a stream of games short enough that few of them end. */
 static const char *command(int i) {
     static char line[32];
@@ -256,6 +276,7 @@ static const struct {
 } workloads[] = {
     {"playout", "moves", "tables", playout, tables},
     {"batch", "steps", "tables", batch, tables},
+    {"expand", "afterstates", "tables", expand, tables},
     {"stream", "commands", "cat", stream, stream},
     {"lockstep", "round trips", "cat", lockstep, lockstep},
     {"startup", "runs", "true", startup, startup},

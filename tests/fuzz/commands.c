@@ -16,8 +16,7 @@ static void describe(Interpreter *engine, Buffer *out) {
             buffer_add(out, (Text){(const char *)numbers, sizeof numbers});
         }
     }
-    if (engine->lanes)
-        buffer_add(out, (Text){lanes_cells(engine->lanes).text, lanes_cells(engine->lanes).size});
+    if (engine->lanes) buffer_add(out, lanes_text(engine->lanes).cells);
 }
 
 static void run_line(Interpreter *engine, Buffer *reply, Text line) {
