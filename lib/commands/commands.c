@@ -51,13 +51,19 @@ const Command commands[] = {
                 "length=N  the most moves in a playout, the first included (1000)"},
     {"batch", "N SEED [options]", command_batch, NEEDS_NOTHING, .example = "batch 4 7",
      .summary = "start N games side by side, apart from the single game",
-     .details = "N         1 to 65536; game k of lane i has the seed SEED + i + k*N\n"
-                "size=RxC  as for 'new'\n"
-                "four=N    as for 'new'"},
+     .details = "N             1 to 65536; game k of lane i has the seed SEED + i + k*N\n"
+                "size=RxC      as for 'new'\n"
+                "four=N        as for 'new'\n"
+                "cells=DIGITS  start each game from a given board: one for all lanes, or N boards"},
     {"step", "LETTERS", command_step, NEEDS_BATCH, .example = "step LRUD",
      .summary = "play one move in each game of the batch",
      .details = "One word, with L, R, U or D for each lane.\n"
                 "A lane whose game is over ignores its letter and starts its next game."},
+    {"expand", "[options]", command_expand, NEEDS_NOTHING, .example = "expand cells=1100 size=2",
+     .summary = "show the result of each move, before its spawn, for many boards",
+     .details = "cells=DIGITS  up to 65536 boards, one after another (the lanes of the batch)\n"
+                "size=RxC      the size of those boards (4x4)\n"
+                "Each board gives four boards and four gains, for L, R, U and D."},
     {"submit", "NAME", command_submit, NEEDS_GAME, .example = "submit Ann",
      .stability = REPLY_ALL_VARIES, .summary = "put the game on the leaderboard",
      .details = "NAME is the rest of the line, up to 64 characters.\n"

@@ -45,7 +45,7 @@ bool commands_reject_name(Text name, FaultCode code, Fault *fault);
 Handler command_new, command_move, command_undo, command_redo;                       /* play.c */
 Handler command_board, command_status, command_peek, command_events, command_export; /* play.c */
 Handler command_hint, command_playout;                                               /* advice.c */
-Handler command_batch, command_step;                                                 /* batch.c */
+Handler command_batch, command_step, command_expand;                                 /* batch.c */
 Handler command_submit, command_top; /* leaderboard.c */
 
 #endif
