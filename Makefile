@@ -112,10 +112,13 @@ $(BUILD)/tests/bench/yardstick: tests/bench/yardstick.c
 bench: $(ENGINE) $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 	$(BUILD)/tests/bench/yardstick ./$(ENGINE)
 	tests/bench/kernels
+	tests/bench/python
 	tests/bench/engine
 	tests/bench/verify
 	tests/bench/arena
 	tests/bench/hint
+	@if command -v node >/dev/null && $(MAKE) -s web 2>/dev/null; then tests/bench/web.mjs; \
+	else echo "WebAssembly: skipped, since it needs Node and a working 'make web'"; fi
 
 fuzz coverage mutants matrix:
 	@tests/scripts/$@

@@ -13,7 +13,8 @@ plays() {
 @test "the shell bot" { plays corner.sh 30; }
 
 @test "the bot in match's help" {
-    "$ENGINE" match --games 2 "$("$ENGINE" match --help | sed -n '/while read/,/done/p')"
+    run -0 "$ENGINE" match --games 2 "$("$ENGINE" match --help | sed -n '/while read/,/done/p')"
+    contains "$output" 'games     2,' 'failures  none'
 }
 
 @test "the JavaScript bot" {

@@ -50,7 +50,8 @@ run_consoles() {
 
 @test "the docs' replay blocks pass" {
     extract replay
-    "$ENGINE" verify blocks/*.replay
+    run -0 "$ENGINE" verify blocks/*.replay
+    contains "$output" passed
 }
 
 @test "the docs' C compiles" {

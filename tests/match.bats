@@ -55,6 +55,7 @@ has_lines() { [ -f "$2" ] && [ "$(wc -l <"$2")" -ge "$1" ]; }
     match --games 1 --max-moves 40 --out r.csv builtin:hint:2 builtin:greedy
     local hint greedy i
     read -r hint greedy < <(column 1 r.csv)
+    same "${#hint} ${#greedy}" '40 40'
     same "$(for i in {0..39}; do printf 'new 1\nmove %s\nhint depth=2\n' "${hint:0:i}"; done |
         "$ENGINE" | sed -n 's/^ok move=\(.\).*/\1/p' | tr -d '\n')" "$hint"
     same "$(for i in {0..39}; do printf 'new 1\nmove %s\npeek\n' "${greedy:0:i}"; done | "$ENGINE" |
