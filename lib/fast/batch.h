@@ -14,7 +14,7 @@ enum { BATCH_MOVES_WIDTH = 26, BATCH_DEPTH = 5, BATCH_GAIN_DIGITS = 8 };
 typedef struct {
     Plane legal[CORE_DIRECTIONS];
     Plane moves[BATCH_MOVES_WIDTH];
-    PlaneWords positions[64]; /* of the next draw of the lane that is bit [i] of each word */
+    PlaneWords positions[64]; /* for plane_draw: [i] is for the lanes at bit i of each word */
     BoardsCell cells[CORE_MAX_CELLS];
 } BatchBlock;
 
@@ -22,7 +22,6 @@ _Static_assert(sizeof(BatchBlock) <= KERNEL_STATE_PER_LANE * PLANE_BITS, "a bloc
 
 /* ---- What the two commands share ---- */
 
-/* These are not inlined, so that all sizes of board share their code. */
 PLANE_SHARED void batch_read_cells(BoardsCell *cells, int area, const CoreTile *boards) {
     transpose_read(cells, area, BATCH_DEPTH, boards);
 }
@@ -81,28 +80,31 @@ PLANE_SHARED void batch_restart(const KernelBatch *batch, BatchBlock *block, int
                                 const PlaneWords *over) {
     BoardsCell starts[CORE_MAX_CELLS];
     if (batch->starts) batch_read_cells(starts, area, batch->starts + first * (size_t)area);
-    PlaneWords opening[CORE_MAX_CELLS][2];
-    memset(opening, 0, (size_t)area * sizeof *opening);
+    for (int cell = 0; cell < area; cell++)
+        if (batch->starts)
+            number_copy(block->cells[cell], BATCH_DEPTH, over->plane, starts[cell]);
+        else
+            number_set(block->cells[cell], BATCH_DEPTH, over->plane, 0);
+    number_set(block->moves, BATCH_MOVES_WIDTH, over->plane, 0);
+
     for (size_t word = 0; word < PLANE_WORDS; word++)
         for (uint64_t rest = over->words[word]; rest; rest &= rest - 1) {
             size_t bit = (size_t)batch_lowest_bit(rest);
             uint64_t *seed = &batch->seeds[first + bit % 8 * sizeof(Plane) + 8 * word + bit / 8];
+            block->positions[bit].words[word] = *seed + (batch->starts ? 1 : 2) * PLANE_DRAW_STEP;
             uint64_t draw = core_draw(*seed, 1), cell = (draw >> 32) * (uint64_t)area >> 32;
             bool four = (draw & UINT32_MAX) * 100 >> 32 < batch->rules.four;
-            opening[cell][four].words[word] |= rest & -rest;
-            block->positions[bit].words[word] = *seed + (batch->starts ? 1 : 2) * PLANE_DRAW_STEP;
+            if (!batch->starts)
+                ((PlaneWords *)block->cells[cell])[four].words[word] |= rest & -rest;
             *seed += batch->count;
         }
-    for (int cell = 0; cell < area; cell++) {
-        BoardsCell spawned = {opening[cell][0].plane, opening[cell][1].plane};
-        number_copy(block->cells[cell], BATCH_DEPTH, over->plane,
-                    batch->starts ? starts[cell] : spawned);
-    }
-    number_set(block->moves, BATCH_MOVES_WIDTH, over->plane, 0);
 }
 
 /* Takes a draw for each lane whose number of empty cells is not 0, as core_spawn does. In the
- * result, planes 0 to 5 are the number of empty cells to skip, and plane 7 asks for a 4. */
+ * result, planes 0 to 5 are the number of empty cells to skip, and plane 7 asks for a 4.
+ *
+ * Each word of `bytes` holds the numbers of eight lanes, which take their turns. A 4 is due if the
+ * draw's low half is below a bound, and then subtracting that bound borrows. */
 PLANE_SHARED void batch_draw(Plane *result, PlaneWords *positions, const Plane *empty, int four) {
     uint64_t four_below = (((uint64_t)four << 32) + 99) / 100;
     Plane bytes[8];
@@ -138,11 +140,10 @@ PLANE_INLINE void batch_step_block(const KernelBatch *batch, BoardsShape shape, 
     move.moving =
         plane_select(move.vertical, plane_select(move.backward, legal[CORE_DOWN], legal[CORE_UP]),
                      plane_select(move.backward, legal[CORE_RIGHT], legal[CORE_LEFT]));
-    BoardsCell merges[BOARDS_MAX_MERGES], gain[BATCH_GAIN_DIGITS];
-    BoardsCell after[CORE_MAX_CELLS];
-    batch_gain(gain, merges, boards_slide(after, block->cells, shape, move, merges),
-               shape.index_width);
+    BoardsCell after[CORE_MAX_CELLS], merges[BOARDS_MAX_MERGES], gain[BATCH_GAIN_DIGITS];
+    int merge_count = boards_slide(after, block->cells, shape, move, merges);
     boards_restore(block->cells, after, shape, move);
+    batch_gain(gain, merges, merge_count, shape.index_width);
 
     Plane spawning = batch->starts ? move.moving : move.moving | over;
     Plane empty[CORE_MAX_CELLS], count[NUMBER_MAX_COUNT_WIDTH] = {0}, spawn[8];

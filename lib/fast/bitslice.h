@@ -4,16 +4,20 @@
  * game, so most operations take a plane called `where`, which marks the games that they change.
  *
  * A plane is PLANE_WORDS words of 64 bits. Nothing carries from one word to another, which is why
- * every width of vector gives the same results. A kernel defines PLANE_WORDS and PLANE_TARGET
- * before it includes this file. */
+ * every width of vector gives the same results.
+ *
+ * Before it includes this file, a kernel defines PLANE_WORDS and PLANE_TARGET, and any of three
+ * instructions that it has and that compilers do not find by themselves:
+ *
+ *     PLANE_MULTIPLY  multiplies the low halves of each word
+ *     PLANE_LOOK_UP   replaces each byte by an entry of a table of 16
+ *     PLANE_TERNARY   computes any function of three bits, given its truth table */
 #ifndef FAST_BITSLICE_H
 #define FAST_BITSLICE_H
 
 #include "base/compiler.h"
 
 #include <stdbool.h>
-#include <stdint.h>
-#include <string.h>
 
 #ifdef PLANE_WORDS
 typedef uint64_t Plane __attribute__((vector_size(8 * PLANE_WORDS)));
@@ -26,26 +30,26 @@ typedef uint64_t Plane;
 #define PLANE_TARGET
 #endif
 
-/* Multiplies the low halves of each word. gcc does not find the instruction for this by itself. */
 #ifndef PLANE_MULTIPLY
 #define PLANE_MULTIPLY(a, b) (((a)&UINT32_MAX) * ((b)&UINT32_MAX))
 #endif
 
-#ifdef __GNUC__
-#define NEVER_INLINED __attribute__((noinline, unused))
-#else
-#define NEVER_INLINED
-#endif
-
-#if defined __GNUC__ && !defined __clang__ && !defined UNROLL_NOTHING
-#define UNROLLED_16 _Pragma("GCC unroll 16")
-#else
-#define UNROLLED_16 UNROLLED
-#endif
-
+/* PLANE_INLINE functions are compiled again for each constant size that a caller passes. Large ones
+ * that would gain nothing from that are PLANE_SHARED. */
 #define PLANE_FUNCTION static inline PLANE_TARGET
 #define PLANE_INLINE PLANE_FUNCTION ALWAYS_INLINED
-#define PLANE_SHARED static PLANE_TARGET NEVER_INLINED
+#ifdef __GNUC__
+#define PLANE_SHARED static PLANE_TARGET __attribute__((noinline, unused))
+#else
+#define PLANE_SHARED PLANE_FUNCTION
+#endif
+
+/* For gcc, UNROLLED stops at eight turns. */
+#if defined __clang__ || !defined __GNUC__ || __GNUC__ < 8 || defined UNROLL_NOTHING
+#define UNROLLED_16 UNROLLED
+#else
+#define UNROLLED_16 _Pragma("GCC unroll 16")
+#endif
 
 enum { PLANE_BITS = 64 * PLANE_WORDS };
 
@@ -60,9 +64,9 @@ PLANE_INLINE Plane plane_fill(uint64_t word) { return (Plane){0} | word; }
 /* The same bit for every game. */
 PLANE_INLINE Plane plane_of(bool bit) { return plane_fill(-(uint64_t)bit); }
 
-/* Defines a function of three planes. AVX-512 can do any such function in one instruction, given
- * its truth table, which is the formula's value for these three constants. The instruction
- * overwrites `a`, so callers pass there the plane that they no longer need. */
+/* Defines a function of three planes. With PLANE_TERNARY it is one instruction, whose truth table
+ * is the formula's value for three constants. That instruction overwrites `a`, so callers pass
+ * there a plane that they no longer need. */
 #ifdef PLANE_TERNARY
 #define PLANE_GATE(name, formula)                                                                  \
     PLANE_INLINE Plane name(Plane x, Plane y, Plane z) {                                           \

@@ -104,9 +104,11 @@ PLANE_INLINE int boards_merge(BoardsCell *line, int length, int depth, Plane whe
     return length - 1;
 }
 
-/* The same for a line of four, a b c d, in about half the operations: it decides on all merges
- * first, and moves each cell once. Two equal cells may both be empty, which `full` rules out. It
- * marks the first three cells that had a tile before the gaps were closed. */
+/* The same for a line of four, a b c d, in fewer operations: it decides on all merges first, and
+ * moves each cell once. Equal cells must not merge if they are empty. If a equals b, the line has
+ * either two tiles or more, or none; for b and c it is three or more, or at most one; for c and d
+ * it is four, or at most two. So it is enough to count the tiles in any three cells, and `full`
+ * marks those of the first three before the gaps were closed. */
 PLANE_INLINE int boards_merge_four(BoardsCell *line, int depth, const Plane *full, Plane where,
                                    BoardsCell *merges) {
     Plane *a = line[0], *b = line[1], *c = line[2], *d = line[3];
@@ -210,8 +212,7 @@ PLANE_INLINE void boards_restore(BoardsCell *cells, BoardsCell *after, BoardsSha
         }
 }
 
-/* Slides every board the same way, into `after`. Returns the number of cells written to `merges`.
- */
+/* Slides every board the same way. The result and `merges` are as for boards_slide. */
 PLANE_INLINE int boards_slide_all(BoardsCell *after, BoardsCell *cells, BoardsShape shape,
                                   int direction, BoardsCell *merges) {
     BoardsLines lines = boards_lines(shape, direction >= CORE_UP);

@@ -17,7 +17,4 @@ typedef struct {
 /* core_legal and core_state. */
 Move4Status move4_status(const CoreGame *game);
 
-typedef Move4Status Outlook;
-#define move4_outlook move4_status
-
 #endif

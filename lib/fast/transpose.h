@@ -1,17 +1,17 @@
 /* Converts between planes and ordinary arrays, in which each lane has a record of bytes.
  *
- * Two transpositions do it. transpose_bits turns the eight planes of a number into a byte for each
- * lane. That defines the order of the lanes: lane b * sizeof(Plane) + i is bit b of byte i of a
- * plane. transpose_bytes interleaves the bytes of several numbers, so that those of one lane lie
- * side by side. The two may be done in either order, so bytes are transposed while they are still
- * planes, of which a cell has only five. */
+ * Two transpositions do it. transpose_to_bytes turns the planes of one number into a byte for each
+ * lane. That fixes the order of the lanes: lane b * sizeof(Plane) + i is bit b of byte i of a
+ * plane. transpose_cells interleaves the bytes of several numbers, so that those of one lane lie
+ * side by side. The two may be done in either order, so cells are interleaved while they are still
+ * planes: a cell has five of those, but fills eight vectors of bytes. */
 #ifndef FAST_TRANSPOSE_H
 #define FAST_TRANSPOSE_H
 
 #include "fast/boards.h"
 #include "fast/kernel.h"
 
-/* Vector instructions move bytes cheaply only within each 16 of them, which is called a part. */
+/* Vector instructions shuffle bytes cheaply only within 16 of them, which we call a part. */
 enum { TRANSPOSE_PART = PLANE_WORDS > 1 ? 16 : 8 };
 
 /* Planes are kept in memory with their first byte lowest. Only plain words can be big-endian. */
@@ -21,6 +21,8 @@ PLANE_INLINE Plane transpose_load(const void *from) {
     if (PLANE_WORDS == 1) plane.words[0] = bytes_little_endian(plane.words[0]);
     return plane.plane;
 }
+
+/* ---- Bits to bytes ---- */
 
 /* One of three rounds that transpose 8 by 8 matrices, whose entries are `size` bits wide. It
  * exchanges blocks of 2^level entries. Rows from `used` on are zero, which saves work. */
@@ -64,6 +66,8 @@ PLANE_INLINE void transpose_to_number(Plane *number, int width, Plane *bytes) {
     number_assign(number, width, bytes);
 }
 
+/* ---- Interleaving bytes ---- */
+
 #if PLANE_WORDS > 1
 typedef uint64_t TransposePart __attribute__((vector_size(TRANSPOSE_PART)));
 typedef int8_t PlaneBytes __attribute__((vector_size(sizeof(Plane))));
@@ -92,8 +96,6 @@ PLANE_INLINE void transpose_bytes(Plane *rows, int count) {
         number_assign(rows, count, zipped);
     }
 }
-
-PLANE_INLINE Plane transpose_past_nine(Plane bytes) { return (Plane)((PlaneBytes)bytes > 9); }
 #else
 typedef uint64_t TransposePart;
 
@@ -102,11 +104,23 @@ PLANE_INLINE void transpose_bytes(Plane *rows, int count) {
     for (int level = 0; 1 << level < count; level++)
         transpose_round(rows, 8, 8, level);
 }
-
-PLANE_INLINE Plane transpose_past_nine(Plane bytes) {
-    return ((bytes + (0x80 - 10) * BYTES_ONES) >> 7 & BYTES_ONES) * 0xFF;
-}
 #endif
+
+/* transpose_bytes on each plane of `count` cells. */
+PLANE_INLINE void transpose_cells(BoardsCell *to, BoardsCell *from, int count, int depth) {
+    for (int bit = 0; bit < depth; bit++) {
+        Plane rows[TRANSPOSE_PART];
+        UNROLLED_16
+        for (int i = 0; i < count; i++)
+            rows[i] = from[i][bit];
+        transpose_bytes(rows, count);
+        UNROLLED_16
+        for (int i = 0; i < count; i++)
+            to[i][bit] = rows[i];
+    }
+}
+
+/* ---- Reading and writing ---- */
 
 /* Each byte, which has `width` bits, becomes its base-36 digit. */
 PLANE_INLINE Plane transpose_digits(Plane bytes, int width) {
@@ -115,8 +129,12 @@ PLANE_INLINE Plane transpose_digits(Plane bytes, int width) {
     if (width <= 4) return (Plane)PLANE_LOOK_UP(transpose_load(hex), bytes);
 #endif
     (void)width;
-    Plane to_letter = transpose_past_nine(bytes) & ('a' - 10 - '0') * BYTES_ONES;
-    return bytes + '0' * BYTES_ONES + to_letter;
+#if PLANE_WORDS > 1
+    Plane past_nine = (Plane)((PlaneBytes)bytes > 9);
+#else
+    Plane past_nine = ((bytes + (0x80 - 10) * BYTES_ONES) >> 7 & BYTES_ONES) * 0xFF;
+#endif
+    return bytes + '0' * BYTES_ONES + (past_nine & ('a' - 10 - '0') * BYTES_ONES);
 }
 
 /* Writes a number as one digit for each lane. The digits of each part go `stride` bytes apart. */
@@ -146,22 +164,8 @@ PLANE_INLINE void transpose_read_number(Plane *number, int width, const uint8_t 
     transpose_to_number(number, width, bytes);
 }
 
-/* transpose_bytes on each plane of `count` cells. */
-PLANE_INLINE void transpose_cells(BoardsCell *to, BoardsCell *from, int count, int depth) {
-    for (int bit = 0; bit < depth; bit++) {
-        Plane rows[TRANSPOSE_PART];
-        UNROLLED_16
-        for (int i = 0; i < count; i++)
-            rows[i] = from[i][bit];
-        transpose_bytes(rows, count);
-        UNROLLED_16
-        for (int i = 0; i < count; i++)
-            to[i][bit] = rows[i];
-    }
-}
-
-/* Writes `count` cells as digits in each lane's record, and the records are `size` bytes apart.
- * `count` is TRANSPOSE_PART, or else it is 8 and so is `size`. */
+/* Writes `count` cells as digits at the start of each lane's record of `size` bytes. Either `count`
+ * is TRANSPOSE_PART, or both it and `size` are 8. */
 PLANE_INLINE void transpose_write_cells(char *text, size_t size, BoardsCell *cells, int count,
                                         int depth) {
     BoardsCell mixed[TRANSPOSE_PART];

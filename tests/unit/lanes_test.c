@@ -43,7 +43,7 @@ static CoreBoard given_board(CoreRules rules, CoreTile max) {
 
 /* In mixed case, and in an allocation of just that size, so that a sanitizer sees a read past it.
  */
-static Text digits_of(const CoreBoard *boards, size_t count) {
+static char *digits_of(const CoreBoard *boards, size_t count) {
     size_t area = (size_t)core_cell_count(boards);
     char *text = malloc(count * area);
     CHECK(text != NULL);
@@ -51,12 +51,8 @@ static Text digits_of(const CoreBoard *boards, size_t count) {
         char digit = digits[boards[i / area].cells[i % area]];
         text[i] = (char)(random_below(2) ? toupper(digit) : digit);
     }
-    return (Text){text, count * area};
+    return text;
 }
-
-static void free_digits(Text text) {
-    free((void *)(uintptr_t)text.bytes);
-} /* NOLINT(*int-to-ptr) */
 
 /* ---- A batch, beside the same games played by the core ---- */
 
@@ -92,7 +88,8 @@ static CoreGame new_game(const Pair *pair, size_t lane, CoreRules rules, uint64_
 static Pair open_pair_from(const Kernel *kernel, size_t count, uint64_t seed, CoreRules rules,
                            const CoreBoard *starts, size_t start_count) {
     Fault fault;
-    Text text = start_count ? digits_of(starts, start_count) : (Text){0};
+    char *given = start_count ? digits_of(starts, start_count) : NULL;
+    Text text = {given, start_count * rules.rows * rules.columns};
     Pair pair = {lanes_create(count, seed, rules, text, kernel, &fault),
                  count,
                  LANES_MAX_MOVES,
@@ -100,7 +97,7 @@ static Pair open_pair_from(const Kernel *kernel, size_t count, uint64_t seed, Co
                  start_count,
                  malloc(count * sizeof(CoreGame)),
                  malloc(count)};
-    free_digits(text);
+    free(given);
     CHECK(pair.lanes && pair.games && pair.letters && lanes_count(pair.lanes) == count);
     for (size_t lane = 0; lane < count; lane++) {
         pair.games[lane] = new_game(&pair, lane, rules, seed + lane);
@@ -170,10 +167,11 @@ static void check_expanded_lanes(const Pair *pair) {
 static void check_expanded_boards(const Kernel *kernel, const CoreBoard *boards, size_t count) {
     Expansion expansion;
     Fault fault;
-    Text text = digits_of(boards, count);
+    char *given = digits_of(boards, count);
+    Text text = {given, count * (size_t)core_cell_count(boards)};
     CoreRules rules = {.rows = boards->rows, .columns = boards->columns};
     CHECK(lanes_expand_digits(text, rules, kernel, &expansion, &fault));
-    free_digits(text);
+    free(given);
     for (size_t i = 0; i < count; i++)
         check_afterstates(expansion.text, count, i, &boards[i]);
     free(expansion.memory);
@@ -196,9 +194,9 @@ static void test_given_boards(const Kernel *kernel, CoreRules rules, size_t coun
 }
 
 static void test_given_boards_of_every_size(const Kernel *kernel) {
-    for (uint8_t rows = CORE_MIN_SIDE; rows <= CORE_MAX_SIDE; rows++)
-        for (uint8_t columns = CORE_MIN_SIDE; columns <= CORE_MAX_SIDE; columns++) {
-            CoreRules rules = {rows, columns, (uint8_t)random_below(101), 11};
+    for (int rows = CORE_MIN_SIDE; rows <= CORE_MAX_SIDE; rows++)
+        for (int columns = CORE_MIN_SIDE; columns <= CORE_MAX_SIDE; columns++) {
+            CoreRules rules = {(uint8_t)rows, (uint8_t)columns, (uint8_t)random_below(101), 11};
             test_given_boards(kernel, rules, 1 + (size_t)random_below(20), 14);
             test_given_boards(kernel, rules, KERNEL_MAX_LANES + 1, 30);
         }
