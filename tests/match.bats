@@ -177,11 +177,12 @@ has_lines() { [ -f "$2" ] && [ "$(wc -l <"$2")" -ge "$1" ]; }
 
 @test "a bot that floods, closes its output, never reads or forks cannot hang the match" {
     local bots=('yes' 'cat /dev/zero' 'exec >&-; sleep 60' 'exec sleep 60' 'sleep 60 & read -r s; exit 1' true)
-    local ends=(illegal illegal crash timeout crash crash) i
+    local ends=(illegal illegal crash timeout crash crash) matches=() i
     for i in "${!bots[@]}"; do
         timeout 30 "$ENGINE" match --games 2 --timeout 50 "echo \$\$ >>pids; ${bots[i]}" >"$i" 2>&1 3>&- &
+        matches+=($!)
     done
-    wait
+    wait "${matches[@]}" || same $? 1
     for i in "${!bots[@]}"; do contains "$(cat "$i")" "failures  2 of 2: 2 ${ends[i]}"; done
     all_gone
 }

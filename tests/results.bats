@@ -235,8 +235,8 @@ report_in_little_memory() {
 
 @test "--out may be a pipe" {
     mkfifo pipe
-    cat pipe >r.csv 3>&- &
-    sample_match --out pipe
+    sample_match --out pipe >played 3>&- &
+    timeout "${PATIENCE:-30}" cat pipe >r.csv
     wait $!
     cmp r.csv "$SAMPLE"
 }
