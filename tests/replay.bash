@@ -11,8 +11,8 @@ write() { printf '%s\n' "${@:2}" >"$1"; }
 # holds FILE LINE...: the file is exactly those lines.
 holds() { diff <(printf '%s\n' "${@:2}") "$1"; }
 
-# passes PATH...
-passes() { same "$("$ENGINE" verify "$@" 2>&1)" "$# passed, 0 failed"; }
+# passes PATH...: exactly.
+passes() { same "$("$ENGINE" verify --exact "$@" 2>&1)" "$# passed, 0 failed"; }
 
 # utf16 le|be: standard input, which is ASCII, as UTF-16 with a byte-order mark.
 utf16() {

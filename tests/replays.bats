@@ -1,7 +1,8 @@
 load helpers
 
 @test "every golden replay passes" {
-    "$ENGINE" verify "$ROOT/replays"
+    run -0 "$ENGINE" verify --exact "$ROOT/replays"
+    contains "$output" ' passed, 0 failed'
 }
 
 @test "the exact replays are matched byte for byte, without the help of verify" {
@@ -15,7 +16,8 @@ load helpers
 
 @test "Valgrind finds no error and no leak in the replays" {
     need valgrind
-    checked "$ENGINE" verify "$ROOT/replays"
+    run -0 checked "$ENGINE" verify --exact "$ROOT/replays"
+    contains "$output" ' passed, 0 failed'
 }
 
 @test "nor in a session with bad lines, a long line and the leaderboard" {

@@ -166,6 +166,23 @@ mistake() {
     lacks "$output" more
 }
 
+@test "when more than ten games fail, in all the files, they are counted by rule" {
+    write rare '# Rare. ' '> new 1' 'ok x' '> status' 'ok x' '# Passes.' '> new 1' 'ok ...' '> new 1' 'ok x'
+    local game
+    for game in {1..8}; do printf '# Common: case %s\n# More.\n> new 1\nok ...\n> status\nok x\n' "$game"; done >common
+    run -1 "$ENGINE" verify rare common
+    lacks "$output" broken
+    local summary='broken    Common: 16 cases, first at common:6
+broken    Rare: 1 case, at rare:3
+broken    Others: 1 case
+
+0 passed, 3 failed'
+    same "$("$ENGINE" verify rare common common | tail -n 5)" "$summary"
+    same "$("$ENGINE" verify --all rare common common | tail -n 5)" "$summary"
+    for game in {1..50}; do printf '# Rule %s\n> new 1\nok x\n' "$game"; done >many
+    contains "$("$ENGINE" verify many)" $'Rule 40: 1 case, at many:120\nbroken    Others: 10 cases'
+}
+
 @test "long lines are cut short, and a long field is shown where it differs" {
     expects 1 'batch 10000 1' "ok gain=$(repeat 50000 0)1$(repeat 29999 0) ..."
     contains "$output" 'gain, after 49990 equal bytes: expected 000000000010' 'more bytes]'

@@ -4,9 +4,18 @@
 
 #include "base/buffer.h"
 
-/* Scratch space, which starts zeroed. If memory runs out, `words.failed` is set, and the answers
- * given since then are not to be trusted. */
+/* How far a reply may stray from whole expected lines. Partial lines always hold to the letter. */
+typedef enum {
+    LEEWAY_NONE,
+    LEEWAY_VALUES,  /* other values, and more fields */
+    LEEWAY_LINES,   /* and another number of data lines, for any directions */
+    LEEWAY_WORDING, /* and any data lines at all */
+} Leeway;
+
+/* It starts zeroed. If memory runs out, `words.failed` is set, and the answers given since then are
+ * not to be trusted. */
 typedef struct {
+    Leeway leeway;
     Buffer words;
 } Comparer;
 
@@ -15,6 +24,10 @@ void compare_load(Comparer *comparer, Text line);
 bool compare_has(const Comparer *comparer, Text word);
 
 bool compare_line(Comparer *comparer, Text expected, Text actual);
+
+/* Whether an expected line stands for any number of the actual reply's data lines. A gap does, and
+ * with enough leeway, so does a whole data line. */
+bool compare_is_gap(const Comparer *comparer, Text expected, Text actual);
 
 /* The lines at which two replies differ. A side that has run out of lines has NULL bytes. */
 typedef struct {

@@ -1,8 +1,10 @@
 #include "replay/explain.h"
 
 #include "core.h"
+#include "system/system.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #define GREEN "\033[32m"
 #define RED "\033[31m"
@@ -16,6 +18,12 @@ enum { WIDEST_CELL = 20, BETWEEN = 3, MOST_GAMES_EXPLAINED = 10 };
 
 static void say(const Explainer *explainer, const char *words) {
     buffer_add(explainer->out, text_of(words));
+}
+
+bool explain_in_colour(void) {
+    const char *terminal = system_variable("TERM");
+    return file_is_terminal(STANDARD_OUTPUT) && !system_variable("NO_COLOR") &&
+           !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
 static void paint(const Explainer *explainer, const char *colour) {
@@ -275,11 +283,95 @@ static bool draw_boards(const Explainer *explainer, const Exchange *exchange, Te
     return draw_pictures(&before, &expected, &actual, explainer->colour, explainer->out);
 }
 
+/* ---- Summaries by rule ---- */
+
+/* The first line of the heading, without its `#`, its full stop, or what follows a colon. */
+static Text rule_of(Text heading) {
+    ScriptLine line = script_take_line(&heading);
+    Text rule = text_head(line.whole, line.whole.size - line.ending.size);
+    text_take_until(&rule, '#');
+    rule = text_trim(text_take_until(&rule, ':'));
+    return text_head(rule, rule.size - (rule.size > 0 && rule.bytes[rule.size - 1] == '.'));
+}
+
+/* Writes as much as fits, escaped, and returns that size. */
+static size_t copy_escaped(Text text, char *out, size_t capacity) {
+    size_t size = 0;
+    while (text.size > 0 && size + QUOTE_PIECE < capacity)
+        size += quote_next(&text, QUOTE_TERMINAL, out + size);
+    out[size] = '\0';
+    return size;
+}
+
+static void count_by_rule(Explainer *explainer, uint64_t line) {
+    RuleTally *tally = explainer->rules;
+    if (!tally || explainer->counted) return;
+    explainer->counted = true;
+    tally->games++;
+    struct RuleCount new = {0}, *count = tally->counts;
+    if (copy_escaped(rule_of(explainer->heading), new.rule, sizeof new.rule) == 0) return;
+    while (count < tally->counts + tally->size && strcmp(count->rule, new.rule) != 0)
+        count++;
+    if (count == tally->counts + EXPLAIN_MOST_RULES) return;
+    if (count == tally->counts + tally->size) {
+        size_t size = copy_escaped(text_of(explainer->file), new.first, sizeof new.first - 21);
+        snprintf(new.first + size, sizeof new.first - size, ":%" PRIu64, line);
+        tally->counts[tally->size++] = new;
+    }
+    /* Keep the counts sorted. */
+    for (count->games++; count > tally->counts && count->games > count[-1].games; count--) {
+        new = *count;
+        *count = count[-1];
+        count[-1] = new;
+    }
+}
+
+void explain_rule(const Explainer *explainer, Verdict verdict, const char *rule) {
+    paint(explainer, (const char *[]){GREEN, RED, PLAIN}[verdict]);
+    say(explainer, (const char *[]){"ok      ", "broken  ", "untested"}[verdict]);
+    paint(explainer, PLAIN);
+    buffer_printf(explainer->out, "  %s: ", rule);
+}
+
+void explain_rules(const Explainer *explainer) {
+    const RuleTally *tally = explainer->rules;
+    if (tally->games <= MOST_GAMES_EXPLAINED || tally->size == 0) return;
+    uint64_t others = tally->games;
+    for (const struct RuleCount *count = tally->counts; count < tally->counts + tally->size;
+         count++) {
+        explain_rule(explainer, VERDICT_BROKEN, count->rule);
+        buffer_printf(explainer->out, "%" PRIu64 " %s %s\n", count->games,
+                      count->games == 1 ? "case, at" : "cases, first at", count->first);
+        others -= count->games;
+    }
+    if (others > 0) {
+        explain_rule(explainer, VERDICT_BROKEN, "Others");
+        buffer_printf(explainer->out, "%" PRIu64 " %s\n", others, others == 1 ? "case" : "cases");
+    }
+    say(explainer, "\n");
+}
+
 /* ---- Whole reports ---- */
+
+static void say_more(Buffer *out, uint64_t count) {
+    buffer_printf(out, "%" PRIu64 " more difference%s", count, count == 1 ? "" : "s");
+}
+
+static void end_explanation(Explainer *explainer) {
+    Buffer *out = explainer->out;
+    if (explainer->followers > 0) {
+        buffer_add(out, text_of("  "));
+        say_more(out, explainer->followers);
+        buffer_printf(out, " in this game, from line %" PRIu64 "\n", explainer->first_follower);
+    }
+    if (explainer->explained) buffer_add(out, text_of("\n"));
+    explainer->followers = 0;
+    explainer->explained = false;
+}
 
 /* Counts a difference, and returns whether it is one to explain. */
 static bool count_difference(Explainer *explainer, uint64_t line) {
-    if (explainer->all) explain_end_game(explainer);
+    if (explainer->all) end_explanation(explainer);
     if (explainer->explained) {
         if (explainer->followers++ == 0) explainer->first_follower = line;
         return false;
@@ -292,8 +384,10 @@ static bool count_difference(Explainer *explainer, uint64_t line) {
 
 bool explain_difference(Explainer *explainer, const Exchange *exchange, Text actual,
                         Mismatch mismatch) {
+    uint64_t line = exchange->number ? script_line_number(exchange, mismatch.expected.bytes) : 0;
+    count_by_rule(explainer, line);
     if (!count_difference(explainer, exchange->number)) return false;
-    explain_place(explainer, script_line_number(exchange, mismatch.expected.bytes));
+    explain_place(explainer, line);
     Differing fields = summarise(explainer, mismatch);
     say(explainer, "\n");
     show_command(explainer, exchange);
@@ -318,20 +412,9 @@ void explain_no_reply(Explainer *explainer, const Exchange *exchange, const char
     say(explainer, "\n");
 }
 
-static void say_more(Buffer *out, uint64_t count) {
-    buffer_printf(out, "%" PRIu64 " more difference%s", count, count == 1 ? "" : "s");
-}
-
 void explain_end_game(Explainer *explainer) {
-    Buffer *out = explainer->out;
-    if (explainer->followers > 0) {
-        buffer_add(out, text_of("  "));
-        say_more(out, explainer->followers);
-        buffer_printf(out, " in this game, from line %" PRIu64 "\n", explainer->first_follower);
-    }
-    if (explainer->explained) buffer_add(out, text_of("\n"));
-    explainer->followers = 0;
-    explainer->explained = false;
+    end_explanation(explainer);
+    explainer->counted = false;
 }
 
 void explain_end_file(Explainer *explainer) {

@@ -54,7 +54,7 @@ static ExitStatus blame_ending(OtherEngine *other) {
                      signal_name(end.signal));
     int status = end.code;
     if (!other->has_replied && (status == PROCESS_CANNOT_RUN || status == PROCESS_CANNOT_FIND)) {
-        blame(other, "the shell cannot run the command given to --engine");
+        blame(other, "the shell cannot run the command");
         return EXIT_TROUBLE;
     }
     return blame(other, "the engine %s with status %d before it replied",

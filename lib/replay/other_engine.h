@@ -6,6 +6,8 @@
 #include "base/io.h"
 #include "base/subprocess.h"
 
+enum { OTHER_TIMEOUT_MS = 5000, OTHER_MAX_TIMEOUT_MS = 24 * 60 * 60 * 1000 };
+
 typedef struct {
     Subprocess child;
     Nanoseconds timeout;

@@ -3,6 +3,8 @@
 #include "commands/commands.h"
 #include "replay/update.h"
 
+#include <inttypes.h>
+
 static void add(Recorder *recorder, const char *string) {
     buffer_add(&recorder->text, text_of(string));
 }
@@ -54,6 +56,20 @@ static Text pin_seed(Recorder *recorder, Text command) {
     return buffer_text(&recorder->pinned);
 }
 
+/* How deep `hint time=MS` gets is chance, but `hint depth=N` repeats its reply on any machine. */
+static Text pin_depth(Recorder *recorder, Text command) {
+    bool timed = false;
+    for (Text rest = words_before_comment(command); rest.size > 0 && !timed;)
+        if (!(timed = text_take(&rest, "time"))) rest = text_from(rest, 1);
+    Text digits = words_field(buffer_text(&recorder->reply), "depth");
+    uint64_t depth;
+    if (!timed || !text_take_number(&digits, &depth) || depth == 0) return command;
+    recorder->pinned.size = 0;
+    buffer_printf(&recorder->pinned, "hint depth=%" PRIu64 " # reached by: ", depth);
+    buffer_add(&recorder->pinned, text_trim(command));
+    return buffer_text(&recorder->pinned);
+}
+
 static void add_exchange(Recorder *recorder, const Interpreter *engine, Text line, Answer answer) {
     bool random = expect_find_random(line).size > 0;
     /* Whether a forced spawn finds its cell empty depends on the seed. */
@@ -63,12 +79,15 @@ static void add_exchange(Recorder *recorder, const Interpreter *engine, Text lin
         return;
     }
     recorder->has_command = true;
-    add_line(recorder, "> ", random && answer == ANSWER_OK ? pin_seed(recorder, line) : line);
+    const Command *command = commands_find(words_first(line));
+    if (answer == ANSWER_OK && random) line = pin_seed(recorder, line);
+    if (answer == ANSWER_OK && text_is(words_first(line), "hint")) line = pin_depth(recorder, line);
+    add_line(recorder, "> ", line);
     const Buffer *reply = &recorder->reply;
     if (answer == ANSWER_ERR) {
         expect_error(text_head(buffer_text(reply), reply->size - 1), &recorder->text);
         add(recorder, "\n");
-    } else if (commands_find(words_first(line))->stability == REPLY_ALL_VARIES) {
+    } else if (command->stability == REPLY_ALL_VARIES) {
         buffer_add(&recorder->text, expect_success(engine->reply.json));
     } else {
         buffer_add(&recorder->text, buffer_text(reply));
@@ -90,6 +109,22 @@ bool record_line(Recorder *recorder, Interpreter *engine, Text line, Answer answ
     if (recorder->replies.failed || recorder->pinned.failed) return fail(recorder, ENOMEM);
     return (recorder->text.size + recorder->replies.size < IO_CHUNK && !recorder->text.failed) ||
            record_flush(recorder);
+}
+
+bool record_resume(Recorder *recorder, Text lines, bool json) {
+    Interpreter *engine = interpreter_create((Settings){.json = json}, record_drain(recorder));
+    bool done = engine != NULL;
+    if (lines.size > 0) add(recorder, "# The game, as the state file had it.\n");
+    while (done && lines.size > 0) {
+        Text line = text_take_until(&lines, '\n');
+        done = interpreter_run(engine, line, 1) == ANSWER_OK;
+        reply_flush(&engine->reply);
+        done &= !recorder->reply.failed;
+        if (done) add_exchange(recorder, engine, line, ANSWER_OK);
+        recorder->reply.size = 0;
+    }
+    interpreter_destroy(engine);
+    return done || fail(recorder, ENOMEM); /* nothing else stops a game that was played before */
 }
 
 /* ---- Writing ---- */

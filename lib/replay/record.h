@@ -28,6 +28,10 @@ Drain record_drain(Recorder *recorder);
 /* Call after each line that the interpreter was given; with NULL bytes if it skipped the line. */
 bool record_line(Recorder *recorder, Interpreter *engine, Text line, Answer answer);
 
+/* Writes down commands that bring a saved game back, with their replies, so that the file passes
+ * alone. They are lines that each end in LF. Nothing reaches the output. */
+bool record_resume(Recorder *recorder, Text lines, bool json);
+
 /* Writes to the file, and then passes the replies on. */
 bool record_flush(Recorder *recorder);
 

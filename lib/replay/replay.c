@@ -1,8 +1,8 @@
 #include "replay/replay.h"
 
 #include "base/encoding.h"
+#include "commands/commands.h"
 #include "protocol/options.h"
-#include "replay/explain.h"
 #include "replay/other_engine.h"
 #include "replay/update.h"
 
@@ -18,6 +18,8 @@ typedef struct {
     Update update;
     Explainer explainer;
     uint64_t rewritten;
+    uint64_t changed,
+        first_changed; /* replies that hold only by leeway, and the first one's line */
 } Run;
 
 static bool give_up(Run *run, uint64_t line, const char *cause) {
@@ -59,7 +61,8 @@ static bool ask_to_update(Run *run, const Exchange *exchange) {
 static bool ask_other(Run *run, const Exchange *exchange) {
     ExitStatus status = other_ask(run->other, exchange->command, &run->reply);
     if (status == EXIT_FINE) return !run->reply.failed;
-    if (status == EXIT_TROUBLE) return give_up(run, 0, run->other->why);
+    if (status == EXIT_TROUBLE)
+        return give_up(run, 0, "the shell cannot run the command given to --engine");
     explain_no_reply(&run->explainer, exchange, run->other->why, buffer_text(&run->reply));
     run->result.status = EXIT_FAILED;
     return false;
@@ -70,6 +73,39 @@ static bool ask_other(Run *run, const Exchange *exchange) {
 static bool starts_game(const Exchange *exchange) {
     Text name = words_first(exchange->command);
     return text_is(name, "new") || text_is(name, "batch");
+}
+
+static Leeway leeway_of(Text line) {
+    const Command *command = commands_find(words_first(line));
+    if (!command) return LEEWAY_NONE;
+    /* This release records only that `help` succeeded, but files exist that hold its whole text. */
+    if (strcmp(command->name, "help") == 0) return LEEWAY_WORDING;
+    return command->stability == REPLY_VALUES_VARY  ? LEEWAY_VALUES
+           : command->stability == REPLY_LINES_VARY ? LEEWAY_LINES
+                                                    : LEEWAY_NONE;
+}
+
+/* Compares exactly, and if that fails, with the command's leeway, which stays set for an update. */
+static bool compare(Run *run, const Exchange *exchange, Mismatch *mismatch) {
+    Comparer *comparer = &run->comparer;
+    Text reply = buffer_text(&run->reply);
+    comparer->leeway = LEEWAY_NONE;
+    if (compare_reply(comparer, exchange->reply, reply, mismatch)) return true;
+    if (!run->options->exact) comparer->leeway = leeway_of(exchange->command);
+    if (comparer->leeway == LEEWAY_NONE ||
+        !compare_reply(comparer, exchange->reply, reply, mismatch))
+        return false;
+    if (run->changed++ == 0) run->first_changed = exchange->number;
+    return true;
+}
+
+static void mention_changes(Run *run) {
+    if (run->changed == 0) return;
+    explain_place(&run->explainer, run->first_changed);
+    buffer_printf(&run->result.report,
+                  "other values in %" PRIu64
+                  " %s that may change between releases; --exact compares them\n",
+                  run->changed, run->changed == 1 ? "reply" : "replies");
 }
 
 static bool rewrite(Run *run, const Exchange *exchange) {
@@ -93,15 +129,14 @@ static void report_difference(Run *run, const Exchange *exchange, Mismatch misma
 static bool run_exchange(Run *run, const Exchange *exchange) {
     bool starts = starts_game(exchange), updating = run->options->update;
     if (starts) explain_end_game(&run->explainer);
-    if (starts || exchange->comment.size > 0) run->explainer.comment = exchange->comment;
+    if (starts || exchange->comment.size > 0) explain_heading(&run->explainer, exchange->comment);
     bool answered = run->other ? ask_other(run, exchange)
                     : updating ? ask_to_update(run, exchange)
                                : ask_ours(run, exchange->command, exchange->number);
     if (!answered) return false;
 
     Mismatch mismatch;
-    bool holds =
-        compare_reply(&run->comparer, exchange->reply, buffer_text(&run->reply), &mismatch);
+    bool holds = compare(run, exchange, &mismatch);
     if (!holds && updating) return rewrite(run, exchange);
     if (!holds) report_difference(run, exchange, mismatch);
     run->explainer.before = text_head(exchange->reply, holds ? exchange->reply.size : 0);
@@ -158,7 +193,8 @@ ReplayResult replay_run(const char *name, Text bytes, const ReplayOptions *optio
                                 .comparer = &run.comparer,
                                 .file = name,
                                 .colour = options->colour,
-                                .all = options->all};
+                                .all = options->all,
+                                .rules = options->rules};
 
     /* A mistake anywhere is found before any command runs. */
     const Script script = {.rest = text, .unfinished = options->update};
@@ -168,6 +204,7 @@ ReplayResult replay_run(const char *name, Text bytes, const ReplayOptions *optio
     if (checked.mistake) give_up(&run, checked.number, checked.mistake);
     if (result->status != EXIT_TROUBLE) run_script(&run, script);
     if (result->status == EXIT_FINE && options->update) finish_update(&run, &encoding);
+    mention_changes(&run);
 
     release(&run, &decoded);
     release(&run, &run.reply);

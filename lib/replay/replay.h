@@ -5,6 +5,7 @@
 
 #include "base/io.h"
 #include "commands/interpreter.h"
+#include "replay/explain.h"
 
 /* Zeroed, these check against our own engine. */
 typedef struct {
@@ -12,8 +13,10 @@ typedef struct {
     const char *engine;  /* a shell command for another engine, or NULL; see signals_catch */
     Nanoseconds timeout; /* for each of its replies */
     bool update;         /* not with `engine` */
+    bool exact;          /* give no leeway to values that may change between releases */
     bool all;            /* explain every difference */
     bool colour;
+    RuleTally *rules; /* if not NULL, each failing game is counted there */
 } ReplayOptions;
 
 typedef struct {

@@ -65,7 +65,7 @@ typedef struct {
 } ScriptLine;
 
 typedef struct {
-    uint64_t number; /* of the command's line */
+    uint64_t number; /* of the command's line; 0 if it is from no file */
     Text comment;    /* the block of comment lines above the command */
     Text command;
     Text reply;  /* the lines under the command, as they stand in the file */

@@ -201,10 +201,12 @@ void update_reply(Update *update, const Exchange *exchange, Text actual) {
      * has a leaderboard of its own, but they may gain fields. */
     const Command *command = commands_find(words_first(exchange->command));
     update->partial = command && command->stability == REPLY_ALL_VARIES && !is_help(exchange);
-    if (is_help(exchange) && !words_are_error(first_line(actual), &(Text){0}))
-        actual = expect_success(words_of(actual).json);
+    bool failed = words_are_error(first_line(actual), &(Text){0});
+    if (is_help(exchange) && !failed) actual = expect_success(words_of(actual).json);
 
     Comparer *comparer = update->comparer;
+    /* If `help` or an error is being rewritten, no old line is worth keeping for its leeway. */
+    if (is_help(exchange) || failed) comparer->leeway = LEEWAY_NONE;
     Text data = text_head(actual, actual.size - 1);
     while (data.size > 0 && data.bytes[data.size - 1] != '\n')
         data.size--;
@@ -213,8 +215,9 @@ void update_reply(Update *update, const Exchange *exchange, Text actual) {
 
     while (reply.size > 0) {
         ScriptLine old = script_take_line(&reply);
-        after_gap |= words_are_gap(old.content);
-        if (old.content.size == 0 || words_are_gap(old.content)) continue;
+        bool is_gap = compare_is_gap(comparer, old.content, actual);
+        after_gap |= is_gap;
+        if (old.content.size == 0 || is_gap) continue;
         closed = words_close_reply(old.content);
         Text next_old = script_take_expected(&(Text){reply.bytes, reply.size});
         Text from =

@@ -1,5 +1,6 @@
 /* `verify`: finds replay files, checks or updates each one, and reports for a person or as TAP. */
 #include "base/flags.h"
+#include "replay/other_engine.h"
 #include "replay/replay.h"
 #include "tools/tools.h"
 
@@ -15,6 +16,7 @@ static const char usage[] =
     "\n"
     "Options:\n"
     "  --update          fill in missing replies and rewrite wrong ones\n"
+    "  --exact           also compare values that may change between releases, such as a hint's\n"
     "  --engine COMMAND  check another program, which a shell starts for each file\n"
     "  --timeout MS      how long that program may take for each reply (5000)\n"
     "  --all             explain every difference, not only a game's first\n"
@@ -22,10 +24,9 @@ static const char usage[] =
     "\n"
     "Exit status: 0; 1 if a reply differs; 2 for wrong usage or a file that is no replay.\n";
 
-enum { DEFAULT_TIMEOUT_MS = 5000, MAX_TIMEOUT_MS = 24 * 60 * 60 * 1000 };
-
 typedef struct {
     ReplayOptions options;
+    RuleTally rules;
     bool tap, output_failed;
     size_t passed, failed, updated;
     ExitStatus status;
@@ -84,6 +85,9 @@ static void report(Verify *verify, const char *path, const ReplayResult *result)
 
 static void print_summary(Verify *verify) {
     Buffer lines = {0};
+    if (!verify->tap)
+        explain_rules(
+            &(Explainer){.out = &lines, .colour = verify->options.colour, .rules = &verify->rules});
     if (verify->tap) buffer_printf(&lines, "1..%zu\n# ", files_done(verify));
     if (verify->options.update) buffer_printf(&lines, "%zu updated, ", verify->updated);
     buffer_printf(&lines, "%zu passed, %zu failed\n", verify->passed, verify->failed);
@@ -207,20 +211,15 @@ static void walk(Verify *verify, const char *path) {
 
 /* ---- The command line ---- */
 
-static bool wants_colour(void) {
-    const char *terminal = system_variable("TERM");
-    return file_is_terminal(STANDARD_OUTPUT) && !system_variable("NO_COLOR") &&
-           !(terminal && strcmp(terminal, "dumb") == 0);
-}
-
 ExitStatus verify_main(char **arguments, Settings settings) {
-    Verify verify = {.options = {.settings = settings}};
+    Verify verify = {.options = {.settings = settings, .rules = &verify.rules}};
     ReplayOptions *options = &verify.options;
     uint64_t timeout = 0;
     const Flag known[] = {
         {"--update", .present = &options->update},
+        {"--exact", .present = &options->exact},
         {"--engine", .string = &options->engine},
-        {"--timeout", .number = &timeout, .min = 1, .max = MAX_TIMEOUT_MS},
+        {"--timeout", .number = &timeout, .min = 1, .max = OTHER_MAX_TIMEOUT_MS},
         {"--all", .present = &options->all},
         {"--tap", .present = &verify.tap},
         {0},
@@ -235,8 +234,8 @@ ExitStatus verify_main(char **arguments, Settings settings) {
             "update without it, then check with it");
     if (options->engine && !signals_catch())
         return io_complain("cannot start an engine: %s", strerror(errno));
-    options->timeout = (Nanoseconds)(timeout ? timeout : DEFAULT_TIMEOUT_MS) * CLOCK_MILLISECOND;
-    options->colour = !verify.tap && wants_colour();
+    options->timeout = (Nanoseconds)(timeout ? timeout : OTHER_TIMEOUT_MS) * CLOCK_MILLISECOND;
+    options->colour = !verify.tap && explain_in_colour();
 
     for (char **path = flags.operands; *path; path++)
         walk(&verify, *path);

@@ -20,9 +20,11 @@ static bool has_laborious_line(Text bytes) {
     return found;
 }
 
-static ReplayResult run(Text bytes, bool update) {
-    ReplayResult result =
-        replay_run("fuzz", bytes, &(ReplayOptions){.update = update, .all = true});
+static ReplayResult run(Text bytes, bool update, bool exact) {
+    RuleTally rules = {0};
+    ReplayOptions options = {.update = update, .exact = exact, .all = true, .rules = &rules};
+    ReplayResult result = replay_run("fuzz", bytes, &options);
+    explain_rules(&(Explainer){.out = &result.report, .rules = &rules});
     check_harmless(buffer_text(&result.report));
     CHECK(result.status != EXIT_FAILED || result.report.size > 0);
     CHECK(result.status != EXIT_TROUBLE || result.trouble.message[0]);
@@ -32,12 +34,13 @@ static ReplayResult run(Text bytes, bool update) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Text bytes = {(const char *)data, size};
     if (has_laborious_line(bytes)) return 0;
-    ReplayResult checked = run(bytes, false), updated = run(bytes, true);
+    bool exact = size % 2;
+    ReplayResult checked = run(bytes, false, exact), updated = run(bytes, true, exact);
     CHECK(checked.updated.size == 0);
     if (checked.status == EXIT_FINE)
         CHECK(updated.status == EXIT_FINE && updated.updated.size == 0);
     if (updated.updated.size > 0) {
-        ReplayResult again = run(buffer_text(&updated.updated), false);
+        ReplayResult again = run(buffer_text(&updated.updated), false, exact);
         CHECK(again.status == EXIT_FINE);
         replay_free(&again);
     }
