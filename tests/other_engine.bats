@@ -66,6 +66,7 @@ has_ended() { [[ $(ps -o stat= -p "$1") != *[RSD]* ]]; }
 @test "an engine that passes but will not exit is ended, with what it started" {
     need ps
     run -0 "$ENGINE" verify --engine 'sleep 300 & echo $! >pid; echo ok 1; echo ok 2; wait' t.replay
+    same "$output" '1 passed, 0 failed'
     gone pid
 }
 

@@ -4,6 +4,7 @@ import random
 
 Cell = tuple[int, int]
 SIDE = 4
+GOAL = 2048
 
 
 def slide(line: list[int]) -> tuple[list[int], int]:
@@ -47,16 +48,30 @@ class Game:
     def empty_cells(self) -> list[Cell]:
         return [(r, c) for r in range(SIDE) for c in range(SIDE) if not self.grid[r][c]]
 
+    def add_tile(self, spawn: tuple[Cell, int] | None = None) -> None:
+        """The new tile is random, unless a test chooses it."""
+        tile = 4 if random.random() < 0.1 else 2
+        (row, column), tile = spawn or (random.choice(self.empty_cells()), tile)
+        self.grid[row][column] = tile
+
     def play(self, direction: str, spawn: tuple[Cell, int] | None = None) -> bool:
-        """Play one turn. The new tile is random, unless a test chooses it."""
+        """Play one turn, and return whether it changed the board."""
         moved = self.push(direction)
         if moved:
-            tile = 4 if random.random() < 0.1 else 2
-            (row, column), tile = spawn or (random.choice(self.empty_cells()), tile)
-            self.grid[row][column] = tile
+            self.add_tile(spawn)
         return moved
+
+    def is_won(self) -> bool:
+        return any(tile >= GOAL for row in self.grid for tile in row)
 
     def is_over(self) -> bool:
         rows_and_columns = [*self.grid, *zip(*self.grid, strict=True)]
         has_pair = any(line[i] == line[i + 1] for line in rows_and_columns for i in range(SIDE - 1))
         return not self.empty_cells() and not has_pair
+
+
+def new_game() -> Game:
+    game = Game([[0] * SIDE for _ in range(SIDE)])
+    for _ in range(2):
+        game.add_tile()
+    return game
