@@ -50,7 +50,7 @@ run_consoles() {
 
 @test "the docs' replay blocks pass" {
     extract replay
-    run -0 "$ENGINE" verify blocks/*.replay
+    run -0 "$ENGINE" verify --exact blocks/*.replay
     contains "$output" passed
 }
 
