@@ -75,6 +75,7 @@ const Command commands[] = {
                 "size=RxC   the table's size (4x4)\n"
                 "four=N     the table's odds (10)\n"
                 "seed=N     only games of this seed\n"
+                "name=NAME  only this player's entries, with their ranks among all\n"
                 "games=yes  add each entry's game, as 'export' prints it"},
     {"format", "text|json", command_format, NEEDS_NOTHING, .example = "format text",
      .summary = "choose how replies are written",

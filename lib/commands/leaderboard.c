@@ -19,6 +19,7 @@ bool command_submit(Interpreter *engine, Text arguments) {
                    .seed = game->now.core.seed,
                    .rules = game->now.core.rules,
                    .name = text_trim(arguments)};
+    if (entry.name.size == 0) return REJECT(fault, "a name is needed, as in 'submit Ann'");
     if (!entry_check_name(entry.name, fault) || !check_rankable(game, fault) ||
         !calendar_now(&entry.time, fault))
         return false;
@@ -26,7 +27,8 @@ bool command_submit(Interpreter *engine, Text arguments) {
     Buffer play = {0};
     if (!buffer_reserve(&play, game->now.list_size + NOTATION_MAX_MOVE_SIZE))
         return OUT_OF_MEMORY(fault);
-    play.size = game_write_moves(game, &(uint64_t){0}, play.bytes, play.capacity);
+    play.size =
+        game_write_moves(game, &(uint64_t){0}, game->now.core.moves, play.bytes, play.capacity);
     entry.play = buffer_text(&play);
     Standing standing;
     bool stored = ranking_submit(&engine->settings.scores, &entry, &standing, fault);
@@ -48,11 +50,17 @@ typedef struct {
 static bool read_top(Text arguments, TopRequest *request, Fault *fault) {
     Option count = {.name = "N"}, period = {.name = "period"}, seed = {.name = "seed"};
     Option size = {.name = "size"}, four = {.name = "four"}, games = {.name = "games"};
-    Option *options[] = {&count, &size, &four, &seed, &period, &games, NULL};
+    Option name = {.name = "name"};
+    Option *options[] = {&count, &size, &four, &seed, &period, &games, &name, NULL};
     *request = (TopRequest){.query = {.count = DEFAULT_TOP, .rules = core_classic_rules()},
                             .period = PERIOD_ALL};
     Query *query = &request->query;
     if (!options_parse(arguments, options, 1, fault)) return false;
+    if (options_given(&name) && options_given(&count) &&
+        !text_take_digits(&(Text){count.value.bytes, count.value.size}).size)
+        return REJECT(fault, "put a name with spaces in quotes, as in name=\"Ann Lee\"");
+    if (options_given(&name)) query->name = text_trim(name.value);
+    if (options_given(&name) && !entry_check_name(query->name, fault)) return false;
     query->one_seed = options_given(&seed);
     return options_number(&count, 1, RANKING_MAX_SHOWN, &query->count, fault) &&
            options_choice(&period, calendar_periods, &request->period, fault) &&
@@ -63,9 +71,9 @@ static bool read_top(Text arguments, TopRequest *request, Fault *fault) {
            calendar_span((Period)request->period, &query->span, fault);
 }
 
-static void describe(Reply *reply, uint64_t rank, const Shown *shown, bool with_game) {
+static void describe(Reply *reply, const Shown *shown, bool with_game) {
     reply_line(reply, "entry");
-    reply_number(reply, "rank", rank);
+    reply_number(reply, "rank", shown->rank);
     reply_number(reply, "score", shown->end.score);
     reply_number(reply, "max", core_value(core_max_tile(&shown->end.board)));
     reply_number(reply, "moves", shown->end.moves);
@@ -89,7 +97,7 @@ bool command_top(Interpreter *engine, Text arguments) {
     Reply *reply = &engine->reply;
     reply_lines(reply);
     for (size_t i = 0; i < ranking.count; i++)
-        describe(reply, i + 1, ranking.shown[i], request.with_games);
+        describe(reply, ranking.shown[i], request.with_games);
     reply_ok(reply);
     reply_number(reply, "entries", ranking.entries);
     reply_number(reply, "skipped", ranking.skipped);

@@ -159,8 +159,8 @@ bool command_export(Interpreter *engine, Text arguments) {
     reply_key(reply, "play");
     reply_quote(reply);
     char piece[4096];
-    for (uint64_t next = 0; next < game->now.core.moves;)
-        reply_piece(reply, (Text){piece, game_write_moves(game, &next, piece, sizeof piece)});
+    for (uint64_t next = 0, end = game->now.core.moves; next < end;)
+        reply_piece(reply, (Text){piece, game_write_moves(game, &next, end, piece, sizeof piece)});
     reply_quote(reply);
     return true;
 }

@@ -63,9 +63,10 @@ GameTurn game_turn(Game *game, uint64_t index) {
                       history_move(&game->history, index).direction};
 }
 
-size_t game_write_moves(const Game *game, uint64_t *next, char *out, size_t capacity) {
+size_t game_write_moves(const Game *game, uint64_t *next, uint64_t end, char *out,
+                        size_t capacity) {
     size_t size = 0;
-    for (; *next < game->now.core.moves && size + NOTATION_MAX_MOVE_SIZE <= capacity; ++*next)
+    for (; *next < end && size + NOTATION_MAX_MOVE_SIZE <= capacity; ++*next)
         size += notation_write_move(history_move(&game->history, *next), &game->now.core.board,
                                     out + size);
     return size;

@@ -38,9 +38,9 @@ static inline bool game_rules_match(CoreRules a, CoreRules b) {
     return a.rows == b.rows && a.columns == b.columns && a.four == b.four;
 }
 
-/* Writes as many whole moves as fit, from number *next up to the present, as `export` does.
- * Returns the size written, which is 0 once there are no more. */
-size_t game_write_moves(const Game *game, uint64_t *next, char *out, size_t capacity);
+/* Writes the moves from number *next up to `end` as `export` does, or as many as are sure to fit.
+ * Advances *next, and returns the size written. */
+size_t game_write_moves(const Game *game, uint64_t *next, uint64_t end, char *out, size_t capacity);
 
 void game_free(Game *game);
 

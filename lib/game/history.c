@@ -47,7 +47,7 @@ static void open_page(HistoryPage *page, const Position *first) {
     page->list_size = first->list_size;
 }
 
-static Position page_start(const History *history, uint64_t moves) {
+Position history_page_start(const History *history, uint64_t moves) {
     Position first = {.core = history->start};
     if (moves == 0) return first;
     const HistoryPage *page = &history->pages[moves / HISTORY_PAGE];
@@ -89,7 +89,7 @@ const Position *history_position(History *history, uint64_t moves) {
     uint64_t number = moves ? (moves - 1) / HISTORY_PAGE : 0, first = number * HISTORY_PAGE;
     ReplayedPage *page = &history->replayed[number % 2];
     if (page->first != first || page->end <= first) {
-        page->positions[0] = page_start(history, first);
+        page->positions[0] = history_page_start(history, first);
         page->first = first;
         page->end = first + 1;
     }

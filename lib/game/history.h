@@ -60,6 +60,10 @@ bool history_add(History *history, Move move, const Position *after);
 /* The move made from position number `index`. */
 Move history_move(const History *history, uint64_t index);
 
+/* The position after `moves` moves, which is a multiple of HISTORY_PAGE. It lacks the last spawn,
+ * but nothing has to be played to find it. */
+Position history_page_start(const History *history, uint64_t moves);
+
 /* The position after `moves` moves, at most `length`. It lasts until the next call. */
 const Position *history_position(History *history, uint64_t moves);
 

@@ -10,7 +10,7 @@
 enum { CHECK_DIGITS = 8, CHECK_FIELD_SIZE = sizeof " check=" - 1 + CHECK_DIGITS };
 
 bool entry_check_name(Text name, Fault *fault) {
-    if (name.size == 0) return REJECT(fault, "a name is needed, as in 'submit Ann'");
+    if (name.size == 0) return REJECT(fault, "the name is empty");
     size_t characters = 0; /* ASCII is skipped first, since `top` checks every name in the file */
     while (characters < name.size && name.bytes[characters] >= ' ' && name.bytes[characters] <= '~')
         characters++;

@@ -122,15 +122,31 @@ static void drop_last(Ranking *ranking) {
     *last = NULL;
 }
 
-static bool insert(Ranking *ranking, const Entry *entry, uint64_t most) {
+static bool insert(Ranking *ranking, const Entry *entry, size_t index, uint64_t most) {
     Shown *shown = copy_entry(entry);
     if (!shown) return false;
+    shown->index = index;
     if (ranking->count == most) drop_last(ranking);
     size_t at = ranking->count++;
     for (; at > 0 && ranking->shown[at - 1]->entry.score < entry->score; at--)
         ranking->shown[at] = ranking->shown[at - 1];
     ranking->shown[at] = shown;
     return true;
+}
+
+/* Ranks the entries that are shown. When they are one player's, `table` has the scores of everyone,
+ * in the order of the file. */
+static void set_ranks(Ranking *ranking, const Buffer *table) {
+    for (size_t i = 0; i < ranking->count; i++) {
+        Shown *shown = ranking->shown[i];
+        shown->rank = table->size > 0 ? 1 : i + 1;
+        for (size_t other = 0; other < table->size / sizeof(uint64_t); other++) {
+            uint64_t score;
+            memcpy(&score, table->bytes + other * sizeof score, sizeof score);
+            shown->rank +=
+                other < shown->index ? score >= shown->entry.score : score > shown->entry.score;
+        }
+    }
 }
 
 /* Keeps the best entries by their stated scores. With `play_each`, an entry must first
@@ -140,20 +156,28 @@ static bool collect(ScoresPlace *place, const Query *query, bool play_each, Rank
     ScoresFile file;
     Entry entry;
     CoreGame end;
+    Buffer table = {0};
     ScoresEvent event = SCORES_FAULT;
     memset(ranking, 0, sizeof *ranking);
     bool readable = scores_open(&file, place, false, fault);
     while (readable && (event = scores_next(&file, &entry, fault)) == SCORES_ENTRY) {
         if (!matches(&entry, query)) continue;
         const Shown *last = ranking->shown[query->count - 1];
-        bool places = !last || entry.score > last->entry.score;
+        bool wanted = query->name.size == 0 || text_equals(entry.name, query->name);
+        bool places = wanted && (!last || entry.score > last->entry.score);
         if (places && play_each && !entry_replay(&entry, &end)) {
             ranking->skipped++;
             continue;
         }
-        ranking->entries++;
-        if (places) readable = insert(ranking, &entry, query->count) || OUT_OF_MEMORY(fault);
+        ranking->entries += wanted;
+        size_t index = table.size / sizeof entry.score;
+        if (query->name.size > 0)
+            buffer_add(&table, (Text){(const char *)&entry.score, sizeof entry.score});
+        if (table.failed || (places && !insert(ranking, &entry, index, query->count)))
+            readable = OUT_OF_MEMORY(fault);
     }
+    set_ranks(ranking, &table);
+    buffer_free(&table);
     ranking->skipped += file.skipped;
     scores_close(&file);
     if (event != SCORES_END) ranking_free(ranking);

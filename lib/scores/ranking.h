@@ -46,12 +46,15 @@ typedef struct {
     Span span;
     bool one_seed;
     uint64_t seed;
+    Text name; /* only this player's entries, if it has a size */
 } Query;
 
 typedef struct {
     Entry entry;
-    CoreGame end; /* where its moves lead */
-    char text[];  /* what the entry points into */
+    uint64_t rank; /* among all the names */
+    size_t index;  /* how many entries of its table come before it in the file */
+    CoreGame end;  /* where its moves lead */
+    char text[];   /* what the entry points into */
 } Shown;
 
 typedef struct {

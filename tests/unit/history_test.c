@@ -46,7 +46,7 @@ static void export_leads_here(void) {
     static char list[COUNT_OF(kept) * NOTATION_MAX_MOVE_SIZE];
     static Game copy;
     Fault fault;
-    size_t size = game_write_moves(&game, &(uint64_t){0}, list, sizeof list);
+    size_t size = game_write_moves(&game, &(uint64_t){0}, now, list, sizeof list);
     CHECK(size == game.now.list_size);
     game_start(&copy, &kept[0]);
     CHECK(now == 0 || game_play(&copy, (Text){list, size}, &fault));

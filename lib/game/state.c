@@ -1,0 +1,233 @@
+/* The file is the game's history, written out page by page:
+ *
+ *     # 2048-engine state, format 1
+ *     seed=42 size=4x4 four=10 goal=2048
+ *     play=LDRU... cells=1032014500020001 score=980
+ *     play=LDR
+ *     undone=1
+ *     check=5f0c21d7
+ *
+ * Each full page of moves is followed by the position that it leads to. So loading plays at most
+ * one page, where playing all of a long game on a large board would cost ten times a run's
+ * start-up. Those positions are taken on trust, and `check`, which covers all the lines above it,
+ * is what finds damage. A file that was made up to pass it can give a false game, but can do no
+ * harm. */
+#include "game/state.h"
+
+#include "base/lines.h"
+#include "protocol/options.h"
+
+#include <inttypes.h>
+
+#define HEADER_START "# 2048-engine state, format "
+#define HEADER HEADER_START "1"
+
+_Static_assert(HISTORY_PAGE == 128, "the size of a page is part of the format");
+
+/* ---- Writing ---- */
+
+/* A base-36 digit for each cell. The one exponent past `z`, 36, is the next character, `{`. */
+static void add_position(const CoreGame *position, Buffer *out) {
+    char digits[CORE_MAX_CELLS];
+    int count = core_cell_count(&position->board);
+    for (int cell = 0; cell < count; cell++) {
+        CoreTile tile = position->board.cells[cell];
+        digits[cell] = (char)(tile < 10 ? '0' + tile : 'a' + tile - 10);
+    }
+    buffer_add(out, text_of(" cells="));
+    buffer_add(out, (Text){digits, (size_t)count});
+    buffer_printf(out, " score=%" PRIu64, position->score);
+}
+
+/* The arguments with which `new` starts the game. */
+static void add_start(const Game *game, Buffer *out) {
+    const CoreGame *start = &game->history.start;
+    buffer_printf(out, "seed=%" PRIu64 " size=%dx%d four=%d goal=%" PRIu64, start->seed,
+                  start->rules.rows, start->rules.columns, start->rules.four,
+                  core_value(start->rules.goal));
+    if (game_is_given(game)) add_position(start, out);
+}
+
+/* The moves of the page that starts with move number `first`. */
+static void add_moves(const Game *game, uint64_t first, Buffer *out) {
+    char list[HISTORY_PAGE * NOTATION_MAX_MOVE_SIZE];
+    uint64_t end = first + HISTORY_PAGE;
+    if (end > game->history.length) end = game->history.length;
+    buffer_add(out, (Text){list, game_write_moves(game, &first, end, list, sizeof list)});
+}
+
+void state_write(const Game *game, Buffer *out) {
+    const History *history = &game->history;
+    out->size = 0;
+    buffer_add(out, text_of(HEADER "\n"));
+    add_start(game, out);
+    for (uint64_t first = 0; first < history->length; first += HISTORY_PAGE) {
+        buffer_add(out, text_of("\nplay="));
+        add_moves(game, first, out);
+        if (first + HISTORY_PAGE > history->length) break;
+        Position end = history_page_start(history, first + HISTORY_PAGE);
+        add_position(&end.core, out);
+    }
+    buffer_printf(out, "\nundone=%" PRIu64 "\n", history->length - game->now.core.moves);
+    if (!out->failed)
+        buffer_printf(out, "check=%08" PRIx32 "\n", notation_checksum(buffer_text(out)));
+}
+
+void state_write_commands(const Game *game, Buffer *out) {
+    uint64_t length = game->history.length, undone = length - game->now.core.moves;
+    buffer_add(out, text_of("new "));
+    add_start(game, out);
+    if (length > 0) buffer_add(out, text_of(" play="));
+    for (uint64_t first = 0; first < length; first += HISTORY_PAGE)
+        add_moves(game, first, out);
+    if (undone > 0) buffer_printf(out, "\nundo %" PRIu64, undone);
+    buffer_add(out, text_of("\n"));
+}
+
+/* ---- Reading ---- */
+
+static bool damaged(const char *sign, Fault *fault) {
+    return FAIL(fault, FAULT_IO, "it is damaged: %s", sign);
+}
+
+static bool check_header(Text text, Fault *fault) {
+    Text line = text_take_until(&text, '\n');
+    if (text_equals(line, text_of(HEADER))) return true;
+    uint64_t format;
+    if (text_take(&line, HEADER_START) && text_to_number(line, 10, &format) && format > 1)
+        return FAIL(fault, FAULT_IO, "its format needs a newer 2048-engine");
+    return FAIL(fault, FAULT_IO, "its first line is not '" HEADER "'");
+}
+
+/* Takes the last line off the text, if it has the check of the others. */
+static bool take_check(Text *text) {
+    size_t size = sizeof "check=01234567\n" - 1;
+    if (text->size < sizeof HEADER + size) return false;
+    text->size -= size;
+    Text line = {text->bytes + text->size, size - 1};
+    uint64_t check;
+    return text_take(&line, "check=") && text_to_number(line, 16, &check) &&
+           check == notation_checksum(*text);
+}
+
+static bool read_position(Text line, CoreGame *position) {
+    /* No game's tiles add up to more. It is what keeps later merges within the largest tile. */
+    const uint64_t largest_sum = (UINT64_C(1) << 36) + UINT64_C(4) * GAME_MAX_LIST_SIZE;
+    size_t count = (size_t)core_cell_count(&position->board);
+    if (!text_take(&line, "cells=") || line.size < count) return false;
+    uint64_t sum = 0;
+    for (size_t cell = 0; cell < count; cell++) {
+        char digit = line.bytes[cell];
+        if (!text_is_digit(digit) && (digit < 'a' || digit > '{')) return false;
+        CoreTile tile = (CoreTile)(digit < 'a' ? digit - '0' : digit - 'a' + 10);
+        position->board.cells[cell] = tile;
+        sum += tile ? UINT64_C(1) << tile : 0;
+    }
+    line = text_from(line, count);
+    return sum <= largest_sum && text_take(&line, " score=") &&
+           text_to_number(line, 10, &position->score);
+}
+
+/* Adds a line's moves to the history without playing them. `end` counts them. */
+static bool read_page(Text line, History *history, Position *end, Fault *fault) {
+    Text list = text_take_until(&line, ' ');
+    uint64_t first = end->core.moves, last = first + HISTORY_PAGE;
+    bool full = line.size > 0;
+    if (full && !read_position(line, &end->core)) return damaged("a position is wrong", fault);
+    for (Move move; list.size > 0 && end->core.moves < last;) {
+        if (notation_take_move(&list, &end->core.board, &move, fault) != LIST_MOVE) break;
+        end->core.moves++;
+        end->list_size += move.forced.tile ? NOTATION_MAX_MOVE_SIZE : 1;
+        if (!history_add(history, move, end)) return OUT_OF_MEMORY(fault);
+    }
+    return (list.size == 0 && first % HISTORY_PAGE == 0 && full == (end->core.moves == last) &&
+            end->list_size <= GAME_MAX_LIST_SIZE) ||
+           damaged("a line of moves is wrong", fault);
+}
+
+bool state_read(Text text, Game *game, Fault *fault) {
+    if (!check_header(text, fault)) return false;
+    if (!take_check(&text)) return damaged("it was cut short or changed", fault);
+    text_take_until(&text, '\n');
+
+    Position end = {0};
+    Text play;
+    if (!options_read_game(text_take_until(&text, '\n'), &end.core, &play, fault) || play.bytes)
+        return damaged("its second line starts no game", fault);
+    game_start(game, &end.core);
+    while (text_take(&text, "play="))
+        if (!read_page(text_take_until(&text, '\n'), &game->history, &end, fault)) return false;
+
+    uint64_t undone;
+    if (!text_take(&text, "undone=") || !text_take_number(&text, &undone) || !text_is(text, "\n") ||
+        undone > end.core.moves)
+        return damaged("the count of undone moves is wrong", fault);
+    game_seek(game, end.core.moves - undone);
+    return game->now.core.moves == end.core.moves - undone || damaged("a move is not legal", fault);
+}
+
+/* ---- Taking turns ---- */
+
+static bool fail_call(Fault *fault) {
+    return FAIL(fault, FAULT_IO, "%s", errno == EINVAL ? "not an ordinary file" : strerror(errno));
+}
+
+/* Undoes what an editor or a checkout may have done to the endings, blanks and encoding. Another
+ * kind of file, which may be huge, is read only up to its first line. */
+static bool read_lines(File file, Buffer *out, Fault *fault) {
+    char piece[IO_CHUNK];
+    Lines lines = {.limit = LINES_MAX_SIZE};
+    bool read = true;
+    Text line;
+    out->size = 0;
+    for (LinesEvent event; read && (event = lines_next(&lines, &line)) != LINES_END;) {
+        if (event == LINES_HUNGRY) {
+            ptrdiff_t size = file_read(file, piece, sizeof piece);
+            read = size >= 0 || fail_call(fault);
+            if (read) lines_feed(&lines, (Text){piece, (size_t)size});
+        } else if (event != LINES_LINE) {
+            read = event == LINES_TOO_LONG ? damaged("a line is too long", fault)
+                                           : OUT_OF_MEMORY(fault);
+        } else if ((line = text_trim(line)).size > 0) {
+            read = out->size > 0 || check_header(line, fault);
+            buffer_add(out, line);
+            buffer_add(out, text_of("\n"));
+        }
+    }
+    lines_free(&lines);
+    return read && (!out->failed || OUT_OF_MEMORY(fault));
+}
+
+/* Makes the fresh text the known one, and returns whether the two differed. */
+static bool accept_fresh(StateFile *state) {
+    Buffer old = state->text;
+    state->text = state->fresh;
+    state->fresh = old;
+    return !text_equals(buffer_text(&state->text), buffer_text(&old));
+}
+
+StateEvent state_lock(StateFile *state, Game *game, Fault *fault) {
+    state->locked = held_open(&state->held, state->path) || fail_call(fault);
+    if (!state->locked || !read_lines(state->held.file, &state->fresh, fault)) return STATE_FAULT;
+    if (!accept_fresh(state)) return STATE_SAME;
+    if (state->text.size == 0) return STATE_EMPTIED;
+    return state_read(buffer_text(&state->text), game, fault) ? STATE_LOADED : STATE_FAULT;
+}
+
+bool state_save(StateFile *state, const Game *game, Fault *fault) {
+    state_write(game, &state->fresh);
+    if (state->fresh.failed) return OUT_OF_MEMORY(fault);
+    return !accept_fresh(state) ||
+           held_replace(&state->held, state->text.bytes, state->text.size) || fail_call(fault);
+}
+
+void state_unlock(StateFile *state) {
+    if (state->locked) held_close(&state->held);
+    state->locked = false;
+}
+
+void state_free(StateFile *state) {
+    state_unlock(state);
+    buffer_free(&state->text);
+    buffer_free(&state->fresh);
+}
