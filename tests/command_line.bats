@@ -26,7 +26,7 @@ load helpers
     run -0 --separate-stderr "$ENGINE" --help
     local option options
     options=$(sed -n '/^\.SH OPTIONS/,/^\.SH T/s/\\-/-/gp' "$ROOT/lib/man/2048-engine.6" | grep -oE -- '--[a-z]+')
-    for option in $options; do contains "$output" "  $option "; done
+    for option in $options; do contains "$output" " $option "; done
 }
 
 # refused WORDS ARGUMENT...

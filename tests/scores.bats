@@ -45,6 +45,17 @@ ok entries=3 skipped=0 size=4x4 four=10 period=all'
         'Classic|Other/Small//Fours/Other'
 }
 
+@test "name shows one player's entries, with their ranks in the whole table" {
+    enter 'Ann Lee' '42 play=L' && enter Bo && enter 'Ann Lee' && enter Cy && enter Ann '42 play=L'
+    enter Small '42 size=3 play=LDRULDRU'
+    same "$("$ENGINE" -c 'top name="Ann Lee"' --fields rank,score)" $'2 8\n4 0'
+    same "$("$ENGINE" -c 'top 1 name=Ann period=all' --fields rank,name)" '5 Ann'
+    contains "$(last 'top 1 name="Ann Lee"')" 'ok entries=2 '
+    same "$(ask 'top name=ann')" 'ok entries=0 skipped=0 size=4x4 four=10 period=all'
+    fails bad-argument 'in quotes' 'top name=Ann Lee'
+    fails bad-argument 'empty' 'top name=""'
+}
+
 @test "periods are the local day, the week from Monday and the month" {
     export TZ=AEST-10
     local monday=1767535200 # 2026-01-05 00:00 there
