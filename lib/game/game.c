@@ -7,6 +7,7 @@
 
 void game_start(Game *game, const CoreGame *start) {
     game->now = (Position){.core = *start};
+    game->touched = true;
     history_restart(&game->history, start);
 }
 
@@ -49,6 +50,7 @@ static bool try_list(Game *game, Text list, Fault *fault) {
 
 bool game_play(Game *game, Text list, Fault *fault) {
     uint64_t moves = game->now.core.moves;
+    game->touched = true;
     if (moves < game->history.length && !try_list(game, list, fault)) return false;
     if (play_list(&game->now, &game->history, list, fault)) return true;
     game->history.length = moves;
@@ -56,7 +58,10 @@ bool game_play(Game *game, Text list, Fault *fault) {
     return false;
 }
 
-void game_seek(Game *game, uint64_t moves) { game->now = *history_position(&game->history, moves); }
+void game_seek(Game *game, uint64_t moves) {
+    game->touched = true;
+    game->now = *history_position(&game->history, moves);
+}
 
 GameTurn game_turn(Game *game, uint64_t index) {
     return (GameTurn){history_position(&game->history, index)->core,

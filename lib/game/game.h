@@ -11,6 +11,7 @@ enum { GAME_MAX_LIST_SIZE = 60000000 };
 typedef struct {
     Position now;
     History history;
+    bool touched; /* set by all that may change the game, and cleared by whoever saves it */
 } Game;
 
 void game_start(Game *game, const CoreGame *start);

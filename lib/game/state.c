@@ -2,7 +2,7 @@
  *
  *     # 2048-engine state, format 1
  *     seed=42 size=4x4 four=10 goal=2048
- *     play=LDRU... cells=1032014500020001 score=980
+ *     play=LDRU... cells=2173016502010001 score=980
  *     play=LDR
  *     undone=1
  *     check=5f0c21d7
@@ -163,6 +163,7 @@ bool state_read(Text text, Game *game, Fault *fault) {
         undone > end.core.moves)
         return damaged("the count of undone moves is wrong", fault);
     game_seek(game, end.core.moves - undone);
+    game->touched = false;
     return game->now.core.moves == end.core.moves - undone || damaged("a move is not legal", fault);
 }
 
@@ -214,7 +215,9 @@ StateEvent state_lock(StateFile *state, Game *game, Fault *fault) {
     return state_read(buffer_text(&state->text), game, fault) ? STATE_LOADED : STATE_FAULT;
 }
 
-bool state_save(StateFile *state, const Game *game, Fault *fault) {
+bool state_save(StateFile *state, Game *game, Fault *fault) {
+    if (!game->touched) return true;
+    game->touched = false;
     state_write(game, &state->fresh);
     if (state->fresh.failed) return OUT_OF_MEMORY(fault);
     return !accept_fresh(state) ||

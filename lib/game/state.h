@@ -28,7 +28,7 @@ typedef enum {
 StateEvent state_lock(StateFile *state, Game *game, Fault *fault);
 
 /* Replaces the file, and waits until it is on the disk, unless it holds this game already. */
-bool state_save(StateFile *state, const Game *game, Fault *fault);
+bool state_save(StateFile *state, Game *game, Fault *fault);
 
 void state_unlock(StateFile *state);
 

@@ -100,7 +100,7 @@ static bool take_turn(Session *session) {
 }
 
 static void save_game(Session *session) {
-    const Game *game = session->engine->game;
+    Game *game = session->engine->game;
     Fault fault;
     if (session->state.locked && game && session->status != EXIT_TROUBLE &&
         !state_save(&session->state, game, &fault))
