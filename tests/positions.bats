@@ -56,9 +56,8 @@ load helpers
     fails bad-argument 'cells=' 'new board=0000000000000002'
     fails bad-argument 'the board is 4x1' 'new board=[[2],[0],[0],[4]]'
     fails bad-argument 'a row in brackets' 'new board=[0,0,[2,0]]'
-    fails bad-argument "needs a ')'" 'new board=array([2,0,0,4],[0,0,0,0])'
-    fails bad-argument 'stray bracket' 'new board=[2,0,0,4)'
-    fails bad-argument 'too many brackets' "new board=$(repeat 99 '[')2$(repeat 99 ']')"
+    fails bad-argument 'do not pair up' 'new board=[2,0,0,4]]'
+    fails bad-argument 'the board is 1x1' "new board=$(repeat 99 '[')2$(repeat 99 ']')"
     fails bad-argument 'a blank for a cell' 'new board=2,,0/0,0,0'
     fails bad-argument 'a blank for a cell' 'new board=2,0/0,0/'
     fails bad-argument 'differ in length: 2 cells, then 3' 'new board=[[2,0],[0,0,0]]'

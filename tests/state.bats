@@ -148,11 +148,11 @@ say() { echo "$1" >&7 && read -r -t 20 reply <&8; }
         FAULT=memory:$number run --separate-stderr "$PROGRAMS/faulty-engine" --state game -c undo
         expected=800
         [[ $output != 'ok '* ]] || expected=799
-        same "$(moves)" $expected
+        same "$(moves)" "$expected"
         rm fired 2>/dev/null || break
         same "$status" 2
     done
-    same $expected 799
+    same "$expected" 799
 }
 
 # refused WORDS: the file `game` gives status 2 and those words, and is left as it is.

@@ -1,36 +1,25 @@
 /* Boards and move lists as text.
  *
- * Boards are pasted from many languages, and one grammar reads them all. A list holds items, with
- * blanks or commas between them. An item is a number, a list in brackets, or a call such as
- * `array(...)` or `np.int64(2)`, which stands for its first argument. A row ends at a slash or at
- * the end of a list of numbers. */
+ * Boards are pasted from many languages, and one scanner reads them all. It takes numbers, with
+ * blanks or commas between them, and ends a row at each slash or bracket. The exception is a call,
+ * such as `array(...)` or `np.int64(2)`: its name, its brackets and all but its first argument are
+ * skipped. */
 #include "protocol/notation.h"
 
 CoreTile notation_tile(uint64_t value) {
-    for (CoreTile tile = 1; tile <= NOTATION_MAX_TILE; tile++)
-        if (value == UINT64_C(1) << tile) return tile;
+    for (int tile = 1; tile <= NOTATION_MAX_TILE; tile++)
+        if (value == UINT64_C(1) << tile) return (CoreTile)tile;
     return 0;
 }
 
 /* ---- Boards ---- */
 
-enum { MAX_NESTING = 16 };
-
 typedef struct {
     bool exponents;
     CoreTile cells[CORE_MAX_CELLS];
-    int count;
-    int rows, in_rows; /* the rows that have ended, and the cells in them */
-    int depth;         /* how many brackets the last row was in; `[[2,0,0,4]]` is no flat list */
-    int nesting;       /* of the item being read */
+    int count, rows, in_rows; /* `in_rows` of the cells are in rows that have ended */
+    int depth, row_depth;     /* how many lists are open, now and around those rows */
 } Grid;
-
-static bool add_tile(Grid *grid, uint64_t tile, Fault *fault) {
-    if (grid->count == CORE_MAX_CELLS)
-        return REJECT(fault, "the board has more than %d cells", CORE_MAX_CELLS);
-    grid->cells[grid->count++] = (CoreTile)tile;
-    return true;
-}
 
 /* Reads `2048`, `2048.0` or `2.048e+03`, if it is a small whole number. strtod would round. */
 static bool read_whole_number(Text word, uint64_t *value) {
@@ -47,99 +36,78 @@ static bool read_whole_number(Text word, uint64_t *value) {
     return true;
 }
 
-static bool add_number(Grid *grid, Text word, Fault *fault) {
+static bool add_cell(Grid *grid, Text word, bool digit, Fault *fault) {
     uint64_t value = 0;
-    bool whole = text_is(word, ".") || read_whole_number(word, &value);
-    bool exponent = whole && value <= NOTATION_MAX_TILE;
-    bool tile = whole && (value == 0 || notation_tile(value));
-    if (grid->exponents ? exponent : tile)
-        return add_tile(grid, grid->exponents ? value : notation_tile(value), fault);
-    if (grid->exponents)
-        return REJECT(fault, "%s is not an exponent from 0 to %d%s", quote(word).string,
-                      NOTATION_MAX_TILE, tile ? "; for a board of tile values use board=" : "");
-    return REJECT(fault, "%s is not a tile: a power of two from 2 to 2^%d, or 0%s",
-                  quote(word).string, NOTATION_MAX_TILE,
-                  exponent ? "; for a board of exponents use cells=" : "");
+    bool whole = digit ? text_to_number(word, 36, &value)
+                       : text_is(word, ".") || read_whole_number(word, &value);
+    bool exponent = whole && value <= NOTATION_MAX_TILE,
+         tile = whole && (!value || notation_tile(value));
+    if (grid->exponents && !exponent)
+        return REJECT(fault, "%s is not an exponent: 0 to 30, or as one digit 0 to u%s",
+                      quote(word).string, tile && !digit ? "; for tile values use board=" : "");
+    if (!grid->exponents && !tile)
+        return REJECT(fault, "%s is not a tile: a power of two from 2 to 2^30, or 0%s",
+                      quote(word).string, exponent ? "; for a board of exponents use cells=" : "");
+    if (grid->count == CORE_MAX_CELLS) return REJECT(fault, "the board has more than 64 cells");
+    grid->cells[grid->count++] = grid->exponents ? (CoreTile)value : notation_tile(value);
+    return true;
 }
 
-/* Makes a row of the cells that are in none yet. They must all be in the list that is ending, whose
- * first cell is `first`. */
-static bool end_row(Grid *grid, int first, int depth, Fault *fault) {
+/* Makes a row of the cells that are in none yet, if there are any. */
+static bool end_row(Grid *grid, Fault *fault) {
     int length = grid->count - grid->in_rows;
     if (length == 0) return true;
-    if (first != grid->in_rows)
+    if (grid->rows > 0 && grid->depth != grid->row_depth)
         return REJECT(fault, "the board has cells beside a row in brackets");
     if (grid->rows > 0 && length != grid->in_rows / grid->rows)
         return REJECT(fault, "the board's rows differ in length: %d cells, then %d",
                       grid->in_rows / grid->rows, length);
     grid->rows++;
     grid->in_rows = grid->count;
-    grid->depth = depth;
+    grid->row_depth = grid->depth;
     return true;
 }
 
-/* Takes what comes before the next blank or punctuation. */
+static bool is_one_of(char c, const char *set) { return c && strchr(set, c); }
+
+/* Takes a word, or else one punctuation mark. It is empty at the end. */
 static Text take_token(Text *rest) {
-    Text token = text_head(*rest, 0);
-    for (; rest->size > 0 && !text_blank_size(*rest) && !memchr("[]()/,", rest->bytes[0], 6);
+    Text token = text_head(*rest = text_skip_blanks(*rest), 0);
+    for (; rest->size && !text_blank_size(*rest) && !is_one_of(*rest->bytes, "[]()/,");
          token.size++)
         *rest = text_from(*rest, 1);
+    if (token.size == 0 && rest->size > 0) *rest = text_from(*rest, ++token.size);
     return token;
 }
 
-/* Skips a call's further arguments, such as `, shape=(4, 4), dtype=int32)`. */
-static bool end_call(Text *rest, Fault *fault) {
-    *rest = text_skip_blanks(*rest);
-    if (text_take(rest, ")")) return true;
-    size_t open = text_take(rest, ",");
-    for (; open > 0 && rest->size > 0 && rest->bytes[0] != '['; *rest = text_from(*rest, 1)) {
-        if (rest->bytes[0] == '(') open++;
-        if (rest->bytes[0] == ')' && --open == 0) return text_take(rest, ")");
-    }
-    return rest->size == 0 || REJECT(fault, "the board needs a ')' before %s", quote(*rest).string);
-}
-
-static bool read_list(Grid *grid, Text *rest, const char *closer, int depth, Fault *fault);
-
-static bool read_item(Grid *grid, Text *rest, int depth, Fault *fault) {
-    if (++grid->nesting > MAX_NESTING) return REJECT(fault, "the board has too many brackets");
-    *rest = text_skip_blanks(*rest);
-    Text token = take_token(rest);
-    char first = token.size > 0 ? text_lower(token.bytes[0]) : '\0';
-    bool read;
-    if (first >= 'a' && first <= 'z' && text_take(rest, "("))
-        read = read_item(grid, rest, depth, fault) && end_call(rest, fault);
-    else if (token.size > 0)
-        read = add_number(grid, token, fault);
-    else if (text_take(rest, "[") || text_take(rest, "("))
-        read = read_list(grid, rest, rest->bytes[-1] == '[' ? "]" : ")", depth + 1, fault);
-    else
-        read = REJECT(fault, "the board has a blank for a cell, or a stray bracket, at %s",
-                      rest->size > 0 ? quote(*rest).string : "its end");
-    grid->nesting--;
-    return read;
-}
-
-/* Reads up to the closing bracket, or to the end of the text if `closer` is NULL. */
-static bool read_list(Grid *grid, Text *rest, const char *closer, int depth, Fault *fault) {
-    for (int first = grid->count; read_item(grid, rest, depth, fault);) {
-        *rest = text_skip_blanks(*rest);
-        if (text_take(rest, "/")) {
-            if (!end_row(grid, first, depth, fault)) return false;
-            first = grid->count;
-            continue;
+static bool read_grid(Grid *grid, Text rest, Fault *fault) {
+    uint64_t calls = 0; /* a stack with a bit for each open bracket: 1 for a call, 0 for a list */
+    char last = ',';    /* how the token before this one began */
+    for (Text token; (token = take_token(&rest)).size > 0; last = token.bytes[0]) {
+        char first = text_lower(token.bytes[0]);
+        if (is_one_of(first, ",/") && is_one_of(last, ",/[(")) break;
+        if (is_one_of(first, "[]()/")) {
+            if (!(first == ')' && calls & 1) && !end_row(grid, fault)) return false;
+            grid->depth += is_one_of(first, "[(") - (is_one_of(first, "])") && !(calls & 1));
+            calls = is_one_of(first, "[(") ? calls << 1 : calls >> (first != '/');
+        } else if (last == ',' && calls & 1) { /* the rest of a call: `shape=(4, 4), dtype=int8)` */
+            for (int open = 1; open > 0 && rest.size > 0; rest = text_from(rest, 1))
+                open += (rest.bytes[0] == '(') - (rest.bytes[0] == ')');
+            calls >>= 1;
+        } else if (first >= 'a' && first <= 'z' && text_take(&rest, "(")) {
+            calls = calls << 1 | 1;
+        } else if (first != ',' && !add_cell(grid, token, false, fault)) {
+            return false;
         }
-        bool comma = text_take(rest, ",");
-        *rest = text_skip_blanks(*rest);
-        if (closer ? text_take(rest, closer) : rest->size == 0 && !comma)
-            return end_row(grid, first, depth, fault);
     }
-    return false;
+    if (is_one_of(last, ",/[(")) return REJECT(fault, "the board has a blank for a cell; write 0");
+    return grid->depth ? REJECT(fault, "the board's brackets do not pair up")
+                       : end_row(grid, fault);
 }
 
 /* Gives the cells their shape, which must agree with a size that was asked for. */
 static bool to_board(const Grid *grid, CoreBoard *board, Fault *fault) {
-    int rows = grid->rows > 1 || grid->depth > 1 ? grid->rows : board->rows;
+    int rows = grid->rows > 1 || grid->row_depth > 1 ? grid->rows : board->rows;
     if (rows == 0) {
         while (rows * rows < grid->count)
             rows++;
@@ -159,27 +127,22 @@ static bool to_board(const Grid *grid, CoreBoard *board, Fault *fault) {
     return core_max_tile(board) > 0 || REJECT(fault, "the board needs at least one tile");
 }
 
-static bool is_one_token(Text text) { return take_token(&text).size > 0 && text.size == 0; }
+static bool is_one_word(Text text) { return take_token(&text).size > 0 && text.size == 0; }
 
 bool notation_read_board(Text text, CoreBoard *board, Fault *fault) {
-    if (is_one_token(text))
+    if (is_one_word(text))
         return REJECT(fault,
-                      "board takes tile values, as in 2,0/0,4; for a digit a cell use cells=, "
-                      "top left first (programs read a hex board in two opposite orders)");
+                      "board takes tile values, as in 2,0/0,4; for a digit a cell use cells=");
     Grid grid = {0};
-    return read_list(&grid, &text, NULL, 0, fault) && to_board(&grid, board, fault);
+    return read_grid(&grid, text, fault) && to_board(&grid, board, fault);
 }
 
 bool notation_read_cells(Text text, CoreBoard *board, Fault *fault) {
     Grid grid = {.exponents = true};
-    if (!is_one_token(text) && !read_list(&grid, &text, NULL, 0, fault)) return false;
-    for (uint64_t tile; text.size > 0; text = text_from(text, 1)) {
-        if (!text_to_number(text_head(text, 1), NOTATION_MAX_TILE + 1, &tile))
-            return REJECT(fault, "cells takes an exponent for each cell, 0 to 9 or a to u, not %s",
-                          quote(text).string);
-        if (!add_tile(&grid, tile, fault)) return false;
-    }
-    return to_board(&grid, board, fault);
+    bool digits = is_one_word(text);
+    for (size_t i = 0; digits && i < text.size; i++)
+        if (!add_cell(&grid, (Text){text.bytes + i, 1}, true, fault)) return false;
+    return (digits || read_grid(&grid, text, fault)) && to_board(&grid, board, fault);
 }
 
 /* ---- Moves ---- */
