@@ -1,4 +1,4 @@
-/* Both `submit` and `top` read the whole file once, and keep no more of it than they will show. */
+/* Both `submit` and `top` read the file line by line, and keep only the entries that they show. */
 #include "scores/ranking.h"
 
 #include "game/game.h"

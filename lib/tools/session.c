@@ -59,6 +59,7 @@ typedef struct {
     Filter filter;      /* it has no names without --fields */
     StateFile state;    /* its path is NULL without --state */
     bool strict, stopped;
+    bool bulk; /* the replies are of many boards at once */
     ExitStatus status;
 } Session;
 
@@ -114,8 +115,9 @@ static void write_replies(void *context, Text bytes) {
     Session *session = context;
     save_game(session);
     if (session->status == EXIT_TROUBLE) return;
+    if (session->engine->lanes || bytes.size > REPLY_CAPACITY) session->bulk = true;
     bool printed = session->filter.names.bytes ? filter_print(&session->filter, bytes)
-                   : session->engine->lanes    ? io_print_bulk(bytes)
+                   : session->bulk             ? io_print_bulk(bytes)
                                                : io_print(bytes);
     if (!printed) stop(session, EXIT_TROUBLE);
 }
