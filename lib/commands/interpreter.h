@@ -25,8 +25,6 @@ typedef struct {
     const char *source; /* the file that the lines come from, for messages; NULL for none */
     bool quit;
 
-    Text random_word; /* unused; for the old commands_read_seed */
-
     Game *game; /* NULL, or one of `games`; `new` builds in the other, in case it fails */
     Lanes *lanes;
     Hinter *hinter;

@@ -9,6 +9,3 @@
 #define values_tile notation_tile
 #define VALUES_MAX_TILE NOTATION_MAX_TILE
 #define values_random_seed system_entropy
-#define commands_read_seed(engine, option, seed)                                                   \
-    ((engine)->random_word.size = options_is_random(option),                                       \
-     options_game_seed(option, seed, &(engine)->fault))

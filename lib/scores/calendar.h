@@ -1,2 +1,0 @@
-/* An old name, until its last user has moved. */
-#include "scores/ranking.h"
