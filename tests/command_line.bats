@@ -84,6 +84,6 @@ refused() {
 
 @test "the basic commands touch no file" {
     mkdir "$HOME"
-    ask 'new 1' 'move LDRU' board status top >/dev/null
+    same "$(ask 'new 1' 'move LDRU' board status top | grep -c '^ok')" 5
     same "$(find . -mindepth 1)" ./home
 }

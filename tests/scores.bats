@@ -27,6 +27,7 @@ ok entries=3 skipped=0 size=4x4 four=10 period=all'
     local seed
     for seed in {1..120}; do printf 'new %d size=2 play=%s\nsubmit %d\n' "$seed" LDRULDRULDRULDRU "$seed"; done |
         "$ENGINE" --strict | sed -n 's/.* score=\([0-9]*\) .* seed=\(.*\)/\1 \2/p' >played
+    same "$(wc -l <played)" 120
     same "$(names 25 size=2)" "$(sort -k1,1nr -k2,2n played | head -n 25 | cut -d ' ' -f 2 | paste -s -d '|' -)"
 }
 
