@@ -14,7 +14,7 @@ typedef struct {
 /* Ended by a zeroed one. */
 extern const Tool tools[];
 
-ToolMain verify_main, match_main, report_main, bench_main;
+ToolMain verify_main, audit_main, match_main, report_main, bench_main;
 
 /* The engine itself, which runs when no tool is named. */
 ToolMain session_main;
