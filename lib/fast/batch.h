@@ -57,11 +57,13 @@ PLANE_SHARED void batch_write_cells(char *text, BoardsCell *cells, size_t size) 
 PLANE_INLINE void batch_gain(BoardsCell *digits, BoardsCell *merges, int count, int width) {
     int max = boards_max_tile(merges, count, BATCH_DEPTH, plane_of(true));
     Plane sum[NUMBER_MAX_COUNT_WIDTH] = {0};
-    for (int place = 0; place < 4 * BATCH_GAIN_DIGITS; place++) {
-        if (place >= 2 && place <= max) boards_count(sum, width, merges, count, BATCH_DEPTH, place);
-        digits[BATCH_GAIN_DIGITS - 1 - place / 4][place % 4] = sum[0];
-        number_assign(sum, width, sum + 1);
-    }
+    for (int digit = BATCH_GAIN_DIGITS - 1, place = 0; digit >= 0; digit--)
+        for (int bit = 0; bit < 4; bit++, place++) {
+            if (place >= 2 && place <= max)
+                boards_count(sum, width, merges, count, BATCH_DEPTH, place);
+            digits[digit][bit] = sum[0];
+            number_assign(sum, width, sum + 1);
+        }
 }
 
 /* ---- step ---- */

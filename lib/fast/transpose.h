@@ -129,12 +129,13 @@ PLANE_INLINE Plane transpose_digits(Plane bytes, int width) {
     if (width <= 4) return (Plane)PLANE_LOOK_UP(transpose_load(hex), bytes);
 #endif
     (void)width;
+    enum { GAP = 'a' - 10 - '0' };
 #if PLANE_WORDS > 1
-    Plane past_nine = (Plane)((PlaneBytes)bytes > 9);
+    Plane gaps = (Plane)((PlaneBytes)bytes > 9) & GAP * BYTES_ONES;
 #else
-    Plane past_nine = ((bytes + (0x80 - 10) * BYTES_ONES) >> 7 & BYTES_ONES) * 0xFF;
+    Plane gaps = ((bytes + (0x80 - 10) * BYTES_ONES) >> 7 & BYTES_ONES) * GAP;
 #endif
-    return bytes + '0' * BYTES_ONES + (past_nine & ('a' - 10 - '0') * BYTES_ONES);
+    return bytes + '0' * BYTES_ONES + gaps;
 }
 
 /* Writes a number as one digit for each lane. The digits of each part go `stride` bytes apart. */
