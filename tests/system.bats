@@ -16,7 +16,7 @@ is_asleep() { [[ $(ps -o stat= -p "$1") == S* ]]; }
     mapfile -t source < <(find "$ROOT"/{lib,engine.c,core.c,core.h} -name '*.[ch]' ! -path "$ROOT/lib/system/*")
     source+=("$ROOT/lib/system/system.h")
     local standard='assert|ctype|errno|float|inttypes|limits|math|std[a-z]+|string|time'
-    local processor='[a-z]*intrin|arm_neon|wasm_simd128'
+    local processor='[a-z]*intrin|cpuid|arm_neon|wasm_simd128'
     grep -HE '^\s*#\s*include\s*(<|"system/)' "${source[@]}" >includes
     run -1 grep -vE "<($standard|$processor)\.h>|\"system/system\.h\"" includes
     run -1 grep -iE '^\s*#.*(linux|unix|_WIN(32|64)|mingw|cygwin|apple|__MACH|bsd|wasi|emscripten|(gnu|xopen|posix_c)_source)' "${source[@]}"

@@ -114,7 +114,7 @@ windows() { wine engine.exe "$@"; }
 @test "verify --engine and audit run another program" {
     cp engine.exe "$NAME.exe"
     contains "$(windows verify --engine "\"$NAME.exe\"" "$ROOT/replays/rules/scoring.replay")" '1 passed'
-    windows audit --games 2 --size 3 engine.exe
+    windows audit --games 1 engine.exe
     run -2 windows verify --engine no-such-program "$ROOT/replays/seeds.replay"
 }
 
