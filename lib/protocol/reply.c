@@ -133,6 +133,28 @@ static inline char *put(char *at, const Snippet *snippet) {
 
 /* ---- Numbers ---- */
 
+/* These spell out "0" to "999". TEN("4") is "40" to "49". */
+#define TEN(d)                                                                                     \
+    SNIPPET(d "0"), SNIPPET(d "1"), SNIPPET(d "2"), SNIPPET(d "3"), SNIPPET(d "4"),                \
+        SNIPPET(d "5"), SNIPPET(d "6"), SNIPPET(d "7"), SNIPPET(d "8"), SNIPPET(d "9")
+#define NINETY(d)                                                                                  \
+    TEN(d "1"), TEN(d "2"), TEN(d "3"), TEN(d "4"), TEN(d "5"), TEN(d "6"), TEN(d "7"),            \
+        TEN(d "8"), TEN(d "9")
+#define HUNDRED(d) TEN(d "0"), NINETY(d)
+
+const SmallNumber reply_small_numbers[] = {
+    TEN(""),      NINETY(""),   HUNDRED("1"), HUNDRED("2"), HUNDRED("3"), HUNDRED("4"),
+    HUNDRED("5"), HUNDRED("6"), HUNDRED("7"), HUNDRED("8"), HUNDRED("9"),
+};
+
+char *reply_put_long_number(char *at, uint64_t number) {
+    at = reply_put_number(at, number / 1000);
+    const SmallNumber *last = &reply_small_numbers[number % 1000];
+    memset(at, '0', 2);
+    memcpy(at + 3 - last->size, last->digits, sizeof last->digits);
+    return at + 3;
+}
+
 void reply_number_or_none(Reply *reply, const char *key, uint64_t number, bool present) {
     reply_key(reply, key);
     if (present)

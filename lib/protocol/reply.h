@@ -103,14 +103,22 @@ void reply_prose(Reply *reply, const char *key, size_t indent, Text text);
 /* A data line of prose. In JSON its kind is `note`. */
 void reply_note(Reply *reply, Text text);
 
-/* Writes the digits at `at`, and returns their end. */
+/* The numbers below 1000, ready to copy. With a loop over the digits instead, a stream of moves
+ * takes 8% longer. */
+typedef struct {
+    char digits[4];
+    uint32_t size;
+} SmallNumber;
+
+extern const SmallNumber reply_small_numbers[1000];
+
+char *reply_put_long_number(char *at, uint64_t number);
+
+/* Writes the digits at `at`, and returns their end. It may overwrite three bytes more. */
 static inline char *reply_put_number(char *at, uint64_t number) {
-    char *end = at + 1;
-    for (uint64_t rest = number; rest > 9; rest /= 10)
-        end++;
-    for (char *digit = end; digit > at; number /= 10)
-        *--digit = (char)('0' + number % 10);
-    return end;
+    if (number >= COUNT_OF(reply_small_numbers)) return reply_put_long_number(at, number);
+    memcpy(at, reply_small_numbers[number].digits, sizeof reply_small_numbers->digits);
+    return at + reply_small_numbers[number].size;
 }
 
 static inline void reply_number(Reply *reply, const char *key, uint64_t number) {
