@@ -19,6 +19,12 @@
 
 #include <stdbool.h>
 
+/* These let gcc order the circuits so that fewer planes are in use at once. With AVX2 or AVX-512
+ * that makes playouts about 6% faster. */
+#if defined PLANE_TARGET && !defined __clang__ && __GNUC__ >= 12 && !defined UNROLL_NOTHING
+#pragma GCC optimize("schedule-insns", "sched-pressure", "no-tree-ter")
+#endif
+
 #ifdef PLANE_WORDS
 typedef uint64_t Plane __attribute__((vector_size(8 * PLANE_WORDS)));
 #else
