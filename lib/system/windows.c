@@ -37,47 +37,51 @@ bool windows_check(bool succeeded) {
 
 /* ---- Arguments and environment ---- */
 
-static char **environment;
+static char *environment; /* each NAME=VALUE with its NUL, and then an empty string */
 
-/* The C library's own start-up call, which no public header declares. */
-int __wgetmainargs(int *count, wchar_t ***arguments, wchar_t ***variables, int expand_wildcards,
-                   int *new_mode);
+/* No shell of Windows expands `*.replay`. This asks MinGW's start-up code to do it. */
+int _dowildcard = -1;
 
-/* A NULL-ended list of strings, as UTF-8. It lasts as long as the program. */
-static char **narrow_list(wchar_t **wide) {
-    size_t count = 0, size = 0;
-    for (; wide[count]; count++)
-        size += 3 * wcslen(wide[count]) + 1;
-    char **list = calloc(1, (count + 1) * sizeof *list + size);
-    if (!list) abort();
-    char *next = (char *)(list + count + 1), *end = next + size;
-    for (size_t i = 0; i < count; i++) {
-        list[i] = next;
-        next += WideCharToMultiByte(CP_UTF8, 0, wide[i], -1, next, (int)(end - next), NULL, NULL);
-    }
-    return list;
+/* That many units of UTF-16, as UTF-8 that lasts as long as the program. */
+static char *narrow(const wchar_t *wide, size_t count) {
+    char *bytes = malloc(3 * count);
+    if (!bytes) abort();
+    WideCharToMultiByte(CP_UTF8, 0, wide, (int)count, bytes, (int)(3 * count), NULL, NULL);
+    return bytes;
 }
 
-/* main's arguments have lost whatever the local code page lacks, so they are fetched again. No
- * shell of Windows expands `*.replay`; that is left to each program. */
-char **system_start(char **argv) {
-    (void)argv;
-    wchar_t **arguments, **variables;
-    if (__wgetmainargs(&(int){0}, &arguments, &variables, true, &(int){0}) != 0) abort();
-    environment = narrow_list(variables);
+int main(int argc, char **argv);
+int wmain(int argc, wchar_t **wide);
 
+/* Linked with -municode, the program starts here. Otherwise main's arguments would lose whatever
+ * the local code page lacks. */
+int wmain(int argc, wchar_t **wide) {
+    static char **argv;
+    argv = calloc((size_t)argc + 1, sizeof *argv);
+    wchar_t *variables = GetEnvironmentStringsW(), *end = variables;
+    if (!argv || !variables) abort();
+    for (int i = 0; i < argc; i++)
+        argv[i] = narrow(wide[i], wcslen(wide[i]) + 1);
+    while (*end)
+        end += wcslen(end) + 1;
+    environment = narrow(variables, (size_t)(end - variables) + 1);
+    FreeEnvironmentStringsW(variables);
+    return main(argc, argv);
+}
+
+char **system_start(char **argv) {
     DWORD mode;
     HANDLE output = handle_of(STANDARD_OUTPUT);
     if (GetConsoleMode(output, &mode))
         SetConsoleMode(output, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING); /* for colours */
-    return narrow_list(arguments + (*arguments != NULL));
+    return argv + (*argv != NULL);
 }
 
 const char *system_variable(const char *name) {
     size_t size = strlen(name);
-    for (char **entry = environment; entry && *entry; entry++)
-        if (_strnicmp(*entry, name, size) == 0 && (*entry)[size] == '=' && (*entry)[size + 1])
-            return *entry + size + 1;
+    for (const char *entry = environment; *entry; entry += strlen(entry) + 1)
+        if (_strnicmp(entry, name, size) == 0 && entry[size] == '=' && entry[size + 1])
+            return entry + size + 1;
     return NULL;
 }
 

@@ -15,7 +15,7 @@ ifeq ($(SYSTEM),windows)
 THREADS =
 # MinGW's printf knows C99's formats; Windows' own does not.
 BASE_FLAGS += -D__USE_MINGW_ANSI_STDIO=1
-LINK += -static -Wl,--stack,8388608
+LINK += -municode -static -Wl,--stack,8388608
 LIBS += -lntdll -ladvapi32
 # Windows aligns the stack to 16 bytes, and gcc stores AVX registers there as if it were 32 or 64.
 ifeq ($(findstring clang,$(shell $(CC) --version)),)
