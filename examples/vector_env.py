@@ -211,9 +211,10 @@ def _to_digits(values: Boards) -> bytes:
 
 
 def _from_digits(digits: Boards) -> Boards:
-    # Taking the gap from 0 to 9 wraps around to a large byte, so the smaller value is right.
-    values = digits - ZERO
-    np.minimum(values, values - LETTER_GAP, out=values)
+    """Overwrites `digits`: a large temporary array costs more in page faults than all the work."""
+    digits -= ZERO
+    values = digits - LETTER_GAP  # for 0 to 9 this wraps around, so the smaller of the two is right
+    np.minimum(values, digits, out=values)
     return values
 
 
@@ -222,7 +223,10 @@ def _from_hex(digits: Boards) -> Rewards:
     pairs = _from_digits(digits).view("<u2")
     pairs *= np.uint16(0x1001)  # the high byte becomes 16 times the first digit plus the second
     pairs >>= np.uint16(8)
-    return pairs.astype(np.uint8).view(">u4").astype(np.float64)
+    packed = digits[: len(pairs)]
+    packed[:] = pairs
+    del pairs
+    return packed.view(">u4").astype(np.float64)
 
 
 class _Engine:
@@ -238,6 +242,10 @@ class _Engine:
         self._commands = cast(io.FileIO, self._process.stdin)
         self._replies = cast(io.FileIO, self._process.stdout)
         self._buffer = bytearray(1 << 12)
+        if sys.platform == "linux":
+            self._poller = select.poll()
+            self._poller.register(self._replies, select.POLLIN)
+        self._polls_to_skip = 0
         self._owner = os.getpid()
         self._lock = threading.RLock()
         self.interrupted = False  # whether a command was sent and its reply not read
@@ -290,12 +298,15 @@ class _Engine:
 
     def _poll(self) -> None:
         """Waits a moment for a reply without sleeping, since waking a core can outlast a step."""
-        if sys.platform == "linux":
-            replies = select.poll()
-            replies.register(self._replies, select.POLLIN)
+        self._polls_to_skip -= 1
+        if sys.platform == "linux" and self._polls_to_skip < 0:
             deadline = time.perf_counter() + POLL_SECONDS
-            while not replies.poll(0) and time.perf_counter() < deadline:
+            while not self._poller.poll(0):
                 os.sched_yield()  # the engine may be waiting for this very core
+                if time.perf_counter() > deadline:
+                    # The commands are long or the machine is busy, and then sleeping is better.
+                    self._polls_to_skip = 64
+                    break
 
     def _decode(self, size: int) -> tuple[Boards, Boards, Rewards]:
         reply = self._buffer
