@@ -21,7 +21,7 @@ def raises(words, call, *arguments, **options):
         raise AssertionError(words)
 END
     cat >>script.py
-    PYTHONPATH=$ROOT/examples timeout 60 "$PYTHON" -B -W error script.py
+    PYTHONPATH=$ROOT/examples:${PYTHONPATH:-} timeout 60 "$PYTHON" -B -W error script.py
 }
 
 @test "each environment plays the single game of its seed, and starts again" {
@@ -88,6 +88,87 @@ with VectorEnv(2, engine="./interrupting") as env, VectorEnv(2) as twin:
     assert os.wait()[1] == 0
     assert (env.step([1, 2])[0] == twin.step([1, 2])[0]).all()
 END
+}
+
+@test "afterstates of any array of boards are what peek gives" {
+    PYTHONPATH=$ROOT/examples/clients with_env <<'END'
+from client import Engine
+
+random = np.random.default_rng(1)
+with VectorEnv() as env, Engine() as engine:
+    for size in (4, 4), (2, 3), (8, 5):
+        boards = random.choice([0, 1, 1, 9, 10, 10, 17], (3, 10, *size))
+        boards[0, 0] = 1 + np.indices(size).sum(axis=0) % 2  # a lost board
+        after, rewards, legal = env.afterstates(boards)
+        assert after.shape == (3, 10, 4, *size) and after.dtype == np.uint8 and not legal[0, 0].any()
+        for place in np.ndindex(3, 10):
+            unmoved = {"board": engine.new(0, board=(1 << boards[place]) & ~1)["board"], "gain": 0}
+            peek = {line["dir"]: line for line in engine.ask("peek")["lines"]}
+            moves = [peek.get(letter, unmoved) for letter in "LRUD"]
+            assert ((1 << after[place].astype(int)) & ~1).tolist() == [m["board"] for m in moves]
+            assert rewards[place].tolist() == [move["gain"] for move in moves]
+            assert legal[place].tolist() == [letter in peek for letter in "LRUD"]
+
+    after, rewards, legal = env.afterstates([[30, 30], [0, 0]])
+    assert after[RIGHT].tolist() == [[0, 31], [0, 0]] and rewards.tolist() == [2**31, 2**31, 0, 0]
+    assert [part.shape for part in env.afterstates(np.zeros((0, 2, 3), int))] == [(0, 4, 2, 3), (0, 4), (0, 4)]
+    many = random.integers(4, size=(70_000, 2, 2))  # more than one command takes
+    for whole, end in zip(env.afterstates(many), env.afterstates(many[60_000:])):
+        assert (whole[60_000:] == end).all()
+
+    raises("reset first", env.afterstates)
+    raises("not 2048", env.afterstates, [[2048, 2], [0, 0]])
+    raises("not -1", env.afterstates, [[-1, 2], [0, 0]])
+    raises("not float64", env.afterstates, np.ones((4, 4)))
+    raises("not (16,)", env.afterstates, [1] * 16)
+    raises("size", env.afterstates, np.ones((5, 16), int))
+END
+}
+
+@test "games start from given boards, and their afterstates move nothing" {
+    with_env <<'END'
+start, other = [[1, 2], [0, 3]], [[11, 11], [0, 0]]
+with VectorEnv(2, size=2) as env:
+    assert env.reset(seed=7, options={"boards": start})[0].tolist() == [start, start]
+    assert env.reset(seed=7, options={"boards": [start, other]})[0].tolist() == [start, other]
+    after, rewards, legal = env.afterstates()
+    assert after[:, LEFT].tolist() == [[[1, 2], [3, 0]], [[12, 0], [0, 0]]]
+    assert rewards[:, LEFT].tolist() == [0, 4096] and (legal == env.action_masks()).all()
+
+    raises("not (3, 2, 2)", env.reset, options={"boards": [start] * 3})
+    raises("not 'board'", env.reset, options={"board": start})
+    raises("bad-argument", env.reset, options={"boards": [[0, 0], [0, 0]]})
+    _, rewards, terminations, _, _ = env.step([LEFT, LEFT])
+    assert rewards.tolist() == [0, 4096] and terminations.tolist() == [True, False]
+    assert env.step([UP, UP])[0][0].tolist() == start
+    assert env.reset()[0].max() <= 2
+END
+}
+
+@test "the expectimax bot plays a match, in text and in JSON, far better than a greedy one" {
+    local bot="$PYTHON -B $ROOT/examples/bots/expectimax.py"
+    "$ENGINE" match --games 3 --size 3x4 --out text.csv builtin:greedy "$bot 1"
+    awk -F, 'NR > 1 { total[$1 ~ /greedy/] += $5 } END { exit !(total[0] > 2 * total[1]) }' text.csv
+    "$ENGINE" match --games 1 --size 3x4 --out json.csv --json "$bot 1"
+    contains "$(cat text.csv)" "$(tail -n 1 json.csv)"
+}
+
+@test "the benchmark's own rules give the same expectimax values as the bot" {
+    PYTHONPATH=$ROOT/tests/bench with_env <<'END'
+import python_speed
+
+with VectorEnv(64) as env:
+    python_speed.check_expectimax(env, python_speed.positions(env, moves=200, every=40))
+END
+}
+
+@test "the learner gets better, and saves its weights" {
+    run -0 "$PYTHON" -B -W error "$ROOT/examples/learn.py" --games 600 --out weights.npy
+    [[ $output =~ 600\ games.*mean\ +([0-9]+) ]]
+    ((BASH_REMATCH[1] > 4000)) # random play makes 1,100, and the greedy bot 3,100
+    run -2 "$PYTHON" -B "$ROOT/examples/learn.py" --out missing/weights.npy
+    contains "$output" missing/weights.npy
+    with_env <<<'assert np.load("weights.npy").max() > 0'
 }
 
 @test "large tiles and gains are decoded" {
