@@ -1,4 +1,5 @@
-/* Searches one level deeper at a time, and decides when to stop. */
+/* Picks the evaluation for a board, searches one level deeper at a time, and decides when to stop.
+ */
 #include "search/hint.h"
 
 #include "search/search.h"
@@ -6,90 +7,147 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Up to this depth nothing is left out, and no board reaches the limit on work. */
-enum { FULL_DEPTH = 2 };
+#include "search/weights.inc"
 
 /* By default, no further level is begun after this much work. */
-enum { DEFAULT_WORK = 4000 };
+enum { FORMULA_WORK = 4000, CALM_WORK = 200, DANGER_WORK = 8000 };
 
 struct Hinter {
     Search search;
-    bool has_tables;
+    const uint64_t *weights; /* those that the network was loaded from; NULL before the first */
 };
 
 typedef struct {
     const CoreBoard *board;
-    CoreDirections legal;
-    bool is_packed;
-    Packed after[CORE_DIRECTIONS]; /* the legal moves, if it is */
+    uint64_t tile_sum;
+    Packed after[CORE_DIRECTIONS]; /* for each legal direction, if the network is used */
 } Root;
 
 Hinter *hint_create(void) { return calloc(1, sizeof(Hinter)); }
 
 void hint_destroy(Hinter *hinter) { free(hinter); }
 
-static void pack_root(Hinter *hinter, Root *root) {
-    Packed packed;
-    root->is_packed = packed_from_board(root->board, &packed);
-    if (!root->is_packed) return;
-    if (!hinter->has_tables) {
-        packed_build_slides(&hinter->search.slides);
-        evaluation_build(&hinter->search.evaluation);
-        hinter->has_tables = true;
-    }
-    packed_moves(&hinter->search.slides, packed, root->after);
+/* ---- Networks ---- */
+
+static int shorter_side(const CoreBoard *board) {
+    return board->rows < board->columns ? board->rows : board->columns;
 }
 
-static void forget_cache(Search *search) {
+static int longer_side(const CoreBoard *board) {
+    return board->rows + board->columns - shorter_side(board);
+}
+
+static const uint64_t *weights_for(const CoreBoard *board) {
+    static const uint64_t *const by_sides[CORE_MAX_SIDE + 1][CORE_MAX_SIDE + 1] = {
+        [2][4] = weights_2x4, [3][3] = weights_3x3, [3][4] = weights_3x4, [4][4] = weights_4x4};
+    return by_sides[shorter_side(board)][longer_side(board)];
+}
+
+bool hint_is_learnt(const CoreBoard *board) { return weights_for(board) != NULL; }
+
+static void load_network(Hinter *hinter, const CoreBoard *board) {
+    if (hinter->weights == weights_for(board)) return;
+    if (hinter->weights) memset(&hinter->search, 0, sizeof hinter->search);
+    hinter->weights = weights_for(board);
+    network_prepare(&hinter->search.network, shorter_side(board), longer_side(board));
+    network_load(&hinter->search.network, hinter->weights);
+}
+
+/* False if the board needs the formula. A tall board is transposed, so left becomes up. */
+static bool pack_root(Hinter *hinter, Root *root, CoreDirections legal) {
+    Packed packed, after[CORE_DIRECTIONS];
+    if (!hint_is_learnt(root->board) || !packed_from_board(root->board, &packed)) return false;
+    load_network(hinter, root->board);
+    bool tall = root->board->rows > root->board->columns;
+    packed_moves(&hinter->search.network.rules, tall ? packed_transpose(packed) : packed, after);
+    for (int i = 0, listed = 0; i < CORE_DIRECTIONS; i++) {
+        int direction = tall ? i ^ CORE_UP : i;
+        if (legal >> direction & 1) root->after[direction] = after[listed++];
+    }
+    root->tile_sum = packed_tile_sum(root->board);
+    return true;
+}
+
+/* ---- Deepening ---- */
+
+static void begin_search(Search *search, int four) {
     enum { STAMPS = HINT_MAX_DEPTH + 1 };
     if (search->stamp > UINT32_MAX - 2 * STAMPS) {
         memset(search->cache, 0, sizeof search->cache);
         search->stamp = 0;
     }
     search->stamp += STAMPS;
+    search->odds[0] = (uint32_t)(100 - four);
+    search->odds[1] = (uint32_t)four;
+    search->work = search->next_check = 0;
+    search->deadline = 0;
+    search->stopped = false;
 }
 
-static Hint search_to(Search *search, const Root *root, int depth) {
-    forget_cache(search);
-    search->selective = depth > FULL_DEPTH;
-    search->cache_bits = root->is_packed && depth <= 3 ? 4 * depth : SEARCH_CACHE_BITS;
-    Hint hint = {.legal = root->legal, .depth = depth};
-    int tried = 0;
-    for (CoreDirection direction = CORE_LEFT; direction <= CORE_DOWN; direction++) {
-        if (!(root->legal >> direction & 1)) continue;
-        if (root->is_packed) {
-            hint.values[direction] = search_packed(search, root->after[tried], depth);
-        } else {
-            CoreSlide slide = core_slide(root->board, direction);
-            hint.values[direction] = search_board(search, &slide.board, depth);
-        }
-        if (tried++ == 0 || hint.values[direction] > hint.values[hint.move]) hint.move = direction;
-    }
+static uint32_t value_of(Search *search, const Root *root, const Hint *hint, CoreDirection move) {
+    if (hint->has_unit)
+        return expectimax_value(search, root->after[move], root->tile_sum, hint->depth);
+    CoreSlide slide = core_slide(root->board, move);
+    return formula_value(search, &slide.board, hint->depth);
+}
+
+/* Whether a move other than the best is legal and still worth a look. */
+static bool is_rival(const Hint *hint, CoreDirection move) {
+    if (move == hint->move || !(hint->legal >> move & 1)) return false;
+    return !hint->has_unit || hint->values[move] == 0 ||
+           !expectimax_is_hopeless(hint->values[move], hint->values[hint->move]);
+}
+
+/* The best move so far goes first. A move that is hopeless beside it keeps its earlier value. */
+static Hint deepen(Search *search, const Root *root, Hint hint) {
+    hint.depth++;
+    hint.values[hint.move] = value_of(search, root, &hint, hint.move);
+    for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++)
+        if (is_rival(&hint, move)) hint.values[move] = value_of(search, root, &hint, move);
+    for (int move = CORE_DOWN; move >= CORE_LEFT; move--)
+        if (hint.legal >> move & 1 && hint.values[move] >= hint.values[hint.move])
+            hint.move = (CoreDirection)move;
     return hint;
 }
 
-/* A crowded board has few spawns, so the same work sees further just where the danger is. */
+/* The default depth spends its work where the game is in danger. A crowded board has few spawns,
+ * so the same work also sees further there. */
 static bool deserves_more(const Search *search, const Hint *hint) {
-    bool has_choice = (hint->legal & (hint->legal - 1)) != 0;
-    return has_choice && search->work < DEFAULT_WORK && hint->depth < HINT_MAX_DEPTH;
+    bool has_rival = false;
+    for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++)
+        has_rival |= is_rival(hint, move);
+    uint64_t allowed = FORMULA_WORK;
+    if (hint->has_unit) {
+        uint64_t danger = NETWORK_MAX_VALUE - hint->values[hint->move];
+        allowed = CALM_WORK + DANGER_WORK * danger / NETWORK_MAX_VALUE;
+    }
+    return has_rival && search->work < allowed && hint->depth < HINT_MAX_DEPTH;
 }
 
-Hint hint_search(Hinter *hinter, const CoreBoard *board, int four, int depth) {
-    Root root = {.board = board, .legal = core_legal(board)};
-    if (root.legal == 0) return (Hint){0};
-    pack_root(hinter, &root);
-    Search *search = &hinter->search;
-    search->odds[0] = (uint32_t)(100 - four);
-    search->odds[1] = (uint32_t)four;
-    search->work = 0;
+Hint hint_search_for(Hinter *hinter, const CoreBoard *board, int four, int depth,
+                     uint32_t milliseconds) {
+    Nanoseconds deadline = milliseconds ? clock_now() + milliseconds * CLOCK_MILLISECOND : 0;
+    Hint hint = {.legal = core_legal(board), .has_unit = hint_is_learnt(board)};
+    if (hint.legal == 0) return hint;
+    Root root = {.board = board};
+    hint.has_unit = pack_root(hinter, &root, hint.legal);
+    while (!(hint.legal >> hint.move & 1))
+        hint.move++;
 
-    Hint hint = search_to(search, &root, depth >= FULL_DEPTH ? FULL_DEPTH : 1);
+    Search *search = &hinter->search;
+    begin_search(search, four);
+    hint = deepen(search, &root, hint);
+    search->deadline = deadline;
     while (depth == HINT_DEFAULT_DEPTH ? deserves_more(search, &hint) : hint.depth < depth) {
-        Hint deeper = search_to(search, &root, hint.depth + 1);
-        if (search->work > SEARCH_WORK_LIMIT) break;
-        /* When every move loses, the level before still knows which one lasts longest. */
+        Hint deeper = deepen(search, &root, hint);
+        if (search->stopped) break;
+        /* When the formula sees every move lose, the level before knows which one lasts longest. */
         if (depth == HINT_DEFAULT_DEPTH && deeper.values[deeper.move] == 0) break;
         hint = deeper;
     }
     return hint;
+}
+
+Hint hint_search(Hinter *hinter, const CoreBoard *board, int four, int depth) {
+    return hint_search_for(hinter, board, four, depth, 0);
 }

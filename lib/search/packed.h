@@ -1,4 +1,7 @@
-/* A 4x4 board in one word, four bits a cell, with the top left cell lowest. */
+/* A board of up to 4x4 in one word, with four bits a cell and the top left cell lowest.
+ *
+ * Each row takes sixteen bits. A smaller board lies in the top left corner, and the cells outside
+ * it stay empty. The search and the trainer both play on these boards. */
 #ifndef SEARCH_PACKED_H
 #define SEARCH_PACKED_H
 
@@ -6,27 +9,22 @@
 
 typedef uint64_t Packed;
 
-/* Four cells of a packed board, the first one lowest. */
-typedef uint16_t Quad;
+enum { PACKED_SIDE = 4, PACKED_ROWS = 1 << 16, PACKED_MAX_TILE = 15 };
 
-enum { PACKED_QUADS = 1 << 16, PACKED_MAX_TILE = 15 };
-
-/* What each row becomes. Two of the largest tile merge into one of the same. */
+/* How boards of one size move. Two of the largest tile merge into one of the same. */
 typedef struct {
-    Quad left[PACKED_QUADS], right[PACKED_QUADS];
-} PackedSlides;
+    int spare_rows, spare_columns; /* how much smaller than 4x4 the board is */
+    Packed cells;                  /* a 2 in each cell of the board */
+    uint16_t left[PACKED_ROWS], right[PACKED_ROWS];
+} PackedRules;
 
-void packed_build_slides(PackedSlides *slides);
+void packed_build_rules(PackedRules *rules, int rows, int columns);
 
-/* Tiles above 16384 are scaled down, keeping their order. False if the board is not 4x4, or has
- * too many different tiles for that. */
+uint64_t packed_tile_sum(const CoreBoard *board);
+
+/* Packs a board whose sides are at most 4. Tiles that are too large are scaled down, keeping their
+ * order; false if there are too many different ones for that. */
 bool packed_from_board(const CoreBoard *board, Packed *packed);
-
-static inline Quad packed_row(Packed board, int row) { return (Quad)(board >> 16 * row); }
-
-static inline Packed packed_with_row(Packed board, int row, Quad cells) {
-    return (board & ~((Packed)0xFFFF << 16 * row)) | (Packed)cells << 16 * row;
-}
 
 /* Swaps the bits in `mask` with those `distance` above them. */
 static inline Packed packed_swap(Packed board, Packed mask, int distance) {
@@ -38,42 +36,45 @@ static inline Packed packed_transpose(Packed board) {
     return packed_swap(packed_swap(board, 0x0000F0F00000F0F0, 12), 0x00000000FF00FF00, 24);
 }
 
-/* Reverses each row. */
-static inline Packed packed_mirror(Packed board) {
-    return packed_swap(packed_swap(board, 0x0F0F0F0F0F0F0F0F, 4), 0x00FF00FF00FF00FF, 8);
+/* Swaps left and right. */
+static inline Packed packed_mirror(Packed board, int spare_columns) {
+    board = packed_swap(packed_swap(board, 0x0F0F0F0F0F0F0F0F, 4), 0x00FF00FF00FF00FF, 8);
+    return board >> 4 * spare_columns;
+}
+
+/* Swaps top and bottom. */
+static inline Packed packed_flip(Packed board, int spare_rows) {
+    return packed_swap(board << 32 | board >> 32, 0x0000FFFF0000FFFF, 16) >> 16 * spare_rows;
 }
 
 /* A 2 in each empty cell. */
-static inline Packed packed_empty_cells(Packed board) {
+static inline Packed packed_empty_cells(const PackedRules *rules, Packed board) {
     board |= board >> 2;
-    return ~(board | board >> 1) & 0x1111111111111111;
+    return ~(board | board >> 1) & rules->cells;
 }
 
 /* The number of tiles on a board of fewer than sixteen 2s. */
 static inline int packed_count(Packed twos) { return (int)(twos * 0x1111111111111111 >> 60); }
 
-/* The index of the one cell that holds a 2. */
-static inline int packed_cell_of(Packed two) { return (int)(two * 0x0123456789ABCDEF >> 60); }
-
-static inline Packed packed_slide(const Quad *slid, Packed board) {
-    return slid[packed_row(board, 0)] | (Packed)slid[packed_row(board, 1)] << 16 |
-           (Packed)slid[packed_row(board, 2)] << 32 | (Packed)slid[packed_row(board, 3)] << 48;
+static inline Packed packed_slide(const uint16_t *slid, Packed board) {
+    return slid[board & 0xFFFF] | (Packed)slid[board >> 16 & 0xFFFF] << 16 |
+           (Packed)slid[board >> 32 & 0xFFFF] << 32 | (Packed)slid[board >> 48] << 48;
 }
 
-/* Lists the boards after the legal moves, in the order of their directions, and returns how many.
- * Those after up and down are left transposed, which changes no value. */
-static inline int packed_moves(const PackedSlides *slides, Packed board,
+/* Lists the afterstates of the legal moves, in the order LRUD, and returns how many there are. */
+static inline int packed_moves(const PackedRules *rules, Packed board,
                                Packed after[CORE_DIRECTIONS]) {
     Packed transposed = packed_transpose(board);
     int count = 0;
-    after[count] = packed_slide(slides->left, board);
+    after[count] = packed_slide(rules->left, board);
     count += after[count] != board;
-    after[count] = packed_slide(slides->right, board);
+    after[count] = packed_slide(rules->right, board) >> 4 * rules->spare_columns;
     count += after[count] != board;
-    after[count] = packed_slide(slides->left, transposed);
-    count += after[count] != transposed;
-    after[count] = packed_slide(slides->right, transposed);
-    return count + (after[count] != transposed);
+    after[count] = packed_transpose(packed_slide(rules->left, transposed));
+    count += after[count] != board;
+    after[count] =
+        packed_transpose(packed_slide(rules->right, transposed) >> 4 * rules->spare_rows);
+    return count + (after[count] != board);
 }
 
 #endif
