@@ -41,10 +41,17 @@ const Command commands[] = {
     {"export", "", command_export, NEEDS_GAME, .example = "export",
      .summary = "print the whole game in one line",
      .details = "Give what follows 'ok' to 'new' to get the game back, with its history."},
-    {"hint", "[depth=N]", command_hint, NEEDS_GAME, .example = "hint depth=1",
+    {"hint", "[options]", command_hint, NEEDS_GAME, .example = "hint depth=1",
      .stability = REPLY_VALUES_VARY, .summary = "suggest a move",
      .details = "depth=N  how many spawns to look ahead (follows the position)\n"
-                "The reply has the depth used and each legal move's value; higher is better."},
+                "time=MS  look ever deeper for so many milliseconds, up to depth\n"
+                "The reply has the depth used and each legal move's value; higher is better.\n"
+                "unit=millimoves: a value is the game's expected length, in 1/1000 of a move."},
+    {"review", "[N] [depth=N]", command_review, NEEDS_GAME, .example = "review 3 depth=1",
+     .stability = REPLY_LINES_VARY, .summary = "list the game's worst mistakes",
+     .details = "N        how many mistakes, up to 1000 (10)\n"
+                "depth=N  as for 'hint' (2, or 1 on a board with no learnt evaluation)\n"
+                "A loss is the best move's value less the played move's, in the unit of 'hint'."},
     {"playout", "N [options]", command_playout, NEEDS_GAME, .example = "playout 5",
      .stability = REPLY_VALUES_VARY, .summary = "play N random games after each legal move",
      .details = "seed=N    the playouts' own seed (0)\n"

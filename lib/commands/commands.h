@@ -6,9 +6,7 @@
 #define COMMANDS_COMMANDS_H
 
 #include "commands/interpreter.h"
-#include "protocol/fields.h"
 #include "protocol/options.h"
-#include "protocol/values.h"
 
 typedef bool Handler(Interpreter *engine, Text arguments);
 
@@ -44,7 +42,7 @@ bool commands_reject_name(Text name, FaultCode code, Fault *fault);
 
 Handler command_new, command_move, command_undo, command_redo;                       /* play.c */
 Handler command_board, command_status, command_peek, command_events, command_export; /* play.c */
-Handler command_hint, command_playout;                                               /* advice.c */
+Handler command_hint, command_review, command_playout;                               /* advice.c */
 Handler command_batch, command_step, command_expand;                                 /* batch.c */
 Handler command_submit, command_top; /* leaderboard.c */
 

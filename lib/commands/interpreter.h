@@ -6,7 +6,6 @@
 #include "base/lines.h"
 #include "game/game.h"
 #include "game/lanes.h"
-#include "game/moves.h"
 #include "protocol/reply.h"
 #include "scores/file.h"
 #include "search/hint.h"
