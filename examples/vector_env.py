@@ -134,8 +134,7 @@ class VectorEnv:
             shape = given.shape
             cells, legal, rewards = self._expand(given.reshape(-1, *shape[-2:]))
         each = (*shape[:-2], 4)
-        masks = MASKS.take(legal, axis=0)
-        return cells.reshape(each + shape[-2:]), rewards.reshape(each), masks.reshape(each)
+        return cells.reshape(each + shape[-2:]), rewards.reshape(each), legal.reshape(each)
 
     def close(self) -> None:
         self._engine.close()
@@ -163,16 +162,16 @@ class VectorEnv:
         return b" cells=" + _to_digits(boards)
 
     def _play(self, command: bytes) -> tuple[Boards, Rewards, Flags]:
-        cells, legal, rewards = self._engine.ask(command)
-        self._masks = MASKS.take(legal, axis=0)
-        return cells.reshape(self.num_envs, *self.size), rewards, legal == np.uint8(ord("0"))
+        cells, self._masks, rewards = self._engine.ask(command)
+        over = np.logical_not(self._masks.view(np.uint32).ravel())  # four flags at a time
+        return cells.reshape(self.num_envs, *self.size), rewards, over
 
-    def _expand(self, boards: Boards) -> tuple[Boards, Boards, Rewards]:
+    def _expand(self, boards: Boards) -> tuple[Boards, Flags, Rewards]:
         if len(boards) == 0:
-            return boards, np.zeros(0, np.uint8), np.zeros(0)
+            return boards, np.zeros(0, np.bool_), np.zeros(0)
         if len(boards) <= MAX_BOARDS:
             command = b"expand size=%dx%d cells=" % boards.shape[1:]
-            return self._engine.ask(command + _to_digits(boards))
+            return self._engine.ask(command, _to_digits(boards))
         starts = range(0, len(boards), MAX_BOARDS)
         parts = [self._expand(boards[start : start + MAX_BOARDS]) for start in starts]
         cells, legal, rewards = (np.concatenate([part[k] for part in parts]) for k in range(3))
@@ -201,13 +200,16 @@ def _exponents(boards: ArrayLike) -> Boards:
 # ---- The engine's digits: 0 to 9, then a to z ----
 
 ZERO, NINE, LETTER_GAP = np.uint8(ord("0")), np.uint8(9), np.uint8(ord("a") - ord("9") - 1)
+JOIN_PAIR = np.uint16(0x1001)
 
 
-def _to_digits(values: Boards) -> bytes:
-    digits = (values > NINE).view(np.uint8) * LETTER_GAP
+def _to_digits(values: Boards) -> memoryview:
+    values = values.ravel()
+    digits = (values > NINE).view(np.uint8)
+    digits *= LETTER_GAP
     digits += values
     digits += ZERO
-    return digits.tobytes()
+    return digits.data
 
 
 def _from_digits(digits: Boards) -> Boards:
@@ -219,13 +221,16 @@ def _from_digits(digits: Boards) -> Boards:
 
 
 def _from_hex(digits: Boards) -> Rewards:
-    """A number from each eight hex digits, in half the time of bytes.fromhex."""
-    pairs = _from_digits(digits).view("<u2")
-    pairs *= np.uint16(0x1001)  # the high byte becomes 16 times the first digit plus the second
-    pairs >>= np.uint16(8)
+    """A number from each eight hex digits, which one spare byte follows. Overwrites `digits`.
+
+    It takes under half the time of bytes.fromhex.
+    """
+    values = _from_digits(digits)
+    pairs = values[:-1].view("<u2")
+    pairs *= JOIN_PAIR  # a pair's second byte becomes 16 times its first digit plus its second
     packed = digits[: len(pairs)]
-    packed[:] = pairs
-    del pairs
+    packed[:] = values[1:].view("<u2")  # narrowing keeps those bytes, faster than a slice [1::2]
+    del values, pairs
     return packed.view(">u4").astype(np.float64)
 
 
@@ -250,8 +255,8 @@ class _Engine:
         self._lock = threading.RLock()
         self.interrupted = False  # whether a command was sent and its reply not read
 
-    def ask(self, command: bytes) -> tuple[Boards, Boards, Rewards]:
-        """Returns the cells as exponents, `legal` as ASCII digits, and the gains."""
+    def ask(self, *command: bytes | memoryview) -> tuple[Boards, Flags, Rewards]:
+        """Sends a line, given in pieces. Returns exponents, action masks and gains."""
         if os.getpid() != self._owner:
             self.restart()
         with self._lock:
@@ -260,7 +265,7 @@ class _Engine:
             if self.interrupted:
                 raise EngineError("an earlier call did not finish; call reset")
             self.interrupted = True
-            self._write(command + b"\n")
+            self._write(b"".join([*command, b"\n"]))
             size = self._read_line()
             self.interrupted = False
             return self._decode(size)
@@ -308,7 +313,7 @@ class _Engine:
                     self._polls_to_skip = 64
                     break
 
-    def _decode(self, size: int) -> tuple[Boards, Boards, Rewards]:
+    def _decode(self, size: int) -> tuple[Boards, Flags, Rewards]:
         reply = self._buffer
         if not reply.startswith(b"ok cells="):
             raise EngineError(reply[:size].decode(errors="replace").strip())
@@ -317,8 +322,8 @@ class _Engine:
         text = np.frombuffer(reply, np.uint8)
         return (
             _from_digits(text[len("ok cells=") : legal]),
-            text[legal + len(" legal=") : gain].copy(),
-            _from_hex(text[gain + len(" gain=") : size - 1]),
+            MASKS.take(text[legal + len(" legal=") : gain], axis=0, mode="clip"),
+            _from_hex(text[gain + len(" gain=") : size]),
         )
 
 
