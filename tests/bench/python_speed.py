@@ -14,7 +14,7 @@ import numpy as np
 from bots import expectimax
 from vector_env import VectorEnv
 
-ROUNDS = 7
+ROUNDS = 12
 GAMES = 4096
 DEPTH = 2
 
@@ -159,20 +159,20 @@ def time_afterstates():
         compare(
             "afterstates() of 4,096 given boards",
             "boards",
-            lambda: rate(env.afterstates, [boards] * 300, GAMES),
+            lambda: rate(env.afterstates, [boards] * 100, GAMES),
             "NumPy",
-            lambda: rate(tables.afterstates, [boards] * 100, GAMES),
+            lambda: rate(tables.afterstates, [boards] * 50, GAMES),
         )
 
 
 def time_expectimax():
     with VectorEnv() as env:
-        boards = positions(env, moves=1000, every=25)
+        boards = positions(env, moves=1000, every=50)
         check_expectimax(env, boards)
         compare(
             f"the expectimax bot at depth {DEPTH}",
             "moves",
-            lambda: rate(lambda board: expectimax.move_values(env, board, DEPTH), boards * 5),
+            lambda: rate(lambda board: expectimax.move_values(env, board, DEPTH), boards * 10),
             "plain Python",
             lambda: rate(plain_search, boards),
         )
@@ -186,7 +186,7 @@ def time_step():
         compare(
             "VectorEnv.step on 4,096 games",
             "steps",
-            lambda: rate(env.step, actions * 30, GAMES),
+            lambda: rate(env.step, actions * 15, GAMES),
             "tables",
             lambda: float(subprocess.check_output(yardstick).split()[1]),
         )
