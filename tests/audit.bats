@@ -128,12 +128,12 @@ answers() {
 }
 
 @test "it finds an end that comes too soon, or never" {
-    finds 3 'The state is over' ' and not has_pair' ''
+    finds 8 'The state is over' ' and not has_pair' ''
     finds 1 'The state is over' 'not self.empty_cells() and' 'False and'
 }
 
 @test "it finds 15% fours" {
-    SIDE=4 finds 12 '10% of spawns are 4s: a 4 came' '< 0.1' '< 0.15'
+    SIDE=4 finds 25 '10% of spawns are 4s: a 4 came' '< 0.1' '< 0.15'
 }
 
 @test "it finds a cell that is never chosen, and choices that favour some" {

@@ -75,6 +75,14 @@ lasts() {
     passes t.replay
 }
 
+@test "a hint with a time is recorded by the depth that it reached" {
+    write input 'new 42' 'hint TIME=2' 'hint depth=1 # no time' 'format json' 'hint time=1'
+    run -0 "$ENGINE" --record t.replay input
+    contains "$(cat t.replay)" "> hint depth=$(field depth "${lines[1]}") # reached by: hint TIME=2
+${lines[1]}" '> hint depth=1 # no time' '# reached by: hint time=1'
+    passes t.replay
+}
+
 @test "replies that depend on the release or the user's scores are recorded loosely" {
     ask 'new 1 play=LDRULDRU' 'submit Bob'
     write input 'new 42 play=L' 'submit Ann ...' top version help 'format json' top

@@ -69,3 +69,29 @@ judged() {
     run -0 "$ENGINE" verify --update --exact t
     holds t "${start[@]}" 'playout dir=R games=2 gain=0 moves=2' 'playout dir=D gain=0 ...' 'ok move=R'
 }
+
+# reviewed STATUS ACTUAL EXPECTED: verifies a review against a stand-in for another release.
+reviewed() {
+    write actual "$2"
+    write t '> review' "$3"
+    run "-$1" "$ENGINE" verify --engine 'cat actual' t
+    contains "$output" " passed, $1 failed"
+}
+
+@test "a review may come to find other mistakes, more of them, or none" {
+    local one=$'mistake move=3 played=L best=U loss=9\n' two=$'mistake move=5 played=D best=R loss=2\n'
+    reviewed 0 "$two${one}ok loss=11" "${one}ok loss=9"
+    reviewed 0 "${two}ok loss=2" "$one$one${one}ok loss=27"
+    reviewed 0 'ok loss=0' "${one}ok loss=9"
+    reviewed 0 "${one}ok loss=9" 'ok loss=0'
+    reviewed 0 "$two${one}ok loss=11" "${two}mistake move=3 ..."$'\nok loss=1'
+    reviewed 1 "${two}ok loss=2" "${two}mistake move=3 ..."$'\nok loss=1'
+    reviewed 1 "${one}ok loss=9" "${one/best/gone}ok loss=9"
+    reviewed 1 "${one}ok loss=9" 'ok loss=9 ...'
+    reviewed 1 'err no-game' "${one}ok loss=9"
+    one='{"kind":"mistake","move":3,"board":[[2,0],[0,4]]}' two='{"kind":"mistake","move":5,"board":[[4,0],[0,4]]}'
+    reviewed 0 '{"ok":true,"lines":['"$two,$one"'],"loss":1}' '{"ok":true,"lines":[],"loss":0}'
+    reviewed 0 '{"ok":true,"lines":[],"loss":0}' '{"ok":true,"lines":['"$two,$one"'],"loss":1}'
+    reviewed 0 '{"ok":true,"lines":['"$one"'],"loss":0}' '{"ok":true,"lines":['"$two,$two"'],"loss":1}'
+    reviewed 1 '{"ok":true,"lines":['"$one"']}' '{"ok":true,"lines":['"${two/move/gone}"']}'
+}

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-#include <math.h>
+#include <float.h>
 #include <stdio.h>
 
 static const char *const kind_names[CELL_KINDS] = {
@@ -13,6 +13,18 @@ static const char *const kind_names[CELL_KINDS] = {
     "the only empty cell of a column",
 };
 
+/* The natural logarithm, for x from 1/50 to 50, by the series of 2 atanh((x - 1) / (x + 1)). The
+ * one in libm would be the program's only use of that library, and loading it makes every start
+ * about a tenth slower. */
+static double logarithm(double x) {
+    double ratio = (x - 1) / (x + 1), sum = 0, power = ratio;
+    for (int odd = 1; sum + power / odd != sum; odd += 2) {
+        sum += power / odd;
+        power *= ratio * ratio;
+    }
+    return 2 * sum;
+}
+
 /* This is the log of a likelihood ratio: how much better the count is explained by odds that are
  * `factor` times the right ones. Under the right odds such a ratio has a mean of at most 1, however
  * each trial depends on those before, so it passes e^22 with a chance below e^-22 (Markov's
@@ -21,12 +33,12 @@ static const char *const kind_names[CELL_KINDS] = {
 double odds_evidence(Frequency frequency) {
     static const double factors[] = {1.05, 1.1, 1.25, 1.6, 2.5, 6, 50};
     double seen = (double)frequency.seen, trials = (double)frequency.trials, most = 0;
-    if (frequency.expected <= 0) return seen > 0 ? INFINITY : 0;
-    if (frequency.expected >= trials) return seen < trials ? INFINITY : 0;
+    if (frequency.expected <= 0) return seen > 0 ? DBL_MAX : 0;
+    if (frequency.expected >= trials) return seen < trials ? DBL_MAX : 0;
     for (size_t i = 0; i < 2 * COUNT_OF(factors); i++) {
         double factor = i % 2 ? factors[i / 2] : 1 / factors[i / 2];
-        double evidence =
-            seen * log(factor) - trials * log(1 + (factor - 1) * frequency.expected / trials);
+        double evidence = seen * logarithm(factor) -
+                          trials * logarithm(1 + (factor - 1) * frequency.expected / trials);
         if (evidence > most) most = evidence;
     }
     return most;

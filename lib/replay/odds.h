@@ -15,7 +15,7 @@ typedef struct {
  * ODDS_PROOF less than once in 250 million runs, and there are at most 135 counts. */
 double odds_evidence(Frequency frequency);
 
-enum { ODDS_PROOF = 22 };
+#define ODDS_PROOF 22.0
 
 /* Kinds of empty cell that faulty ways of choosing favour: a range that is one too short, a search
  * onward from a random cell, or a random row and then a cell in it. */

@@ -23,6 +23,10 @@ int main(void) {
         for (int trials = 1; trials <= 30000; trials *= 3)
             CHECK(135 * chance_of_alarm(trials, chances[i], chances[i]) < 1e-6);
 
+    /* When all or none of 100 come, the most extreme odds explain that best. */
+    CHECK(fabs(odds_evidence((Frequency){100, 100, 10}) - 100 * log(50 / 5.9)) < 1e-9);
+    CHECK(fabs(odds_evidence((Frequency){100, 0, 90}) + 100 * log(0.118)) < 1e-9);
+
     /* The power that the manual states. */
     CHECK(chance_of_alarm(4000, 0.1, 0.15) > 0.99);
     CHECK(chance_of_alarm(25000, 0.1, 0.12) > 0.99);
