@@ -147,7 +147,7 @@ answers() {
 }
 
 @test "it finds openings that are always the same" {
-    run -1 "$ENGINE" audit --size 2 --goal none 'while read -r _; do echo ok board=2,0/0,2 score=0 state=over; done'
+    run -1 "$ENGINE" audit --size 2x3 --goal none 'while read -r _; do echo ok board=2,0,0/0,2,0 score=0 state=over; done'
     contains "$output" 'in the opening, a 4 came 0 times in 300' 'in the opening, the cell 0,0 came 150 times in 150'
 }
 
