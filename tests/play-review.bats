@@ -64,3 +64,21 @@ SECOND='mistake move=0 played=L best=D loss=49 board=0,0,0,0/0,2,0,0/0,0,4,0/0,0
     ends 130
     contains "$(saved_games)" play=L
 }
+
+@test "a game that is over offers its mistakes, and they are the engine's" {
+    local -A words=([L]=left [R]=right [U]=up [D]=down)
+    local game worst
+    game=$(last "new 1 play=$(repeat 17 LDRU)" export | cut -c 4-)
+    worst=$(ask "new $game" review | grep -m 1 '^mistake')
+    save_holds "game seconds=0 $game"
+    start
+    press A Enter
+    shows Leaderboard 'm shows mistakes'
+    press m
+    shows "Move +$(($(field move "$worst") + 1))$" 'Cost +[0-9]+\.[0-9] moves$' \
+        "Better: ${words[$(field best "$worst")]}, not ${words[$(field played "$worst")]}\."
+    eventually board_is "$(field board "$worst")"
+    press Escape
+    shows 'Game over\. m shows mistakes'
+    shows_game "$game"
+}
