@@ -142,7 +142,7 @@ answers() {
         'random.choice([cell for cell in self.empty_cells() if cell != (1, 2)] or self.empty_cells())'
     finds 1 "${rule}the first empty cell" "$choice" 'self.empty_cells()[0]'
     finds 1 "${rule}the last empty cell came 0" "$choice" 'random.choice(self.empty_cells()[:-1] or self.empty_cells())'
-    finds 1 "${rule}a cell just after a tile" "$choice" \
+    finds 1 "$rule" "$choice" \
         '(lambda start: min(self.empty_cells(), key=lambda c: (4 * c[0] + c[1] - start) % 16))(random.randrange(16))'
 }
 
