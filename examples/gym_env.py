@@ -120,12 +120,14 @@ class GameVectorEnv(gymnasium.vector.VectorEnv[Boards, Any, Any]):
         return self._games.afterstates(boards)
 
     def render(self) -> Any:
+        self.action_masks()  # says so if there was no reset
         if self.render_mode == "human":
             print(*map(draw, self._boards), sep="\n")
         return tuple(map(draw, self._boards)) if self.render_mode == "ansi" else None
 
     def close_extras(self, **_: Any) -> None:
-        self._games.close()
+        if hasattr(self, "_games"):  # Gymnasium also closes an environment that failed to start
+            self._games.close()
 
     def _restart(self, boards: Boards, ended: Flags) -> Boards:
         """The engine only restarts a game that is over, so this sets up all the boards anew.
