@@ -34,6 +34,7 @@ LIBS = $(LDLIBS) -lm
 SOURCES = core.c $(filter-out lib/system/%,$(wildcard lib/*/*.c)) $(wildcard lib/system/$(SYSTEM)*.c)
 LIBRARY = $(patsubst %.c,$(BUILD)/%.o,$(sort $(SOURCES)))
 TEST_PROGRAMS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c tests/support/*.c))
+TRAINER = $(BUILD)/lib/search/train/train
 RELEASE = 2048-engine-$(shell sed -n 's/.*define ENGINE_VERSION "\(.*\)"/\1/p' $(wildcard lib/*.h lib/*/*.h))
 
 .PHONY: all test test-programs setup install uninstall dist play clean always
@@ -86,6 +87,21 @@ play: $(ENGINE)
 clean:
 	rm -rf $(BUILD) $(ENGINE) 2048-engine-*.tar.gz
 
+# ---- Training the player: see lib/search/README.md ----
+
+# It links neither the weights that it makes nor the search that reads them.
+$(TRAINER): $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/search/train/*.c) core.c \
+		lib/search/packed.c lib/search/network.c)
+	$(LINK) $^ $(LIBS) -o $@
+
+# An interrupted run resumes from its checkpoint. Huge pages speed up the look-ups in large tables.
+$(BUILD)/tune/%.inc: $(TRAINER)
+	@mkdir -p $(@D)
+	@GLIBC_TUNABLES=glibc.malloc.hugetlb=1 $(TRAINER) $* $(@D)/$*.checkpoint >$@
+
+tune: $(patsubst %,$(BUILD)/tune/%.inc,2x4 3x3 3x4 4x4)
+	@cat $^
+
 # ---- Testing and measuring ----
 
 setup:
@@ -94,7 +110,7 @@ setup:
 test: $(ENGINE) test-programs $(filter setup,$(MAKECMDGOALS))
 	@tests/scripts/run $(TESTS)
 
-test-programs: $(TEST_PROGRAMS) $(BUILD)/tests/faulty-engine
+test-programs: $(TEST_PROGRAMS) $(TRAINER) $(BUILD)/tests/faulty-engine
 
 # Not every linker can wrap; the tests that need this say so if it is missing.
 WRAPPED = malloc calloc realloc aligned_alloc pthread_create read write fsync
@@ -125,9 +141,6 @@ fuzz coverage mutants matrix:
 
 silent: test-programs
 	@tests/scripts/silent $(TESTS)
-
-tune: $(BUILD)/tests/tune/tune
-	@$<
 
 print-flags:
 	@echo $(BASE_FLAGS) $(WARNINGS)

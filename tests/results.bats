@@ -283,6 +283,10 @@ report_in_little_memory() {
     contains "$output" "another release's 'builtin:hint:2'" 'mixing two players' 'has 6 of the 8 games'
     same "$(grep -c mixing <<<"$output") $(wc -l <old.csv)" '1 9'
 
+    cp "$ROOT/tests/samples/results-1-hint.csv" first.csv
+    run -0 match --games 2 --max-moves 150 --out first.csv builtin:hint
+    contains "$output" 'mixing two players' 'has 2 of the 2 games' 'games     2,'
+
     run -0 match --games 1 --size 2 --out old.csv builtin:hint:2
     lacks "$output" mixing
 }
