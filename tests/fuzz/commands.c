@@ -52,7 +52,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             run_line(engine, &reply, line);
         }
     lines_free(&lines);
-    interpreter_destroy(engine);
+    destroy_engine(engine);
     buffer_free(&reply);
     return 0;
 }

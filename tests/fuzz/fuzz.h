@@ -46,8 +46,8 @@ static inline void check_reply(Text reply, bool json, Answer answer) {
 /* Whether a line may ask for seconds of honest work, which would only slow the search. */
 static inline bool is_laborious(Text line) {
     Text name = text_take_word(&line);
-    if (text_is(name, "hint"))
-        return text_find(line, '=') == line.size || text_find(line, '1') != line.size - 1;
+    if (text_is(name, "hint") || text_is(name, "review"))
+        return !text_is(text_trim(line), "depth=1");
     if (!text_is(name, "playout") && !text_is(name, "batch")) return false;
     for (uint64_t number; line.size > 0;)
         if (!text_take_number(&line, &number))
@@ -57,12 +57,23 @@ static inline bool is_laborious(Text line) {
     return false;
 }
 
+/* Unpacking the player's weights takes far longer than any input does, so one hinter serves all. */
+static Hinter *shared_hinter;
+
 /* An engine whose scores file holds these bytes, in memory, so that no disk is waited for. */
 static inline Interpreter *engine_with_scores(Text bytes, Buffer *reply) {
     int fd = memfd_create("scores", 0);
     CHECK(io_write(fd, bytes));
     Settings settings = {.scores = {.scratch = true, .scratch_file = fd}};
-    return interpreter_create(settings, (Drain){collect, reply});
+    Interpreter *engine = interpreter_create(settings, (Drain){collect, reply});
+    engine->hinter = shared_hinter;
+    return engine;
+}
+
+static inline void destroy_engine(Interpreter *engine) {
+    shared_hinter = engine->hinter;
+    engine->hinter = NULL;
+    interpreter_destroy(engine);
 }
 
 #endif

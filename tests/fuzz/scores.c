@@ -30,6 +30,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     CHECK(readable ? after.size >= size : after.size == size);
     CHECK(text_equals(text_head(buffer_text(&after), size), before));
     buffer_free(&after);
-    interpreter_destroy(engine);
+    destroy_engine(engine);
     return 0;
 }

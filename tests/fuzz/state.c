@@ -9,7 +9,7 @@
 static void run_commands(Interpreter *engine, Buffer *reply) {
     static const char *const lines[] = {
         "status",   "events", "peek",       "export", "undo 129", "events", "redo 999",
-        "move LUR", "board",  "submit Ann", "undo 3", "move D",   "export", "review 1 depth=1"};
+        "move LUR", "board",  "submit Ann", "undo 3", "move D",   "export", "hint depth=1"};
     for (size_t i = 0; i < COUNT_OF(lines); i++) {
         reply->size = 0;
         Answer answer = interpreter_run(engine, text_of(lines[i]), 1);
@@ -32,7 +32,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         run_commands(engine, &reply);
         state_write(engine->game, &file);
     }
-    interpreter_destroy(engine);
+    destroy_engine(engine);
     buffer_free(&file);
     buffer_free(&reply);
     return 0;
