@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { encode } from "../../examples/web/games.mjs";
 import { PHONE, startBrowser } from "./browser.mjs";
 import { nativeReply, ROOT } from "./common.mjs";
 
@@ -271,6 +272,21 @@ test("after a game, each mistake is shown on the board, and play can go on from 
   await page.click("#retry");
   await shows(page, `42 play=${MOVES.slice(0, lines[4].move) || "-"}`);
   assert.equal((await savedGames(page)).length, 2);
+});
+
+test("a review shows no cost where values have no unit, and says if a game is too long", async (t) => {
+  const page = await visit(await profile(t));
+  async function watchToTheEnd(size, rounds) {
+    const { play } = nativeReply(`new 1 size=${size} play=${"LDRU".repeat(rounds)}`, "export");
+    const { score } = nativeReply(`new 1 size=${size} play=${play}`);
+    await page.goto(`${url}#${encode({ size, seed: "1", play, score })}`);
+    await page.locator("#position:visible").press("End");
+  }
+  await watchToTheEnd("5x5", 1000);
+  await says(page, /^(Move \d+: \w+ was better than \w+\.){5}$/, "mistakes");
+  await page.click("#leave");
+  await watchToTheEnd("5x8", 40000);
+  await says(page, /^No review: this game is too long\.$/, "verdict");
 });
 
 test("a link holds the game, and watching it leaves one's own game alone", async (t) => {
