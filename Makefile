@@ -61,7 +61,7 @@ $(BUILD)/flags: always
 	@mkdir -p $(@D)
 	@printf '%s\n' "$$FLAGS" | cmp -s - $@ || printf '%s\n' "$$FLAGS" >$@
 
--include $(wildcard $(BUILD)/*.d $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)
+-include $(wildcard $(patsubst %,$(BUILD)/%.d,* lib/*/* lib/*/*/* tests/*/*))
 
 # ---- Installing ----
 
@@ -111,6 +111,8 @@ test: $(ENGINE) test-programs $(filter setup,$(MAKECMDGOALS))
 	@tests/scripts/run $(TESTS)
 
 test-programs: $(TEST_PROGRAMS) $(TRAINER) $(BUILD)/tests/faulty-engine
+
+$(BUILD)/tests/unit/train_test: $(BUILD)/lib/search/train/learn.o $(BUILD)/lib/search/train/compress.o
 
 # Not every linker can wrap; the tests that need this say so if it is missing.
 WRAPPED = malloc calloc realloc aligned_alloc pthread_create read write fsync
