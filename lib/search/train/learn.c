@@ -9,12 +9,14 @@
 #include <string.h>
 
 enum { EPISODE_MOVES = 256, LAST_SUM = 65536 - 512 };
+enum { FIRST_PLACED = 9 }; /* a formation has the tiles from 512 up; an episode makes the rest */
 
 #define DISCOUNT (1 - 1.0F / NETWORK_HORIZON)
 #define LAMBDA 0.5F
 #define CEILING_STEP 0.005F
 #define RANDOM_MOVES 0.002F /* the share of moves that are made at random */
-#define WHOLE_GAMES 0.15F   /* the share of episodes that do not start from the pools */
+#define WHOLE_GAMES 0.15F   /* the share of episodes that go on with a whole game */
+#define FORMATIONS 0.25F    /* the share of the others that start from a formation, not a pool */
 
 /* ---- Playing ---- */
 
@@ -43,11 +45,34 @@ static void remember(Trainer *trainer, Position position) {
 }
 
 /* Each bit of a pool's number is a large tile, and games are lost where there are many of those.
- * So most bits are set, and play starts at that pool or just before it. */
-static Position hard_position(Trainer *trainer) {
+ * So most bits are set. */
+static uint64_t hard_pool(Trainer *trainer) {
     uint64_t pool = happens(trainer, 0.125F);
     for (int bit = 0; bit < 8; bit++)
         pool = 2 * pool + happens(trainer, 0.8F);
+    return pool;
+}
+
+/* Left alone, the network would only know its own way to arrange large tiles. People keep them in
+ * falling order from a corner, in rows of three or four, which may snake. */
+static Position formation(Trainer *trainer) {
+    uint64_t large_tiles = hard_pool(trainer) * POOL_SUM % LAST_SUM;
+    int width = 3 + happens(trainer, 0.5F), placed = 0;
+    bool snakes = happens(trainer, 0.5F);
+    Position position = {0};
+    for (Packed tile = PACKED_MAX_TILE; tile >= FIRST_PLACED; tile--) {
+        if (!(large_tiles >> tile & 1)) continue;
+        int row = placed / width, column = placed++ % width;
+        if (snakes && row % 2) column = width - 1 - column;
+        position.board |= tile << 4 * (PACKED_SIDE * row + column);
+        position.tile_sum += 1U << tile;
+    }
+    return spawn(trainer, spawn(trainer, position));
+}
+
+/* Play starts at a hard pool, or just before it. */
+static Position hard_position(Trainer *trainer) {
+    uint64_t pool = hard_pool(trainer);
     if (pool >= 2) pool -= draw(trainer) % 3;
     while (pool > 0 && (trainer->pools[pool].count == 0 || pool * POOL_SUM >= LAST_SUM))
         pool /= 2;
@@ -165,7 +190,8 @@ Progress learn(Trainer *trainer, Lesson lesson, uint64_t moves) {
     for (uint64_t played = 0; played < moves; played += (uint64_t)episode.moves) {
         Position *game = &trainer->whole_game;
         if (lesson.from_pools && !happens(trainer, WHOLE_GAMES)) {
-            Position position = hard_position(trainer);
+            Position position =
+                happens(trainer, FORMATIONS) ? formation(trainer) : hard_position(trainer);
             play(trainer, &position, RANDOM_MOVES, &episode);
         } else {
             if (game->board == 0) *game = new_game(trainer);
