@@ -66,9 +66,10 @@ static void check_hints(void *context, const Result *result, Text play) {
         check->out_of_memory = true;
         return;
     }
-    size_t stride = 1 + play.size / (1 + MOST_CHECKS / ++check->games[bot]);
+    size_t stride = 1 + play.size / (size_t)(1 + MOST_CHECKS / ++check->games[bot]);
     CoreGame game = core_new(result->rules, result->seed);
-    for (size_t at = core_draw(result->seed, 1) % stride, done = 0; at < play.size; at += stride) {
+    size_t first = (size_t)(core_draw(result->seed, 1) % stride);
+    for (size_t at = first, done = 0; at < play.size; at += stride) {
         CoreDirection played;
         if (!game_replay(&game, (Text){play.bytes + done, at - done}) ||
             !notation_read_direction((Text){play.bytes + at, 1}, &played))
