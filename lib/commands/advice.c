@@ -106,7 +106,7 @@ bool command_review(Interpreter *engine, Text arguments) {
     Review review;
     if (!read_review(arguments, game, &review, &engine->fault) || !need_hinter(engine))
         return false;
-    review.worst = malloc((size_t)(review.shown + 1) * sizeof *review.worst);
+    review.worst = calloc((size_t)review.shown + 1, sizeof *review.worst);
     if (!review.worst) return OUT_OF_MEMORY(&engine->fault);
     for (uint64_t move = 0; move < game->moves; move++) {
         GameTurn turn = game_turn(engine->game, move);

@@ -73,6 +73,7 @@ uint32_t expectimax_value(Search *search, Packed board, uint64_t tile_sum, int d
             sum += odds * best_reply(search, board | (empty & -empty) << kind,
                                      tile_sum + (2U << kind), further);
     }
+    /* A legal move leaves a cell empty. NOLINTNEXTLINE(clang-analyzer-core.DivideZero) */
     uint64_t mean = sum / (100 * (uint64_t)packed_count(empty_cells));
     return search_keep(search, entry, board, depth, NETWORK_MOVE + mean - mean / NETWORK_HORIZON);
 }

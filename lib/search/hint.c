@@ -10,7 +10,7 @@
 #include "search/weights.inc"
 
 /* By default, no further level is begun after this much work. */
-enum { FORMULA_WORK = 4000, CALM_WORK = 200, DANGER_WORK = 8000 };
+enum { FORMULA_WORK = 4000, CALM_WORK = 400, DANGER_WORK = 16000 };
 
 struct Hinter {
     Search search;
@@ -55,7 +55,7 @@ static void load_network(Hinter *hinter, const CoreBoard *board) {
 
 /* False if the board needs the formula. A tall board is transposed, so left becomes up. */
 static bool pack_root(Hinter *hinter, Root *root, CoreDirections legal) {
-    Packed packed, after[CORE_DIRECTIONS];
+    Packed packed, after[CORE_DIRECTIONS] = {0};
     if (!hint_is_learnt(root->board) || !packed_from_board(root->board, &packed)) return false;
     load_network(hinter, root->board);
     bool tall = root->board->rows > root->board->columns;

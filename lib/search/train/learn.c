@@ -16,7 +16,7 @@ enum { FIRST_PLACED = 9 }; /* a formation has the tiles from 512 up; an episode 
 #define CEILING_STEP 0.005F
 #define RANDOM_MOVES 0.002F /* the share of moves that are made at random */
 #define WHOLE_GAMES 0.15F   /* the share of episodes that go on with a whole game */
-#define FORMATIONS 0.25F    /* the share of the others that start from a formation, not a pool */
+#define FORMATIONS 0.08F    /* the share of the others that start from a formation, not a pool */
 
 /* ---- Playing ---- */
 
@@ -156,6 +156,10 @@ static inline int16_t correct(Weight *weight, Lesson lesson, float error) {
     return (int16_t)rounded(weight->value);
 }
 
+/* Left alone, the ceilings slowly sink while the chances rise toward 1, where the network can no
+ * longer tell a safe move from a safer one. So a chance that is too high counts as an error. */
+static float overconfidence(float chance) { return 0.1F * fmaxf(0, chance - 0.94F); }
+
 /* Values here are shares of the most that a game can be worth. */
 static void learn_episode(Trainer *trainer, Lesson lesson, const Episode *episode) {
     Network *network = &trainer->network;
@@ -171,7 +175,8 @@ static void learn_episode(Trainer *trainer, Lesson lesson, const Episode *episod
 
         float *ceiling = &trainer->ceilings[network_stage(turn->played.tile_sum)];
         float chance = chance_of(trainer, now), value = chance * *ceiling;
-        float target = 1 - DISCOUNT + DISCOUNT * future, error = (target - value) / *ceiling;
+        float target = 1 - DISCOUNT + DISCOUNT * future;
+        float error = (target - value) / *ceiling - overconfidence(chance);
         *ceiling = clamp(*ceiling + CEILING_STEP * (target - value) * chance, 0.02F, 1);
         for (int i = 0; i < NETWORK_TUPLES; i++) {
             uint32_t head = now->heads[i], slot = now->slots[i];
