@@ -10,7 +10,27 @@ load helpers
 }
 
 @test "a game that is over has no move" {
-    same "$(last 'new board=2,4/4,2' hint)" 'ok move=- depth=0 left=- right=- up=- down=-'
+    same "$(last 'new board=2,4/4,2' hint)" 'ok move=- depth=0 left=- right=- up=- down=- unit=none'
+}
+
+@test "values have a unit on the learnt sizes and their transposes, and the reply says so" {
+    for size in 4 3 3x4 4x3 2x4 4x2; do
+        same "$size $(field unit "$(last "new 1 size=$size" hint)")" "$size millimoves"
+    done
+    for size in 2 2x3 2x5 5; do
+        same "$size $(field unit "$(last "new 1 size=$size" hint)")" "$size none"
+    done
+}
+
+@test "a value counts the moves that the game will last, in thousandths" {
+    # Right leaves one cell beside a 16 and a 64, so it is the last move.
+    same "$(field right "$(last 'new board=16,8,0/64,32,16/8,128,256' hint)")" 1000
+    # After right, a 2 is the end, and a 4 merges with the 4 for one move more.
+    new='new board=4,64,0/512,32,128/8,1024,16'
+    same "$(field right "$(last "$new four=0" 'hint depth=2')")" 1000
+    [ "$(field right "$(last "$new four=100" 'hint depth=2')")" -ge 2000 ]
+    # An opening is in no danger, so it is near the most: 1,024 moves.
+    [ "$(field left "$(last 'new 42' hint)")" -gt 900000 ]
 }
 
 @test "a certain loss is worth 0, and the odds decide what is certain" {
@@ -32,14 +52,15 @@ load helpers
 
 @test "a hint ignores the seed, the score and earlier commands, and changes nothing" {
     board=2,0,0,4/8,2,0,0/32,16,4,0/256,128,64,2
-    same "$(last "new 7 board=$board four=90" hint "new 99 board=$board score=5000" hint hint)" \
-        "$(last "new board=$board" hint)"
+    reply=$(last "new board=$board" hint)
+    contains "$reply" 'ok move='
+    same "$(last "new 7 board=$board four=90" hint "new 99 board=$board score=5000" hint hint)" "$reply"
     same "$(last 'new 5' hint 'move LURD' status)" "$(last 'new 5' 'move LURD' status)"
 }
 
-@test "the default depth is greater on a crowded board, and 1 when there is no choice" {
+@test "the default depth is greater in danger, and 1 when there is no choice" {
     open=$(field depth "$(last 'new 1' hint)")
-    crowded=$(field depth "$(last 'new board=2,2,8,4/16,32,64,8/512,256,128,16/1024,2048,4096,2' hint)")
+    crowded=$(field depth "$(last 'new board=4,0,0,2/16,32,64,2/512,256,128,8/1024,2048,4096,8192' hint)")
     [ "$crowded" -gt "$open" ]
     contains "$(last 'new board=2,0/4,0' hint)" 'ok move=R depth=1 '
 }
@@ -62,9 +83,44 @@ load helpers
     done
 }
 
-@test "a bad depth is refused" {
+@test "a timed hint is the hint of the depth that it reached" {
+    for size in 4 3x4 6; do
+        for time in 1 50; do
+            reply=$(last "new 3 size=$size play=LDRULDRU" "hint time=$time")
+            depth=$(field depth "$reply")
+            [ "$depth" -ge 1 ]
+            same "$(last "new 3 size=$size play=LDRULDRU" "hint depth=$depth")" "$reply"
+        done
+    done
+}
+
+@test "a timed hint stops early at its depth" {
+    same "$(field depth "$(last 'new 1' 'hint time=3600000 depth=3')")" 3
+    same "$(field depth "$(last 'new 1 size=2' 'hint time=3600000')")" 12
+}
+
+@test "a bad depth or time is refused" {
     fails no-game new hint
     fails bad-argument '1 to 12' 'new 1' 'hint depth=0'
     fails bad-argument depth 'new 1' 'hint depth=deep'
     fails bad-argument width 'new 1' 'hint width=2'
+    fails bad-argument '1 to 3600000' 'new 1' 'hint time=0'
+    fails bad-argument '1 to 3600000' 'new 1' 'hint time=3600001'
+}
+
+@test "the trainer resumes from its checkpoint, and refuses a cut one" {
+    trainer=$PROGRAMS/../lib/search/train/train
+    for progress in first second; do
+        "$trainer" 2x4 checkpoint 2>$progress >/dev/null &
+        # A round is announced just before it is saved, so the one before it is safe.
+        eventually awk 'END { exit NR < 2 }' $progress
+        kill $!
+        wait $! || true
+    done
+    contains "$(head -n 1 first)" '2x4: round 1 of '
+    contains "$(head -n 1 second)" '2x4: round '
+    lacks "$(cat second)" ' round 1 of '
+    echo cut >checkpoint
+    run -1 "$trainer" 2x4 checkpoint
+    contains "$output" 'checkpoint: '
 }
