@@ -1,29 +1,36 @@
-/* How well the built-in player plays, and what a move costs.
+/* How well the built-in player plays, how true its values are, and what a move costs.
  *
- *     strength DEPTH GAMES [FIRST_SEED [ROWS COLUMNS [FOUR]]]
+ *     strength DEPTH GAMES [OPTIONS [FIRST_SEED]]
  *
- * Depth 0 is the default depth. The first seed is 1 unless given. */
-#include "core.h"
-#include "fast/move4.h"
-#include "search/hint.h"
+ * Depth 0 is the default depth. OPTIONS are those of `new`, and the first seed is 1 unless given.
+ */
+#include "commands/interpreter.h"
+#include "search/network.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <math.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
-enum { TILE_KINDS = 64, TILES_SHOWN = 7 };
+enum { TILE_KINDS = 64, TILES_SHOWN = 7, BINS = 10 };
+
+/* The positions whose hints had about the same value. Sums are in moves. */
+typedef struct {
+    double positions, predicted, observed;
+    double pending; /* what the next move of this game is worth to its positions so far */
+} Bin;
 
 typedef struct {
     double games, moves, depths, scores, squared_scores;
     double reached[TILE_KINDS];
     int top_tile;
-} Tally;
+    Bin bins[BINS];
+} Totals;
 
 static _Noreturn void usage(void) {
-    fputs("usage: strength DEPTH GAMES [FIRST_SEED [ROWS COLUMNS [FOUR]]]\n", stderr);
+    fputs("usage: strength DEPTH GAMES [OPTIONS [FIRST_SEED]]\n", stderr);
     exit(2);
 }
 
@@ -35,58 +42,86 @@ static uint64_t number(const char *text, uint64_t least, uint64_t most) {
     return value;
 }
 
-static void play(Hinter *hinter, CoreGame game, int depth, Tally *tally) {
+static void ignore(void *context, Text reply) { (void)context, (void)reply; }
+
+static CoreGame new_game(Interpreter *engine, uint64_t seed, const char *options) {
+    char line[1000];
+    snprintf(line, sizeof line, "new %" PRIu64 " %s", seed, options);
+    if (interpreter_run(engine, text_of(line), 1) != ANSWER_OK) usage();
+    return engine->game->now.core;
+}
+
+/* A move that is played counts for every earlier position of its game, with the unit's discount. */
+static void calibrate(Bin *bins, const Hint *hint) {
+    if (hint->has_unit) {
+        uint32_t value = hint->values[hint->move];
+        Bin *bin = &bins[value * BINS / (NETWORK_MAX_VALUE + 1)];
+        bin->positions++;
+        bin->pending++;
+        bin->predicted += (double)value / NETWORK_MOVE;
+    }
+    for (Bin *bin = bins; bin < bins + BINS; bin++) {
+        bin->observed += bin->pending;
+        bin->pending *= 1 - 1.0 / NETWORK_HORIZON;
+    }
+}
+
+static void play(Hinter *hinter, CoreGame game, int depth, Totals *totals) {
     for (;;) {
         Hint hint = hint_search(hinter, &game.board, game.rules.four, depth);
         if (hint.legal == 0) break;
-        move4_play(&game, hint.move);
-        tally->depths += hint.depth;
+        game = core_move(&game, hint.move);
+        totals->depths += hint.depth;
+        calibrate(totals->bins, &hint);
     }
+    for (int i = 0; i < BINS; i++)
+        totals->bins[i].pending = 0;
     int top_tile = core_max_tile(&game.board);
     for (int tile = 1; tile <= top_tile; tile++)
-        tally->reached[tile]++;
-    if (top_tile > tally->top_tile) tally->top_tile = top_tile;
-    tally->games++;
-    tally->moves += (double)game.moves;
-    tally->scores += (double)game.score;
-    tally->squared_scores += (double)game.score * (double)game.score;
+        totals->reached[tile]++;
+    if (top_tile > totals->top_tile) totals->top_tile = top_tile;
+    totals->games++;
+    totals->moves += (double)game.moves;
+    totals->scores += (double)game.score;
+    totals->squared_scores += (double)game.score * (double)game.score;
 }
 
-static void report(const Tally *tally, double seconds) {
-    double mean = tally->scores / tally->games;
-    double variance = (tally->squared_scores - tally->scores * mean) / (tally->games - 1);
-    printf("mean %.0f +- %.0f (95%%, %.0f games)\n", mean, 1.96 * sqrt(variance / tally->games),
-           tally->games);
+static void report(const Totals *totals, double seconds) {
+    double mean = totals->scores / totals->games;
+    double variance = (totals->squared_scores - totals->scores * mean) / (totals->games - 1);
+    printf("mean %.0f +- %.0f (95%%, %.0f games)\n", mean, 1.96 * sqrt(variance / totals->games),
+           totals->games);
     printf("reached");
-    for (int tile = 1; tile <= tally->top_tile; tile++)
-        if (tile > tally->top_tile - TILES_SHOWN)
+    for (int tile = 1; tile <= totals->top_tile; tile++)
+        if (tile > totals->top_tile - TILES_SHOWN)
             printf(" %.0f:%.1f%%", (double)core_value((CoreTile)tile),
-                   100 * tally->reached[tile] / tally->games);
-    printf("\n%.0f ns a move, at a mean depth of %.2f\n", 1e9 * seconds / tally->moves,
-           tally->depths / tally->moves);
+                   100 * totals->reached[tile] / totals->games);
+    printf("\n%.0f ns a move, at a mean depth of %.2f\n", 1e9 * seconds / totals->moves,
+           totals->depths / totals->moves);
+    for (const Bin *bin = totals->bins; bin < totals->bins + BINS; bin++)
+        if (bin->positions > 0)
+            printf("predicted %4.0f moves, observed %4.0f, in %.0f positions\n",
+                   bin->predicted / bin->positions, bin->observed / bin->positions, bin->positions);
 }
 
 int main(int argc, char **argv) {
-    if (argc < 3 || argc == 5 || argc > 7) usage();
+    if (argc < 3 || argc > 5) usage();
     int depth = (int)number(argv[1], 0, HINT_MAX_DEPTH);
     uint64_t games = number(argv[2], 2, UINT32_MAX);
-    uint64_t seed = argc > 3 ? number(argv[3], 0, UINT64_MAX) : 1;
-    CoreRules rules = core_classic_rules();
-    if (argc > 5) {
-        rules.rows = (uint8_t)number(argv[4], CORE_MIN_SIDE, CORE_MAX_SIDE);
-        rules.columns = (uint8_t)number(argv[5], CORE_MIN_SIDE, CORE_MAX_SIDE);
-    }
-    if (argc > 6) rules.four = (uint8_t)number(argv[6], 0, 100);
+    const char *options = argc > 3 ? argv[3] : "";
+    uint64_t seed = argc > 4 ? number(argv[4], 0, UINT64_MAX) : 1;
 
+    Interpreter *engine = interpreter_create((Settings){0}, (Drain){ignore, NULL});
     Hinter *hinter = hint_create();
-    if (!hinter) {
+    bool ready = engine && hinter;
+    Totals totals = {0};
+    for (uint64_t game = 0; ready && game < games; game++)
+        play(hinter, new_game(engine, seed + game, options), depth, &totals);
+    if (ready)
+        report(&totals, (double)clock() / CLOCKS_PER_SEC);
+    else
         fputs("strength: out of memory\n", stderr);
-        return 1;
-    }
-    Tally tally = {0};
-    for (uint64_t game = 0; game < games; game++)
-        play(hinter, core_new(rules, seed + game), depth, &tally);
-    report(&tally, (double)clock() / CLOCKS_PER_SEC);
     hint_destroy(hinter);
-    return 0;
+    interpreter_destroy(engine);
+    return !ready;
 }
