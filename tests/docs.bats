@@ -32,6 +32,7 @@ run_console() {
     mkdir "$1.folder"
     cp -R "$ROOT"/{examples,replays,core.c,core.h} "$1.folder"
     ln -s "$ENGINE" "$1.folder/engine"
+    echo 'all:' >"$1.folder/Makefile" # the engine is built already
     actual=$(cd "$1.folder" && HOME=$PWD bash -c "$script$command" 2>&1 </dev/null && echo . || echo .)
     # shellcheck disable=SC2053 # it is a pattern
     [[ ${actual%.} == $pattern ]] || same "${actual%.}" "$pattern"
