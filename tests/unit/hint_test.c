@@ -8,19 +8,21 @@
 #include "search/weights.inc"
 
 static const struct {
-    uint8_t rows, columns;
+    CoreRules rules;
     const uint64_t *weights;
-} learnt[] = {{2, 4, weights_2x4}, {3, 3, weights_3x3}, {3, 4, weights_3x4}, {4, 4, weights_4x4}};
+} learnt[] = {{{2, 4, 10, 11}, weights_2x4},
+              {{3, 3, 10, 11}, weights_3x3},
+              {{3, 4, 10, 11}, weights_3x4},
+              {{4, 4, 10, 11}, weights_4x4}};
 
 enum { LEARNT_SIZES = sizeof learnt / sizeof *learnt };
 
 static Network network;
 
-static CoreRules load_network(int size) {
+static void load_network(int size) {
     memset(&network, 0, sizeof network);
-    network_prepare(&network, learnt[size].rows, learnt[size].columns);
+    network_prepare(&network, learnt[size].rules.rows, learnt[size].rules.columns);
     network_load(&network, learnt[size].weights);
-    return (CoreRules){learnt[size].rows, learnt[size].columns, 10, 11};
 }
 
 static Packed plain_pack(const CoreBoard *board) {
@@ -155,10 +157,10 @@ static int check_values(Hinter *hinter, const CoreBoard *board, int four, int de
 static void test_learnt_values_are_those_of_plain_expectimax(Hinter *hinter) {
     const int fours[] = {10, 11, 0, 50, 90, 100, 10};
     for (int size = 0; size < LEARNT_SIZES; size++) {
-        CoreRules rules = load_network(size);
+        load_network(size);
         int kept = 0;
         for (int trial = 0; trial < 140; trial++) {
-            CoreBoard board = modest_board(rules);
+            CoreBoard board = modest_board(learnt[size].rules);
             int depth = core_empty_count(&board) < 3 ? 1 + trial % 3 : 1 + trial % 2;
             CHECK(hint_search(hinter, &board, 10, 1).has_unit);
             kept += check_values(hinter, &board, fours[trial % 7], depth);
@@ -180,8 +182,7 @@ static void test_other_values_are_those_of_the_formula(Hinter *hinter) {
 
 static void test_mirror_images_are_worth_the_same(Hinter *hinter) {
     for (int trial = 0; trial < 100 * LEARNT_SIZES; trial++) {
-        CoreRules rules = {learnt[trial / 100].rows, learnt[trial / 100].columns, 10, 11};
-        CoreBoard board = random_board(rules);
+        CoreBoard board = random_board(learnt[trial / 100].rules);
         Hint hint = hint_search(hinter, &board, 10, 1);
         for (int symmetry = 1; symmetry < 8; symmetry++) {
             CoreBoard turned = turn_board(&board, symmetry);
@@ -233,7 +234,7 @@ static void test_the_default_is_the_depth_that_it_names(Hinter *hinter) {
         if (hint.depth > deepest) deepest = hint.depth;
         game = core_move(&game, hint.move);
     }
-    CHECK(deepest > 1);
+    CHECK(deepest > 2);
 }
 
 static void test_scaling_keeps_order_and_small_tiles(void) {
