@@ -5,6 +5,7 @@
  * Depth 0 is the default depth. OPTIONS are those of `new`, and the first seed is 1 unless given.
  */
 #include "commands/interpreter.h"
+#include "fast/move4.h"
 #include "search/network.h"
 
 #include <errno.h>
@@ -70,7 +71,7 @@ static void play(Hinter *hinter, CoreGame game, int depth, Totals *totals) {
     for (;;) {
         Hint hint = hint_search(hinter, &game.board, game.rules.four, depth);
         if (hint.legal == 0) break;
-        game = core_move(&game, hint.move);
+        move4_play(&game, hint.move);
         totals->depths += hint.depth;
         calibrate(totals->bins, &hint);
     }
