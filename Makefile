@@ -5,10 +5,17 @@
 # make play       starts the terminal game
 # make web        builds the WebAssembly engine and the web page in .build/web
 # make windows    cross-builds .build/windows/2048-engine.exe
-# tests/README.md describes bench, tune and the longer checks.
+# make serve      serves that page with a leaderboard
+# make wheel      builds the Python package, and `make npm` the JavaScript one
+# docs/testing.md describes bench and the longer checks. The .mk files have the rules of each part.
 
 # BSD make stops at the next line. To GNU make it is a rule that nothing uses.
 .error This project needs GNU make: run gmake
+
+# Every core builds, unless -j says otherwise. `make clean all` has to go in order.
+ifeq ($(MAKELEVEL)$(filter clean uninstall,$(MAKECMDGOALS)),0)
+MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 1)
+endif
 
 CFLAGS ?= -O2
 PREFIX ?= /usr/local
@@ -25,26 +32,31 @@ THREADS = -pthread
 # can leave libm out, and the engine starts sooner.
 BASE_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 -I. -Ilib \
 	-fno-math-errno $(THREADS)
+# The notes that -Wno-psabi hides are about types that no other program ever sees.
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wcast-qual -Wvla \
-	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wformat=2 -Wundef
+	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wformat=2 -Wundef -Wno-psabi
 COMPILE = $(CC) $(BASE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) $(THREADS)
 LIBS = $(LDLIBS) -lm
 
 SOURCES = core.c $(filter-out lib/system/%,$(wildcard lib/*/*.c)) $(wildcard lib/system/$(SYSTEM)*.c)
-LIBRARY = $(patsubst %.c,$(BUILD)/%.o,$(sort $(SOURCES)))
+# What a plain game needs is linked first, so that a short run loads few pages of the program.
+PLAIN = core.c lib/base/% lib/protocol/% lib/game/% lib/system/$(SYSTEM).c lib/system/%_file.c \
+	$(patsubst %,lib/%.c,simd/move4 analysis/analyst commands/interpreter commands/commands \
+	commands/play cli/tools cli/views cli/output cli/input)
+LIBRARY = $(patsubst %.c,$(BUILD)/%.o,$(foreach part,$(PLAIN),$(sort $(filter $(part),$(SOURCES)))) \
+	$(sort $(filter-out $(PLAIN),$(SOURCES))))
 TEST_PROGRAMS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c tests/support/*.c))
-TRAINER = $(BUILD)/lib/search/train/train
-RELEASE = 2048-engine-$(shell sed -n 's/.*define ENGINE_VERSION "\(.*\)"/\1/p' $(wildcard lib/*.h lib/*/*.h))
+RELEASE = 2048-engine-$(shell sed -n 's/.*define ENGINE_VERSION "\(.*\)"/\1/p' lib/version.h)
 
-.PHONY: all test test-programs setup install uninstall dist play clean always
-.PHONY: bench tune fuzz coverage mutants matrix silent print-flags
+.PHONY: all test test-programs setup dist play clean always
+.PHONY: bench fuzz coverage mutants matrix vacuous print-flags
 .SECONDARY:
 .DELETE_ON_ERROR:
 .DEFAULT_GOAL = all
 
 # These come before the rules, since they may set ENGINE and SYSTEM.
--include lib/system/*.mk
+-include $(wildcard lib/*/*.mk lib/*.mk clients/*/*.mk examples/*/*.mk)
 
 all: $(ENGINE)
 
@@ -63,44 +75,19 @@ $(BUILD)/flags: always
 
 -include $(wildcard $(patsubst %,$(BUILD)/%.d,* lib/*/* lib/*/*/* tests/*/*))
 
-# ---- Installing ----
-
-install uninstall: export PREFIX := $(PREFIX)
-install uninstall: export DESTDIR := $(DESTDIR)
-
-install: $(ENGINE)
-	lib/install.sh install $(ENGINE)
-
-uninstall:
-	lib/install.sh uninstall
-
 dist:
 	rm -rf $(BUILD)/$(RELEASE)
 	mkdir -p $(BUILD)/$(RELEASE)
-	cp -R Makefile README.md protocol.md engine.c core.c core.h lib examples replays tests \
+	cp -R Makefile README.md protocol.md engine.c core.c core.h lib docs clients examples replays tests \
 		$(wildcard .ci .clang-* .gitignore .ruff.toml) $(BUILD)/$(RELEASE)
-	tar -C $(BUILD) --exclude=__pycache__ --exclude='.*_cache' -czf $(RELEASE).tar.gz $(RELEASE)
+	tar -C $(BUILD) --exclude=__pycache__ --exclude='.*_cache' --exclude=build \
+		--exclude='*.egg-info' -czf $(RELEASE).tar.gz $(RELEASE)
 
 play: $(ENGINE)
 	@ENGINE=./$(ENGINE) examples/play
 
 clean:
 	rm -rf $(BUILD) $(ENGINE) 2048-engine-*.tar.gz
-
-# ---- Training the player: see lib/search/README.md ----
-
-# It links neither the weights that it makes nor the search that reads them.
-$(TRAINER): $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/search/train/*.c) core.c \
-		lib/search/packed.c lib/search/network.c)
-	$(LINK) $^ $(LIBS) -o $@
-
-# An interrupted run resumes from its checkpoint. Huge pages speed up the look-ups in large tables.
-$(BUILD)/tune/%.inc: $(TRAINER)
-	@mkdir -p $(@D)
-	@GLIBC_TUNABLES=glibc.malloc.hugetlb=1 $(TRAINER) $* $(@D)/$*.checkpoint >$@
-
-tune: $(patsubst %,$(BUILD)/tune/%.inc,2x4 3x3 3x4 4x4)
-	@cat $^
 
 # ---- Testing and measuring ----
 
@@ -110,13 +97,11 @@ setup:
 test: $(ENGINE) test-programs $(filter setup,$(MAKECMDGOALS))
 	@tests/scripts/run $(TESTS)
 
-test-programs: $(TEST_PROGRAMS) $(TRAINER) $(BUILD)/tests/faulty-engine
-
-$(BUILD)/tests/unit/train_test: $(BUILD)/lib/search/train/learn.o $(BUILD)/lib/search/train/compress.o
+test-programs: $(TEST_PROGRAMS) $(BUILD)/tests/failing-engine
 
 # Not every linker can wrap; the tests that need this say so if it is missing.
 WRAPPED = malloc calloc realloc aligned_alloc pthread_create read write fsync
-$(BUILD)/tests/faulty-engine: $(BUILD)/engine.o $(BUILD)/tests/faults/inject.o $(LIBRARY)
+$(BUILD)/tests/failing-engine: $(BUILD)/engine.o $(BUILD)/tests/system/inject.o $(LIBRARY)
 	-$(LINK) $(WRAPPED:%=-Wl,--wrap=%) $^ $(LIBS) -o $@
 
 $(BUILD)/tests/%: $(BUILD)/tests/%.o $(LIBRARY)
@@ -129,20 +114,16 @@ $(BUILD)/tests/bench/yardstick: tests/bench/yardstick.c
 
 bench: $(ENGINE) $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 	$(BUILD)/tests/bench/yardstick ./$(ENGINE)
-	tests/bench/kernels
-	tests/bench/python
-	tests/bench/engine
-	tests/bench/verify
-	tests/bench/arena
-	tests/bench/hint
+	for part in kernels python engine state verify audit arena analysis hint; do \
+		tests/bench/$$part || exit; done
 	@if command -v node >/dev/null && $(MAKE) -s web 2>/dev/null; then tests/bench/web.mjs; \
 	else echo "WebAssembly: skipped, since it needs Node and a working 'make web'"; fi
 
 fuzz coverage mutants matrix:
 	@tests/scripts/$@
 
-silent: test-programs
-	@tests/scripts/silent $(TESTS)
+vacuous: test-programs
+	@tests/scripts/vacuous $(TESTS)
 
 print-flags:
 	@echo $(BASE_FLAGS) $(WARNINGS)

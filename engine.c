@@ -1,32 +1,241 @@
-/* 2048-engine: picks a mode from the arguments, and nothing else. lib/README.md maps the code. */
-#include "tools/tools.h"
+/* 2048-engine: reads commands from `-c`, files or standard input, and prints the replies.
+ *
+ *     input -> interpreter -> views (--record, --fields) -> output (--state) -> standard output
+ *
+ * Replies go out whenever the engine is about to wait for more input, and not before they are in
+ * the recording and the state file. docs/hacking.md maps the rest of the code. */
+#include "base/flags.h"
+#include "base/parallel.h"
+#include "cli/input.h"
+#include "cli/output.h"
+#include "cli/tools.h"
+#include "cli/views.h"
+#include "version.h"
 
-#include <stdio.h>
+#include <stdlib.h>
 
-static ExitStatus complain_of_kernel(const char *name) {
-    char usable[128] = "";
-    for (int i = 0; kernel_at(i); i++) {
-        size_t size = strlen(usable);
-        if (kernel_runs_here(kernel_at(i)))
-            snprintf(usable + size, sizeof usable - size, " %s", kernel_at(i)->name);
+static const char usage[] =
+    "Usage: 2048-engine [OPTION...] [FILE...|-]\n"
+    "       2048-engine verify|audit|match|report|bench [--help]\n"
+    "\n"
+    "Plays 2048 by commands, read from each FILE in turn or from standard input:\n"
+    "\n"
+    "  printf 'new 42\\nmove L\\nboard\\nstatus\\n' | 2048-engine\n"
+    "\n"
+    "A script can keep a game in a file, and play each turn with one call:\n"
+    "\n"
+    "  2048-engine --state game -c 'new 42'\n"
+    "  2048-engine --state game -c 'move L' --fields score,state\n"
+    "\n"
+    "The command 'help' lists all the commands.\n"
+    "\n"
+    "Options:\n"
+    "  -c, --command COMMAND  run this line first; may be repeated\n"
+    "  --fields NAME,...      print only these fields' values\n"
+    "  --state FILE           keep the game in FILE between runs\n"
+    "  --strict               stop at the first err\n"
+    "  --json                 reply in JSON\n"
+    "  --record FILE          also write the conversation to a new replay file\n"
+    "  --scores FILE          keep the leaderboard in FILE\n"
+    "  --threads N            spread playouts and analysis over N threads (1)\n"
+    "  --help                 print this\n"
+    "  --version              print the version\n"
+    "\n"
+    "Tools:\n"
+    "  verify PATH...  check replay files against this engine or another\n"
+    "  audit COMMAND   referee another 2048, which spawns its own tiles\n"
+    "  match BOT...    play bots on the same seeds and compare them\n"
+    "  report FILE...  compare bots from saved results\n"
+    "  bench           measure this build, and print its signature\n"
+    "\n"
+    "Exit status: 0; 1 if any reply was err, or no line had the --fields; 2 for wrong usage or a\n"
+    "failed read or write.\n";
+
+typedef struct {
+    Input input;
+    Interpreter *engine;
+    Views views;
+    Output output;
+    bool strict, ended;
+    ExitStatus status;
+} Session;
+
+/* Whoever found the trouble has said what it is. */
+static void end_in_trouble(Session *session) {
+    session->ended = true;
+    session->status = EXIT_TROUBLE;
+}
+
+/* ---- The main loop ---- */
+
+/* Starts our turn on the state file. Another run may have changed the game since our last one, and
+ * a recording is told of that, since it has to pass alone. */
+static bool take_turn(Session *session) {
+    StateEvent event = output_take_turn(&session->output);
+    if (event == STATE_FAULT ||
+        (event != STATE_SAME && session->views.engine && !views_resume(&session->views)))
+        end_in_trouble(session);
+    return !session->ended;
+}
+
+static void send_replies(Session *session, bool may_wait) {
+    if (!views_flush(&session->views) || !output_send(&session->output, may_wait))
+        end_in_trouble(session);
+}
+
+static inline void answer(Session *session, LinesEvent event, Text line) {
+    Interpreter *engine = session->engine;
+    Output *output = &session->output;
+    uint64_t number = session->input.lines.number;
+    if (output->state.path && !output->state.locked && !take_turn(session)) return;
+
+    Answer given = event == LINES_LINE ? interpreter_run(engine, line, number)
+                                       : interpreter_run_skipped(engine, event, number);
+
+    if (given == ANSWER_ERR) session->status = EXIT_FAILED;
+    if (engine->quit || (given == ANSWER_ERR && session->strict)) session->ended = true;
+    if (session->views.on &&
+        !views_add(&session->views, event == LINES_LINE ? line : (Text){0}, given))
+        end_in_trouble(session);
+    if (output->due) send_replies(session, false);
+}
+
+static void answer_all(Session *session, const char *name) {
+    Input *input = &session->input;
+    /* With a state file, a run keeps its turn and its replies for as long as it need not wait. */
+    bool may_wait =
+        input->file != NO_FILE && (!session->output.state.path || file_may_wait(input->file));
+    while (!session->ended) {
+        Text line = {0};
+        LinesEvent event = lines_next(&input->lines, &line);
+        if (event == LINES_END) break;
+        if (event != LINES_HUNGRY) {
+            answer(session, event, line);
+            continue;
+        }
+        if (may_wait) send_replies(session, true);
+        if (!session->ended && !input_read(input)) {
+            io_complain("cannot read %s: %s", name, strerror(errno));
+            end_in_trouble(session);
+        }
     }
-    return io_complain("ENGINE_KERNEL is '%s', but the kernels that run here are:%s", name, usable);
+    input_close(input);
+}
+
+static void answer_file(Session *session, const char *path) {
+    bool standard = strcmp(path, "-") == 0;
+    FileStatus status;
+    if (!standard && path_status(path, &status) && status.kind == KIND_OTHER)
+        send_replies(session, true); /* even opening a named pipe waits */
+    if (standard && file_is_terminal(STANDARD_INPUT))
+        io_write(STANDARD_ERROR, text_of(ENGINE_NAME " " ENGINE_VERSION ": type 'help' for the "
+                                                     "commands, or 'new 42' to start a game\n"));
+    File file = standard ? STANDARD_INPUT : file_open(path, OPEN_READ);
+    if (file == NO_FILE) {
+        tools_complain_of_file(path);
+        end_in_trouble(session);
+    }
+    session->engine->source = standard ? NULL : path;
+    input_open(&session->input, file);
+    answer_all(session, standard ? "standard input" : path);
+    if (!standard) file_close(file);
+}
+
+static void converse(Session *session, Text commands, char **paths) {
+    if (session->engine->game && !views_resume(&session->views)) end_in_trouble(session);
+    if (commands.size > 0) {
+        input_open_text(&session->input, commands);
+        answer_all(session, "-c");
+    } else if (!*paths) {
+        answer_file(session, "-");
+    }
+    for (; *paths && !session->ended; paths++)
+        answer_file(session, *paths);
+    send_replies(session, true);
+    ExitStatus status = views_end(&session->views);
+    if (status > session->status) session->status = status;
+}
+
+static void show_progress(void *unused, Text text) {
+    (void)unused;
+    if (file_is_terminal(STANDARD_ERROR)) io_write(STANDARD_ERROR, text);
+}
+
+static ExitStatus run(Session *session, Settings settings, Text commands, char **paths) {
+    for (char **path = paths; *path; path++) /* a mistyped name is found before anything runs */
+        if (strcmp(*path, "-") != 0 && !path_is_readable(*path))
+            return tools_complain_of_file(*path);
+    const Stop stop = {input_stop_follows, &session->input};
+    settings.stop = &stop;
+    settings.progress = (Sink){show_progress, NULL};
+    session->engine = interpreter_create(settings, (Sink){output_take, &session->output});
+    if (!session->engine) return io_complain("out of memory");
+    session->output.engine = session->engine;
+    session->views.errors = (Sink){output_take_error, &session->output};
+    output_watch();
+
+    if ((!session->output.state.path || take_turn(session)) &&
+        views_start(&session->views, session->engine))
+        converse(session, commands, paths);
+    else
+        end_in_trouble(session);
+    output_free(&session->output);
+    interpreter_destroy(session->engine);
+    return session->status;
+}
+
+/* ---- The command line ---- */
+
+/* A line ending in one `-c` would let a user's text become a second command. */
+static bool join_commands(FlagList list, Buffer *commands) {
+    for (size_t i = 0; i < list.count; i++) {
+        Text line = text_of(list.values[i]);
+        if (strpbrk(line.bytes, "\r\n"))
+            return !io_complain(
+                "-c takes one line, but %s has a line ending; give -c for each command",
+                quote(line).string);
+        buffer_add(commands, line);
+        buffer_add(commands, text_of("\n"));
+    }
+    return !commands->failed || !io_complain("out of memory");
 }
 
 int main(int argc, char **argv) {
     (void)argc;
     char **arguments = system_start(argv);
-
     Settings settings = {0};
-    const char *kernel = system_variable("ENGINE_KERNEL");
-    if (kernel) {
-        settings.kernel = kernel_named(kernel);
-        if (!settings.kernel || !kernel_runs_here(settings.kernel))
-            return (int)complain_of_kernel(kernel);
-    }
+    if (!tools_choose_kernel(&settings)) return EXIT_TROUBLE;
+    const Tool *tool = tools_find(*arguments);
+    if (tool) return (int)tool->run(arguments + 1, settings);
 
-    for (const Tool *tool = tools; *arguments && tool->name; tool++)
-        if (strcmp(*arguments, tool->name) == 0) return (int)tool->run(arguments + 1, settings);
-    output_watch();
-    return (int)session_main(arguments, settings);
+    Session session = {0};
+    FlagList list = {0};
+    Buffer commands = {0};
+    bool version = false;
+    uint64_t threads = 1;
+    const Flag known[] = {
+        {"--command", .list = &list, .short_name = "-c"},
+        {"--fields", .string = &session.views.fields},
+        {"--state", .string = &session.output.state.path},
+        {"--strict", .present = &session.strict},
+        {"--json", .present = &settings.json},
+        {"--record", .string = &session.views.record},
+        {"--scores", .string = &settings.scores.path},
+        {"--threads", .number = &threads, .min = 1, .max = PARALLEL_MAX_THREADS},
+        {"--version", .present = &version},
+        {0},
+    };
+    Flags flags = flags_parse(arguments, known, usage);
+    settings.threads = (int)threads;
+
+    ExitStatus status = EXIT_TROUBLE;
+    if (flags.done)
+        status = flags.status;
+    else if (version)
+        status = io_print(text_of(ENGINE_NAME " " ENGINE_VERSION "\n")) ? EXIT_FINE : EXIT_TROUBLE;
+    else if (join_commands(list, &commands))
+        status = run(&session, settings, buffer_text(&commands), flags.operands);
+    buffer_free(&commands);
+    free(list.values);
+    return (int)status;
 }

@@ -20,20 +20,19 @@ static bool decode_more(Csv *csv) {
 }
 
 static int read_byte(Csv *csv) {
-    if (csv->consumed - csv->row.offset > CSV_MAX_ROW_SIZE) csv->error = EFBIG;
+    if (csv->offset - csv->row.offset > CSV_MAX_ROW_SIZE) csv->error = EFBIG;
     while (csv->decoded.size == 0 && decode_more(csv))
         continue;
     if (csv->decoded.size == 0 || csv->error) return END;
     char byte = csv->decoded.bytes[0];
     csv->decoded = text_from(csv->decoded, 1);
-    csv->consumed += encoding_input_size(&csv->dialect.encoding, byte);
     return (uint8_t)byte;
 }
 
 /* Returns the next byte, and reads the one after it into `next`. */
 static int take(Csv *csv) {
     int byte = csv->next;
-    csv->offset = csv->consumed;
+    csv->offset += byte != END;
     csv->next = read_byte(csv);
     csv->line += byte == '\n' || (byte == '\r' && csv->next != '\n');
     return byte;
@@ -42,9 +41,7 @@ static int take(Csv *csv) {
 /* ---- Cells and rows ---- */
 
 static void keep(CsvRow *row, CsvCell *cell, int byte) {
-    if (cell->size == CSV_KEPT_SIZE) {
-        cell->dropped++;
-    } else if (row->bytes.size < row->bytes.capacity || buffer_reserve(&row->bytes, 1)) {
+    if (row->bytes.size < row->bytes.capacity || buffer_reserve(&row->bytes, 1)) {
         row->bytes.bytes[row->bytes.size++] = (char)byte;
         cell->size++;
     }
@@ -91,26 +88,20 @@ static bool read_cell(Csv *csv) {
     }
 }
 
-static bool ends_in_character(const Csv *csv) {
-    return encoding_finish(&csv->dialect.encoding).size > 0;
-}
-
 bool csv_next(Csv *csv) {
     if (csv->line == 0) {
         csv->line = 1;
-        take(csv);
+        csv->next = read_byte(csv);
     }
     CsvRow *row = &csv->row;
     row->count = 0;
     row->bytes.size = 0;
     row->line = csv->line;
     row->offset = csv->offset;
-    /* Half a character after the last line is one more row, which is open. */
-    if (csv->next == END && (!ends_in_character(csv) || row->open)) return false;
+    if (csv->next == END) return false;
     row->ended = row->open = false;
     while (read_cell(csv))
         continue;
-    row->open |= !row->ended && ends_in_character(csv);
     if (row->bytes.failed) csv->error = ENOMEM;
     return !csv->error;
 }
@@ -122,8 +113,6 @@ Text csv_cell(const CsvRow *row, int index) {
     if (index == 0) text_take(&text, UNICODE_BYTE_ORDER_MARK);
     return text_trim(text);
 }
-
-void csv_free(Csv *csv) { buffer_free(&csv->row.bytes); }
 
 /* ---- Formulas ---- */
 
@@ -153,50 +142,28 @@ Text csv_unescape_formula(Text cell) {
 
 /* ---- Numbers ---- */
 
-static bool take_point(Text *rest) { return text_take(rest, ".") || text_take(rest, ","); }
-
 /* Takes a thousands separator and three digits. If an exponent follows, they are a fraction. */
-static bool take_thousands(Text *rest, Text *digits) {
+static bool take_thousands(Text *rest, uint64_t *group) {
     Text after = text_skip_blanks(*rest);
-    if (after.size == rest->size && !take_point(&after) && !text_take(&after, "'")) return false;
-    *digits = text_take_digits(&after);
-    if (digits->size != 3 || (after.size > 0 && text_lower(after.bytes[0]) == 'e')) return false;
+    if (after.size == rest->size && !text_take(&after, ".") && !text_take(&after, ",") &&
+        !text_take(&after, "'"))
+        return false;
+    Text digits = text_take_digits(&after);
+    if (digits.size != 3 || text_take(&after, "e")) return false;
     *rest = after;
-    return true;
+    return text_take_number(&digits, group);
 }
 
-static bool append(uint64_t *number, Text digits) {
-    for (size_t i = 0; i < digits.size; i++) {
-        unsigned digit = (unsigned)(digits.bytes[i] - '0');
-        if (*number > (UINT64_MAX - digit) / 10) return false;
-        *number = *number * 10 + digit;
-    }
-    return true;
-}
-
-CsvNumber csv_number(Text cell, uint64_t *number) {
+Decimal csv_number(Text cell, uint64_t *number) {
     text_take(&cell, "'"); /* how people keep a long number as text */
-    Text whole = text_take_digits(&cell), group, fraction = text_of("");
-    *number = 0;
-    bool fits = append(number, whole), doubtful = false;
-    for (int groups = 0; whole.size <= 3 && take_thousands(&cell, &group); groups++) {
-        fits = fits && append(number, group);
-        doubtful = groups == 0 && text_is(group, "000");
+    Text whole = text_take_digits(&cell);
+    if (whole.size == 0) return DECIMAL_NOT_WHOLE;
+    if (!text_to_number(whole, 10, number)) return DECIMAL_TOO_LARGE;
+    uint64_t group = 0, groups = 0;
+    for (; whole.size <= 3 && take_thousands(&cell, &group); groups++) {
+        if (*number > (UINT64_MAX - group) / 1000) return DECIMAL_TOO_LARGE;
+        *number = *number * 1000 + group;
     }
-    if (take_point(&cell)) fraction = text_take_digits(&cell);
-    uint64_t exponent = 0;
-    bool scaled = text_take(&cell, "e+") || text_take(&cell, "e");
-    if (whole.size == 0 || (scaled && !text_take_number(&cell, &exponent)) || cell.size > 0)
-        return CSV_NO_NUMBER;
-
-    if (exponent > 20) return CSV_TOO_LARGE;
-    for (; exponent > 0; exponent--) {
-        doubtful |= fraction.size == 0;
-        fits = fits && append(number, fraction.size > 0 ? text_head(fraction, 1) : text_of("0"));
-        if (fraction.size > 0) fraction = text_from(fraction, 1);
-    }
-    while (text_take(&fraction, "0"))
-        continue;
-    if (fraction.size > 0) return CSV_NO_NUMBER;
-    return !fits ? CSV_TOO_LARGE : doubtful ? CSV_DOUBTFUL : CSV_EXACT;
+    Decimal form = text_finish_decimal(cell, number);
+    return form == DECIMAL_EXACT && groups == 1 && group == 0 ? DECIMAL_PADDED : form;
 }

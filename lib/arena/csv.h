@@ -1,13 +1,13 @@
 /* CSV as spreadsheets and data libraries write it: with commas, semicolons or tabs, any line
- * ending, quotes, and restyled numbers. Rows are read one at a time, and only the start of a long
- * cell is kept, so a file of any size needs little memory. */
+ * ending, quotes, and restyled numbers. Rows are read one at a time, so a file of any size needs
+ * the memory of its longest row. */
 #ifndef ARENA_CSV_H
 #define ARENA_CSV_H
 
 #include "base/encoding.h"
 #include "system/system.h"
 
-enum { CSV_MAX_CELLS = 64, CSV_KEPT_SIZE = 1 << 18, CSV_MAX_ROW_SIZE = 1 << 28 };
+enum { CSV_MAX_CELLS = 64, CSV_MAX_ROW_SIZE = 1 << 28 };
 
 typedef struct {
     char separator;     /* 0 until it is known, and then any of the three is accepted */
@@ -16,18 +16,17 @@ typedef struct {
 } CsvDialect;
 
 typedef struct {
-    size_t at, size;  /* in the row's bytes */
-    uint64_t dropped; /* bytes past CSV_KEPT_SIZE */
-    char separator;   /* the one after it, or 0 */
+    size_t at, size; /* in the row's bytes */
+    char separator;  /* the one after it, or 0 */
 } CsvCell;
 
 typedef struct {
     CsvCell cells[CSV_MAX_CELLS + 1]; /* any further cells are added to the last */
     int count;
     Buffer bytes;
-    uint64_t line, offset; /* where it starts in the input */
+    uint64_t line, offset; /* where it starts in the input, as UTF-8 */
     bool ended;            /* by a line ending, and not by the end of input */
-    bool open;             /* the input ended inside quotes, or inside a character */
+    bool open;             /* the input ended inside quotes */
 } CsvRow;
 
 /* Set `input` and zero the rest. To read from memory, make it NO_FILE, and set `unread`. */
@@ -39,20 +38,18 @@ typedef struct {
     int error; /* an errno, once reading has failed */
 
     /* The rest is private. */
-    int next;                  /* the byte of UTF-8 that comes next, or -1 */
-    uint64_t offset, consumed; /* bytes of input before and after it */
-    uint64_t line;             /* 0 before the first row */
+    int next;        /* the byte of UTF-8 that comes next, or -1 */
+    uint64_t offset; /* bytes before it */
+    uint64_t line;   /* 0 before the first row */
     Text decoded;
     char piece[1 << 14];
 } Csv;
 
-/* Reads a row. False at the end of input, or with `error` set. */
+/* Reads a row. False at the end of input, or with `error` set; then free the row's bytes. */
 bool csv_next(Csv *csv);
 
 /* A cell without its quotes and outer blanks; it is empty if the row has no such cell. */
 Text csv_cell(const CsvRow *row, int index);
-
-void csv_free(Csv *csv);
 
 /* ---- What spreadsheets do to cells ---- */
 
@@ -69,14 +66,7 @@ void csv_put_text(Buffer *out, Text text);
 /* Takes that apostrophe off again. */
 Text csv_unescape_formula(Text cell);
 
-typedef enum {
-    CSV_EXACT,    /* 1024, 1024.0, 1,024, 1 024 or 1.024E+3 */
-    CSV_DOUBTFUL, /* 1.02E+3, which may have lost digits, or 1.000, which may be 1 */
-    CSV_TOO_LARGE,
-    CSV_NO_NUMBER,
-} CsvNumber;
-
-/* Reads a whole number in any of those styles. */
-CsvNumber csv_number(Text cell, uint64_t *number);
+/* Reads 1024, 1024.0, 1,024, 1 024 or 1.024E+3. DECIMAL_PADDED is also 1.000, which may be 1. */
+Decimal csv_number(Text cell, uint64_t *number);
 
 #endif

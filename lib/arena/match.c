@@ -1,10 +1,9 @@
 #include "arena/match.h"
 
+#include "arena/progress.h"
 #include "base/io.h"
-#include "protocol/notation.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 bool match_add_bot(Match *match, const char *command, Fault *fault) {
@@ -25,139 +24,6 @@ bool match_add_bot(Match *match, const char *command, Fault *fault) {
                              : results_add_bot(&match->results, buffer_text(&name), &number, fault);
     buffer_free(&name);
     return added;
-}
-
-/* ---- Resuming ---- */
-
-/* Seeds below 2^32 are ignored: a person chose those, and a contest must not reuse them. */
-static void recall_random_seed(Match *match) {
-    bool found = false;
-    for (size_t i = 0; i < match->results.count; i++) {
-        const Result *game = &match->results.games[i];
-        if (!game_rules_match(game->rules, match->conditions.rules) || game->seed <= UINT32_MAX)
-            continue;
-        if (!found || game->seed < match->seed) match->seed = game->seed;
-        found = true;
-    }
-}
-
-/* `hint` gets stronger between releases, but its bot keeps its name. A file names no release, so we
- * look at the moves: a hint depends on the position alone, and any move that differs from today's
- * was made by another player. */
-typedef struct {
-    const Match *match;
-    Hinter *hinter;
-    bool out_of_memory;
-    uint64_t games[MATCH_MAX_BOTS];
-    bool differs[MATCH_MAX_BOTS];
-} HintCheck;
-
-/* Checks moves from all over the game: many in a bot's first games, and one in each later game.
- * That takes far less time than playing them did. */
-static void check_hints(void *context, const Result *result, Text play) {
-    enum { MOST_CHECKS = 64 };
-    HintCheck *check = context;
-    const Match *match = check->match;
-    const int bot = result->bot;
-    if (bot >= match->bot_count || match->bots[bot].kind != BOT_HINT || check->differs[bot] ||
-        result->moves == 0 || !game_rules_match(result->rules, match->conditions.rules))
-        return;
-    if (!check->hinter && !(check->hinter = hint_create())) {
-        check->out_of_memory = true;
-        return;
-    }
-    size_t stride = 1 + play.size / (size_t)(1 + MOST_CHECKS / ++check->games[bot]);
-    CoreGame game = core_new(result->rules, result->seed);
-    size_t first = (size_t)(core_draw(result->seed, 1) % stride);
-    for (size_t at = first, done = 0; at < play.size; at += stride) {
-        CoreDirection played;
-        if (!game_replay(&game, (Text){play.bytes + done, at - done}) ||
-            !notation_read_direction((Text){play.bytes + at, 1}, &played))
-            return;
-        done = at;
-        Hint hint =
-            hint_search(check->hinter, &game.board, game.rules.four, match->bots[bot].depth);
-        check->differs[bot] = hint.move != played;
-        if (check->differs[bot]) return;
-    }
-}
-
-static bool load_games(Match *match, Fault *fault) {
-    HintCheck check = {.match = match};
-    match->file->on_game = check_hints;
-    match->file->context = &check;
-    bool loaded = results_file_open(match->file, &match->results, fault);
-    match->file->on_game = NULL;
-    match->file->context = NULL;
-    hint_destroy(check.hinter);
-    for (int bot = 0; loaded && bot < match->bot_count; bot++)
-        if (check.differs[bot])
-            io_complain("%s holds games that another release's %s played, so this match is mixing "
-                        "two players under one name; use a new file to keep them apart",
-                        quote_path(match->file->name).string,
-                        quote(buffer_text(&match->results.bots[bot].name)).string);
-    return loaded && (!check.out_of_memory || OUT_OF_MEMORY(fault));
-}
-
-bool match_resume(Match *match, Fault *fault) {
-    Results *results = &match->results;
-    if (!load_games(match, fault)) return false;
-    if (match->seed_is_random) recall_random_seed(match);
-    size_t kept = 0;
-    for (size_t i = 0; i < results->count; i++) {
-        const Result *game = &results->games[i];
-        if (!game_rules_match(game->rules, match->conditions.rules)) continue;
-        if (!results_fits_limit(game, match->conditions.max_moves))
-            return REJECT(fault,
-                          "%s holds games with another --max-moves (seed %" PRIu64 " %s %" PRIu32
-                          " moves); use another file",
-                          quote_path(match->file->name).string, game->seed,
-                          game->ending == ENDING_MAX_MOVES ? "was cut at" : "went on to",
-                          game->moves);
-        if (game->bot < match->bot_count && game->seed - match->seed < match->games)
-            results->games[kept++] = *game;
-    }
-    results->count = kept;
-    return results_sort(results, fault) && results_file_prepare(match->file, fault);
-}
-
-/* ---- The progress bar, on standard error if that is a terminal ---- */
-
-typedef struct {
-    bool wanted;
-    uint64_t done_before, total; /* games */
-    Nanoseconds start;
-    int width; /* of what is on the screen */
-} Progress;
-
-enum { BAR_WIDTH = 20, LINE_SIZE = 128 };
-
-/* Pads with spaces to cover the previous line, which works on any terminal. */
-static void draw(Progress *progress, const char *text) {
-    char line[LINE_SIZE + 2];
-    snprintf(line, sizeof line, "\r%-*s\r", progress->width, text);
-    io_write(STANDARD_ERROR, text_of(line));
-    progress->width = (int)strlen(text);
-}
-
-static void progress_show(Progress *progress, uint64_t done) {
-    if (!progress->wanted) return;
-    char text[LINE_SIZE];
-    int size = snprintf(text, sizeof text, "[%-*.*s] %" PRIu64 "/%" PRIu64 " games", BAR_WIDTH,
-                        (int)(done * BAR_WIDTH / progress->total), "====================", done,
-                        progress->total);
-    if (done > progress->done_before) {
-        double each = (double)(clock_now() - progress->start) / CLOCK_SECOND /
-                      (double)(done - progress->done_before);
-        uint64_t left = (uint64_t)(each * (double)(progress->total - done) + 0.999);
-        snprintf(text + size, sizeof text - (size_t)size, ", %" PRIu64 ":%02d:%02d left",
-                 left / 3600, (int)(left / 60 % 60), (int)(left % 60));
-    }
-    draw(progress, text);
-}
-
-static void progress_hide(Progress *progress) {
-    if (progress->width > 0) draw(progress, "");
 }
 
 /* ---- What the jobs share ---- */
@@ -223,7 +89,7 @@ static void record(Jobs *jobs, const Ended *game) {
     }
     if (game->failure) explain(jobs, name, result, game->failure);
     Fault fault;
-    if (!results_add(&match->results, result, &fault) ||
+    if (!results_add(&match->results, *result, (Text){0}, &fault) ||
         (match->file &&
          !results_file_append(match->file, name, result, buffer_text(&game->play), &fault)))
         give_up(jobs, &fault);
@@ -251,7 +117,7 @@ static bool enqueue(Jobs *jobs, int bot, Player *player, Nanoseconds time, Fault
     player->play = (Buffer){0};
     if (failed) {
         game->due = clock_now() + FAILURE_DELAY;
-        game->failure = memcpy(game + 1, player_failure(player), sizeof(Failure));
+        game->failure = memcpy(game + 1, &player->failure, sizeof(Failure));
     }
     *jobs->waiting_end = game;
     jobs->waiting_end = &game->next;
@@ -283,15 +149,15 @@ static void play_seed(Jobs *jobs, Player *players, uint64_t seed, const bool *wa
     for (int bot = 0; bot < count && sound; bot++) {
         if (!wanted[bot]) continue;
         player_begin(&players[bot], seed, &fault);
-        sound = players[bot].turn != TURN_FAULT;
+        sound = players[bot].outcome != OUTCOME_FAULT;
     }
     for (int bot = 0; bot < count && sound; bot++) {
         if (!wanted[bot]) continue;
         Nanoseconds start = clock_now();
         player_finish(&players[bot], &fault);
         Nanoseconds time = clock_now() - start;
-        sound = players[bot].turn != TURN_FAULT;
-        if (players[bot].turn != TURN_ENDED) break;
+        sound = players[bot].outcome != OUTCOME_FAULT;
+        if (players[bot].outcome != OUTCOME_ENDED) break;
         mutex_lock(jobs->lock);
         sound = enqueue(jobs, bot, &players[bot], time, &fault);
         mutex_unlock(jobs->lock);
@@ -341,15 +207,13 @@ bool match_play(Match *match, Fault *fault) {
         .match = match,
         .resumed = results->count,
         .lock = mutex_create(),
-        .progress = {file_is_terminal(STANDARD_ERROR), results->count,
-                     match->games * (uint64_t)match->bot_count, .start = clock_now()},
+        .progress = progress_start(results->count, match->games * (uint64_t)match->bot_count),
         .waiting_end = &jobs.waiting,
         .fault = fault,
     };
     if (!jobs.lock) return OUT_OF_MEMORY(fault);
     Thread threads[MATCH_MAX_JOBS];
     uint64_t started = 0;
-    process_adopt_orphans();
 
     mutex_lock(jobs.lock);
     while (started < match->jobs && started < match->games && start_job(&jobs, &threads[started]))
@@ -366,6 +230,5 @@ bool match_play(Match *match, Fault *fault) {
     while (started > 0)
         thread_join(&threads[--started]);
     mutex_destroy(jobs.lock);
-    process_kill_orphans();
     return !jobs.failed;
 }

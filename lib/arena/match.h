@@ -16,6 +16,7 @@ typedef struct {
     Conditions conditions;
     uint64_t seed, games, jobs;
     bool seed_is_random;
+    bool same_bots;    /* the user vouches that the file's games are those of these bots */
     ResultsFile *file; /* NULL for none */
     Results results;
 } Match;
@@ -24,7 +25,7 @@ typedef struct {
 bool match_add_bot(Match *match, const char *command, Fault *fault);
 
 /* Opens the results file, and loads its games that belong to this match. A random seed is replaced
- * by the one that those games started from. */
+ * by the one that those games started from. Fails if a bot has changed since it played them. */
 bool match_resume(Match *match, Fault *fault);
 
 /* Plays the games that the results lack, until they are done or a signal comes. */

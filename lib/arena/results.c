@@ -23,7 +23,13 @@ bool results_add_bot(Results *results, Text name, uint16_t *bot, Fault *fault) {
     return !results->bots[found].name.failed || OUT_OF_MEMORY(fault);
 }
 
-bool results_add(Results *results, const Result *result, Fault *fault) {
+bool results_add(Results *results, Result result, Text play, Fault *fault) {
+    Buffer *moves = &results->bots[result.bot].moves;
+    if (result.from_file && !result.unchecked && moves->size < results->moves_wanted) {
+        result.play = (uint32_t)moves->size + 1;
+        if (!buffer_reserve(moves, play.size + 1)) return OUT_OF_MEMORY(fault);
+        buffer_add(moves, play);
+    }
     if (results->count == results->capacity) {
         size_t capacity = results->capacity + results->capacity / 2 + 256;
         Result *games = capacity < SIZE_MAX / sizeof *games
@@ -33,7 +39,7 @@ bool results_add(Results *results, const Result *result, Fault *fault) {
         results->games = games;
         results->capacity = capacity;
     }
-    results->games[results->count++] = *result;
+    results->games[results->count++] = result;
     return true;
 }
 
@@ -52,11 +58,9 @@ static int compare_games(const void *first, const void *second) {
     return order ? order : compare(a->seed, b->seed);
 }
 
-/* Of two results for the same game, the one with the lower hash counts. That choice is repeatable,
- * and favours neither high scores nor low ones. */
-static uint64_t hash(const Result *game) {
-    uint64_t rest = (uint64_t)game->moves << 16 | (uint64_t)game->max << 8 | game->ending;
-    return core_draw(core_draw(game->seed, game->score), rest);
+static bool have_same_figures(const Result *a, const Result *b) {
+    return a->score == b->score && a->moves == b->moves && a->max == b->max &&
+           a->ending == b->ending;
 }
 
 /* A file does not record --max-moves, but any game that was cut short by it shows its value. */
@@ -85,12 +89,12 @@ bool results_sort(Results *results, Fault *fault) {
     if (!check_limits(results, fault)) return false;
     Result *kept = results->games;
     for (const Result *game = kept + 1; game < results->games + results->count; game++) {
-        if (compare_games(kept, game) != 0) {
+        if (compare_games(kept, game) != 0)
             *++kept = *game;
-        } else if (hash(game) != hash(kept)) {
-            if (hash(game) < hash(kept)) *kept = *game;
+        else if (!have_same_figures(kept, game))
             kept->disputed = true;
-        }
+        else if (kept->unchecked && !kept->disputed)
+            *kept = *game;
     }
     results->count = (size_t)(kept - results->games) + 1;
     return true;
@@ -100,14 +104,10 @@ bool results_has(const Results *results, size_t sorted, const Result *game) {
     return sorted > 0 && bsearch(game, results->games, sorted, sizeof *game, compare_games);
 }
 
-bool results_has_failures(const Results *results) {
-    for (size_t i = 0; i < results->count; i++)
-        if (results->games[i].ending >= ENDING_ILLEGAL) return true;
-    return false;
-}
-
 void results_free(Results *results) {
-    for (int bot = 0; bot < results->bot_count; bot++)
+    for (int bot = 0; bot < results->bot_count; bot++) {
         buffer_free(&results->bots[bot].name);
+        buffer_free(&results->bots[bot].moves);
+    }
     free(results->games);
 }

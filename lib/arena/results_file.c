@@ -1,26 +1,12 @@
 #include "arena/results_file.h"
 
+#include "arena/bots.h"
 #include "base/io.h"
 #include "protocol/options.h"
 
 #include <inttypes.h>
 
 #define ROW_HEADER "bot,seed,size,four,score,max,moves,end,play"
-
-typedef enum {
-    ROW_BOT,
-    ROW_SEED,
-    ROW_SIZE,
-    ROW_FOUR,
-    ROW_SCORE,
-    ROW_MAX,
-    ROW_MOVES,
-    ROW_END,
-    ROW_PLAY,
-    ROW_COLUMNS
-} RowColumn;
-
-_Static_assert((int)ROW_COLUMNS == RESULTS_COLUMNS, "the header counts the columns");
 
 static const char *const column_names[ROW_COLUMNS] = {"bot", "seed",  "size", "four", "score",
                                                       "max", "moves", "end",  "play"};
@@ -31,8 +17,8 @@ enum { MAX_TITLE_LINES = 20, NAMES_IN_A_HEADER = 4 };
 
 typedef enum {
     ROW_SOUND,
-    ROW_UNCONFIRMED, /* it can be read, but its moves do not lead to its figures */
-    ROW_TORN,        /* the input ends before the row does */
+    ROW_CONTRADICTED, /* it can be read, but its moves do not lead to its figures */
+    ROW_TORN,         /* the input ends before the row does */
     ROW_BAD,
 } RowState;
 
@@ -42,6 +28,7 @@ typedef struct {
     Fault *fault;
     RowColumn column; /* the latest that was looked at */
     RowColumn doubt;  /* one that a spreadsheet may have rounded, or ROW_COLUMNS */
+    Text play;
 } Reading;
 
 static Option cell(Reading *reading, RowColumn column) {
@@ -59,35 +46,34 @@ static bool reject_rounded(Reading *reading, RowColumn column) {
 
 static bool read_number(Reading *reading, RowColumn column, uint64_t max, uint64_t *number) {
     Option option = cell(reading, column);
-    CsvNumber form = csv_number(option.value, number);
-    bool long_seed = column == ROW_SEED &&
-                     (form == CSV_TOO_LARGE || (form == CSV_DOUBTFUL && *number > UINT32_MAX));
+    Decimal form = csv_number(option.value, number);
+    bool long_seed = column == ROW_SEED && (form == DECIMAL_TOO_LARGE ||
+                                            (form == DECIMAL_PADDED && *number > UINT32_MAX));
     if (long_seed) return reject_rounded(reading, column);
-    if (form == CSV_DOUBTFUL) reading->doubt = column;
-    return (form <= CSV_DOUBTFUL && *number <= max) ||
+    if (form == DECIMAL_PADDED) reading->doubt = column;
+    return (form <= DECIMAL_PADDED && *number <= max) ||
            REJECT(reading->fault, "%s must be a whole number from 0 to %" PRIu64 ", not %s",
                   option.name, max, quote(option.value).string);
 }
 
+/* A number that is on no tile becomes the empty cell, which is no game's largest. */
 static bool read_max(Reading *reading, CoreTile *max) {
     uint64_t value;
     if (!read_number(reading, ROW_MAX, UINT64_MAX, &value)) return false;
-    for (*max = 1; *max < 63; ++*max)
-        if (value == core_value(*max)) return true;
-    return REJECT(reading->fault, "max must be a tile, not %" PRIu64, value);
+    for (*max = 62; *max > 0 && value != core_value(*max);)
+        --*max;
+    return true;
 }
 
 static bool read_bot(Reading *reading, Text *bot) {
     *bot = csv_unescape_formula(cell(reading, ROW_BOT).value);
-    if (reading->row->cells[reading->places[ROW_BOT]].dropped > 0)
-        return REJECT(reading->fault, "the bot's name is longer than %d bytes", CSV_KEPT_SIZE);
     return bot->size > 0 || REJECT(reading->fault, "the bot has no name");
 }
 
 static bool read_figures(Reading *reading, Result *result) {
     uint64_t four, moves;
     int ending = 0;
-    *result = (Result){.rules = core_classic_rules()};
+    *result = (Result){.rules = core_classic_rules(), .from_file = true};
     Option size = cell(reading, ROW_SIZE);
     if (!options_rules(&size, &(Option){0}, &result->rules, reading->fault) ||
         !read_number(reading, ROW_SEED, UINT64_MAX, &result->seed) ||
@@ -104,15 +90,18 @@ static bool read_figures(Reading *reading, Result *result) {
     return true;
 }
 
-/* Whether the moves lead to the result. If the CSV reader or a spreadsheet has cut a long list
- * short, only the moves that remain are checked. */
-static bool replays(const Result *result, Text play) {
+/* The first column that the moves contradict, or ROW_COLUMNS. */
+static RowColumn find_contradiction(Text bot, const Result *result, Text play) {
     CoreGame game = core_new(result->rules, result->seed);
-    if (!game_replay(&game, play)) return false;
-    if (game.moves < result->moves) return play.size >= CSV_LONG_CELL;
-    return game.moves == result->moves && game.score == result->score &&
-           core_max_tile(&game.board) == result->max &&
-           (core_state(&game) == CORE_OVER) == (result->ending == ENDING_OVER);
+    if (!game_replay(&game, play)) return ROW_SEED;
+    if (!bot_could_play(bot, result, play)) return ROW_BOT;
+    if (result->unchecked)
+        return game.score > result->score ? ROW_SCORE : !result->max ? ROW_MAX : ROW_COLUMNS;
+    if (game.moves != result->moves) return ROW_MOVES;
+    if (game.score != result->score) return ROW_SCORE;
+    if (core_max_tile(&game.board) != result->max) return ROW_MAX;
+    bool over = core_state(&game) == CORE_OVER;
+    return over != (result->ending == ENDING_OVER) ? ROW_END : ROW_COLUMNS;
 }
 
 /* Whether the input ends inside this column's cell, which may therefore be incomplete. */
@@ -120,21 +109,23 @@ static bool ends_in(const Reading *reading, RowColumn column) {
     return !reading->row->ended && reading->places[column] == reading->row->count - 1;
 }
 
-/* Replaying the moves shows whether a row is whole, and whether a doubtful number was rounded. */
-static RowState confirm(Reading *reading, const Result *result) {
-    const CsvRow *row = reading->row;
-    Text play = cell(reading, ROW_PLAY).value;
-    if (ends_in(reading, ROW_PLAY) && !text_is(play, "-") &&
-        play.size + row->cells[row->count - 1].dropped < result->moves)
-        return ROW_TORN;
-    if (text_is(play, "-")) play.size = 0;
-    bool has_moves = play.size > 0;
-    if (has_moves && replays(result, play)) return ROW_SOUND;
+/* Replaying the moves shows whether a row is whole, and whether a doubtful number was rounded.
+ * Leaves a contradicted column in `reading`. */
+static RowState confirm(Reading *reading, Text bot, Result *result) {
+    Text *play = &reading->play;
+    *play = cell(reading, ROW_PLAY).value;
+    bool has_none = text_is(*play, "-");
+    if (ends_in(reading, ROW_PLAY) && !has_none && play->size < result->moves) return ROW_TORN;
+    /* The moves may have been deleted, or cut by a spreadsheet. */
+    result->unchecked = play->size < result->moves && (!play->size || play->size >= CSV_LONG_CELL);
+    if (has_none) play->size = 0;
 
-    for (RowColumn column = ROW_SEED; has_moves && column < ROW_END; column++)
+    RowColumn wrong = reading->column = find_contradiction(bot, result, *play);
+    if (wrong == ROW_COLUMNS && !result->unchecked) return ROW_SOUND;
+    for (RowColumn column = ROW_SEED; wrong != ROW_COLUMNS && column < ROW_END; column++)
         if (ends_in(reading, column)) return ROW_TORN;
-    if (has_moves && result->seed >= CSV_LONG_NUMBER) reading->doubt = ROW_SEED;
-    if (reading->doubt == ROW_COLUMNS) return has_moves ? ROW_UNCONFIRMED : ROW_SOUND;
+    if (wrong == ROW_SEED && result->seed >= CSV_LONG_NUMBER) reading->doubt = ROW_SEED;
+    if (reading->doubt == ROW_COLUMNS) return wrong == ROW_COLUMNS ? ROW_SOUND : ROW_CONTRADICTED;
     reject_rounded(reading, reading->doubt);
     return ROW_BAD;
 }
@@ -148,18 +139,19 @@ static bool has_wrong_width(const CsvRow *row, const ResultsFile *file) {
 }
 
 /* Fills in all of the result but its `bot`. The name lasts until the next row is read. */
-static RowState read_row(const ResultsFile *file, Text *bot, Result *result, Fault *fault) {
-    const CsvRow *row = &file->csv.row;
+static RowState read_row(const ResultsFile *file, Reading *reading, Text *bot, Result *result) {
+    const CsvRow *row = reading->row;
     if (row->open) return ROW_TORN;
     if (has_wrong_width(row, file)) {
         if (!row->ended && row->count < file->width) return ROW_TORN;
-        fault_set(fault, FAULT_BAD_ARGUMENT, "the header has %d cells, but the row at %s has %d",
-                  file->width, quote(csv_cell(row, 0)).string, row->count);
+        fault_set(reading->fault, FAULT_BAD_ARGUMENT,
+                  "the header has %d cells, but the row at %s has %d", file->width,
+                  quote(csv_cell(row, 0)).string, row->count);
         return ROW_BAD;
     }
-    Reading reading = {row, file->places, fault, .doubt = ROW_COLUMNS};
-    if (read_bot(&reading, bot) && read_figures(&reading, result)) return confirm(&reading, result);
-    return ends_in(&reading, reading.column) ? ROW_TORN : ROW_BAD;
+    if (read_bot(reading, bot) && read_figures(reading, result))
+        return confirm(reading, *bot, result);
+    return ends_in(reading, reading->column) ? ROW_TORN : ROW_BAD;
 }
 
 /* ---- Reading a file ---- */
@@ -228,18 +220,22 @@ static bool read_game(ResultsFile *file, Results *results, Fault *fault) {
     const CsvRow *row = &file->csv.row;
     Text bot;
     Result result;
-    RowState state = read_row(file, &bot, &result, fault);
+    Reading reading = {row, file->places, fault, .doubt = ROW_COLUMNS};
+    RowState state = read_row(file, &reading, &bot, &result);
     if (state == ROW_BAD) return false;
     if (state == ROW_TORN) {
         file->torn_line = row->line;
         return may_be_torn(row, results) || REJECT(fault, "a quote is never closed");
     }
-    if (state == ROW_UNCONFIRMED && file->unconfirmed++ == 0)
-        file->first_unconfirmed_line = row->line;
     if (!results_add_bot(results, bot, &result.bot, fault)) return false;
-    if (file->on_game && state == ROW_SOUND)
-        file->on_game(file->context, &result, csv_cell(row, file->places[ROW_PLAY]));
-    return results_add(results, &result, fault);
+    if (state == ROW_CONTRADICTED) {
+        results->bots[result.bot].contradicted++;
+        if (file->contradicted_line) return true;
+        file->contradicted_line = row->line;
+        file->contradicted_column = reading.column;
+        return true;
+    }
+    return results_add(results, result, reading.play, fault);
 }
 
 static bool read_rows(ResultsFile *file, Results *results, Fault *fault) {
@@ -271,7 +267,7 @@ static bool read_rows(ResultsFile *file, Results *results, Fault *fault) {
 
 bool results_file_read(ResultsFile *file, Results *results, Fault *fault) {
     bool read = read_rows(file, results, fault);
-    csv_free(&file->csv);
+    buffer_free(&file->csv.row.bytes);
     return read;
 }
 
@@ -279,10 +275,12 @@ void results_file_warn(const ResultsFile *file) {
     if (file->torn_line)
         io_complain("line %" PRIu64 " of %s: the last row is cut short, and is left out",
                     file->torn_line, quote_path(file->name).string);
-    if (file->unconfirmed)
-        io_complain("line %" PRIu64 " of %s: the moves in 'play' do not lead to the row's figures, "
-                    "which count as they stand (such rows: %" PRIu64 ")",
-                    file->first_unconfirmed_line, quote_path(file->name).string, file->unconfirmed);
+    if (file->contradicted_line)
+        io_complain("line %" PRIu64 " of %s: the moves in 'play' contradict the row's '%s'%s; such "
+                    "rows are left out",
+                    file->contradicted_line, quote_path(file->name).string,
+                    column_names[file->contradicted_column],
+                    file->contradicted_column == ROW_SEED ? " or rules, or are damaged" : "");
 }
 
 /* ---- Appending ---- */
@@ -305,16 +303,19 @@ static bool has_torn_header(File file) {
     return size == status.size && memcmp(start, ROW_HEADER, size) == 0;
 }
 
+/* On a file system that has no locks, the match goes on without one. */
+static bool lock(ResultsFile *file) { return file_lock(file->output, LOCK_TRY) || errno != EAGAIN; }
+
 bool results_file_open(ResultsFile *file, Results *results, Fault *fault) {
     const char *path = file->name;
-    FileStatus status;
+    FileStatus status = {0};
     file->is_regular = !path_status(path, &status) || status.kind != KIND_OTHER;
+    file->modified = status.modified;
     file->output = file->csv.input = file_open(path, file->is_regular ? OPEN_APPEND : OPEN_STREAM);
     if (file->output == NO_FILE) return fail_to_write(file, fault);
     if (!file->is_regular) return true;
 
-    /* On a file system that has no locks, the match goes on without one. */
-    if (!file_lock(file->output, LOCK_TRY) && errno == EAGAIN)
+    if (!lock(file))
         return FAIL(fault, FAULT_IO,
                     "another match is writing to %s; give each its own file, and join them with "
                     "'report'",
@@ -347,10 +348,9 @@ static bool cut_to_size(const ResultsFile *file) {
 static bool write_line(ResultsFile *file, Fault *fault) {
     const CsvDialect *dialect = &file->csv.dialect;
     buffer_add(&file->line, text_of(dialect->ending ? dialect->ending : "\n"));
-    encoding_encode(&dialect->encoding, buffer_text(&file->line), &file->encoded);
-    Text bytes = buffer_text(&file->encoded);
-    file->line.size = file->encoded.size = 0;
-    if (file->line.failed || file->encoded.failed) return OUT_OF_MEMORY(fault);
+    Text bytes = buffer_text(&file->line);
+    file->line.size = 0;
+    if (file->line.failed) return OUT_OF_MEMORY(fault);
     if (io_write(file->output, bytes)) {
         file->size += bytes.size;
         return true;
@@ -360,8 +360,17 @@ static bool write_line(ResultsFile *file, Fault *fault) {
     return false;
 }
 
+/* The cut drops any half of a character at the end. */
+static bool save_as_utf8(ResultsFile *file) {
+    file_close(file->output);
+    file->output = io_convert_to_utf8(file->name) ? file_open(file->name, OPEN_APPEND) : NO_FILE;
+    return file->output != NO_FILE && lock(file) && cut_to_size(file);
+}
+
 bool results_file_prepare(ResultsFile *file, Fault *fault) {
     results_file_warn(file);
+    if (encoding_is_utf16(&file->csv.dialect.encoding) && !save_as_utf8(file))
+        return fail_to_write(file, fault);
     if ((file->torn_line || !file->has_header) && !cut_to_size(file))
         return fail_to_write(file, fault);
     if (file->lacks_ending && !write_line(file, fault)) return false;
@@ -409,5 +418,4 @@ bool results_file_sync(ResultsFile *file, Fault *fault) {
 void results_file_close(ResultsFile *file) {
     file_close(file->output);
     buffer_free(&file->line);
-    buffer_free(&file->encoded);
 }

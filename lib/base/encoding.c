@@ -5,10 +5,6 @@
 /* UTF-16 writes a character past U+FFFF as a high surrogate and a low one, ten bits in each. */
 enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, SURROGATES = 0x400, FIRST_PAIR = 0x10000 };
 
-static bool is_utf16(const Encoding *encoding) { return encoding->kind >= ENCODING_UTF16_LE; }
-
-/* ---- Reading ---- */
-
 /* Neither byte of the UTF-16 mark occurs in UTF-8. The first is held until the second is seen. */
 static void detect(Encoding *encoding, Text *input) {
     if (!encoding->has_byte && (uint8_t)input->bytes[0] >= 0xFE) {
@@ -40,7 +36,7 @@ Text encoding_decode(Encoding *encoding, Text *input) {
         encoding->has_byte = false;
         return (Text){(const char *)&encoding->byte, 1};
     }
-    if (!is_utf16(encoding)) {
+    if (!encoding_is_utf16(encoding)) {
         Text all = *input;
         input->size = 0;
         return all;
@@ -58,52 +54,18 @@ Text encoding_decode(Encoding *encoding, Text *input) {
 }
 
 Text encoding_finish(const Encoding *encoding) {
-    if (!is_utf16(encoding)) return (Text){(const char *)&encoding->byte, encoding->has_byte};
+    if (!encoding_is_utf16(encoding))
+        return (Text){(const char *)&encoding->byte, encoding->has_byte};
     return text_of(encoding->has_byte || encoding->surrogate ? "\xFF" : "");
 }
 
 Text encoding_decode_all(Encoding *encoding, Text input, Buffer *storage) {
     *encoding = (Encoding){0};
     Text rest = input, first = encoding_decode(encoding, &rest);
-    if (!is_utf16(encoding)) return input;
+    if (!encoding_is_utf16(encoding)) return input;
     buffer_add(storage, first);
     while (rest.size > 0)
         buffer_add(storage, encoding_decode(encoding, &rest));
     buffer_add(storage, encoding_finish(encoding));
     return buffer_text(storage);
-}
-
-/* A character's first byte in UTF-8 stands for all of it. */
-size_t encoding_input_size(const Encoding *encoding, char decoded) {
-    uint8_t byte = (uint8_t)decoded;
-    if (!is_utf16(encoding) || byte == 0xFF) return 1;
-    return (byte & 0xC0) == 0x80 ? 0 : byte >= 0xF0 ? 4 : 2;
-}
-
-/* ---- Writing ---- */
-
-static void add_unit(const Encoding *encoding, uint32_t unit, Buffer *out) {
-    char low_high_low[] = {(char)(unit & 0xFF), (char)(unit >> 8), (char)(unit & 0xFF)};
-    buffer_add(out, (Text){low_high_low + (encoding->kind == ENCODING_UTF16_BE), 2});
-}
-
-bool encoding_encode(const Encoding *encoding, Text text, Buffer *out) {
-    bool exact = true;
-    if (!is_utf16(encoding)) buffer_add(out, text);
-    while (is_utf16(encoding) && text.size > 0) {
-        uint32_t character = UNICODE_REPLACEMENT;
-        size_t size = unicode_decode(text, &character);
-        exact &= size > 0;
-        text = text_from(text, size ? size : 1);
-        if (character >= FIRST_PAIR) {
-            add_unit(encoding, HIGH_SURROGATE + (character - FIRST_PAIR) / SURROGATES, out);
-            character = LOW_SURROGATE + character % SURROGATES;
-        }
-        add_unit(encoding, character, out);
-    }
-    return exact;
-}
-
-Text encoding_padding(const Encoding *encoding) {
-    return text_of(is_utf16(encoding) && encoding->has_byte ? "?" : "");
 }

@@ -1,6 +1,5 @@
 /* The one place that knows of encodings. The engine works in UTF-8, and also reads UTF-16 that
- * starts with a byte-order mark, as Windows programs write it. The mark is passed on as UTF-8's.
- * What is added to a file is written in the encoding that the file was read in. */
+ * starts with a byte-order mark, as Windows programs write it. The mark is passed on as UTF-8's. */
 #ifndef BASE_ENCODING_H
 #define BASE_ENCODING_H
 
@@ -15,6 +14,10 @@ typedef struct {
     char decoded[1024];
 } Encoding;
 
+static inline bool encoding_is_utf16(const Encoding *encoding) {
+    return encoding->kind >= ENCODING_UTF16_LE;
+}
+
 /* Takes some of the input, which may end anywhere, and returns it as UTF-8; that may be empty. It
  * lasts until the next call. Broken characters stay broken, and UTF-8 is not copied. */
 Text encoding_decode(Encoding *encoding, Text *input);
@@ -24,14 +27,5 @@ Text encoding_finish(const Encoding *encoding);
 
 /* A whole input as UTF-8, which is kept in `storage` if it had to be changed. */
 Text encoding_decode_all(Encoding *encoding, Text input, Buffer *storage);
-
-/* How many bytes of the input a decoded byte stands for. Their sum is a place in the file. */
-size_t encoding_input_size(const Encoding *encoding, char decoded);
-
-/* Adds UTF-8 text to `out` in this encoding. False if a broken character had to be replaced. */
-bool encoding_encode(const Encoding *encoding, Text text, Buffer *out);
-
-/* What must be appended first, if the input ended in the middle of a unit. */
-Text encoding_padding(const Encoding *encoding);
 
 #endif

@@ -9,7 +9,7 @@ void fault_set(Fault *fault, FaultCode code, const char *format, ...) {
     vsnprintf(fault->message, sizeof fault->message, format, arguments);
     va_end(arguments);
     fault->code = code;
-    fault->transient = code == FAULT_IO;
+    fault->transient = code == FAULT_IO || code == FAULT_STOPPED;
 }
 
 void fault_set_out_of_memory(Fault *fault) {
@@ -24,6 +24,7 @@ const char *fault_code_name(FaultCode code) {
         [FAULT_LIMIT] = "limit",
         [FAULT_REFUSED] = "refused",
         [FAULT_IO] = "io",
+        [FAULT_STOPPED] = "stopped",
     };
     return names[code];
 }

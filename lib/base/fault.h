@@ -11,6 +11,7 @@ typedef enum {
     FAULT_LIMIT,
     FAULT_REFUSED,
     FAULT_IO,
+    FAULT_STOPPED,
 } FaultCode;
 
 typedef struct {
@@ -19,7 +20,7 @@ typedef struct {
     char message[512];
 } Fault;
 
-/* Of the faults that this sets, only those of FAULT_IO are transient. */
+/* Of the faults that this sets, only those of FAULT_IO and FAULT_STOPPED are transient. */
 PRINTF_LIKE(3) void fault_set(Fault *fault, FaultCode code, const char *format, ...);
 
 void fault_set_out_of_memory(Fault *fault);

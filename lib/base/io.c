@@ -1,5 +1,7 @@
 #include "base/io.h"
 
+#include "base/encoding.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -16,14 +18,33 @@ bool io_read_all(File file, Buffer *buffer) {
 
 bool io_write(File file, Text text) { return file_write(file, text.bytes, text.size); }
 
-static bool print(Text text, bool bulk) {
-    if (output_write(text.bytes, text.size, bulk)) return true;
+bool io_replace(const char *path, Text text) {
+    LockedFile file;
+    if (!locked_open(&file, path)) return false;
+    bool replaced = locked_replace(&file, text.bytes, text.size);
+    locked_close(&file);
+    return replaced;
+}
+
+bool io_convert_to_utf8(const char *path) {
+    LockedFile file;
+    if (!locked_open(&file, path)) return false;
+    Buffer bytes = {0}, storage = {0};
+    bool done = io_read_all(file.file, &bytes);
+    Text text = encoding_decode_all(&(Encoding){0}, buffer_text(&bytes), &storage);
+    if (storage.failed) errno = ENOMEM;
+    done = done && !storage.failed && locked_replace(&file, text.bytes, text.size);
+    buffer_free(&bytes);
+    buffer_free(&storage);
+    locked_close(&file);
+    return done;
+}
+
+bool io_print(Text text) {
+    if (output_write(text.bytes, text.size)) return true;
     io_complain("cannot write to standard output: %s", strerror(errno));
     return false;
 }
-
-bool io_print(Text text) { return print(text, false); }
-bool io_print_bulk(Text text) { return print(text, true); }
 
 /* Needs no allocation, since running out of memory is one of the things to complain about. */
 ExitStatus io_complain(const char *format, ...) {

@@ -16,11 +16,15 @@ bool io_read_all(File file, Buffer *buffer);
 
 bool io_write(File file, Text text);
 
+/* Takes a turn on the file, to replace it once: see locked_replace. */
+bool io_replace(const char *path, Text text);
+
+/* We write only UTF-8, so a file that was saved as UTF-16 is converted before anything is added to
+ * it. Close it first, since Windows cannot replace a file that is open. */
+bool io_convert_to_utf8(const char *path);
+
 /* Writes to standard output, or complains. If the reader has gone, the program ends quietly. */
 bool io_print(Text text);
-
-/* The same, when megabytes more are likely to follow. */
-bool io_print_bulk(Text text);
 
 /* Writes a line to standard error, escaped, so it may hold paths and other users' text.
  * Returns EXIT_TROUBLE. */

@@ -80,9 +80,11 @@ LinesEvent lines_search(Lines *lines, Text *line) {
     return has_partial(lines) ? lend_partial(lines, line) : LINES_END;
 }
 
-void lines_encode(const Lines *lines, Text text, Buffer *out) {
-    buffer_add(out, encoding_padding(&lines->encoding));
-    encoding_encode(&lines->encoding, text, out);
+Lines lines_fork(const Lines *lines, size_t limit) {
+    Lines copy = *lines;
+    copy.limit = limit;
+    copy.partial = (Buffer){0};
+    return copy;
 }
 
 void lines_free(Lines *lines) { buffer_free(&lines->partial); }

@@ -51,8 +51,9 @@ static inline LinesEvent lines_next(Lines *lines, Text *line) {
     return LINES_LINE;
 }
 
-/* Adds UTF-8 text to `out`, in the form in which it can be appended to the input that was read. */
-void lines_encode(const Lines *lines, Text text, Buffer *out);
+/* A second reader, of lines up to `limit`, which goes on from the latest line and leaves the first
+ * reader as it is. */
+Lines lines_fork(const Lines *lines, size_t limit);
 
 void lines_free(Lines *lines);
 

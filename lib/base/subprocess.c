@@ -83,7 +83,7 @@ static SubprocessEvent wait_until_ready(Subprocess *child, bool to_write) {
         if (failed) return SUBPROCESS_CLOSED;
         /* What it started may hold its pipes open after it has failed. */
         ProcessEnd end;
-        failed = process_has_ended(&child->process, &end) && (end.code || end.signal);
+        failed = process_has_ended(&child->process, &end) && end.code;
     }
     return SUBPROCESS_CANCELLED;
 }
@@ -102,7 +102,7 @@ SubprocessEvent subprocess_send(Subprocess *child, Text text) {
 }
 
 bool subprocess_has_unread_input(const Subprocess *child) {
-    return child->refused || process_has_unread_input(&child->process);
+    return child->refused || process_unread_input(&child->process, 2 * SLICE) > 0;
 }
 
 SubprocessEvent subprocess_read_line(Subprocess *child, Text *line) {

@@ -5,7 +5,7 @@
 #define BASE_SUBPROCESS_H
 
 #include "base/lines.h"
-#include "system/system.h"
+#include "system/process.h"
 
 #include <stdatomic.h>
 

@@ -62,6 +62,37 @@ bool text_to_number(Text text, unsigned base, uint64_t *number) {
     return true;
 }
 
+Decimal text_finish_decimal(Text rest, uint64_t *number) {
+    bool point = text_take(&rest, ".") || text_take(&rest, ",");
+    Text fraction = point ? text_take_digits(&rest) : text_of("");
+    uint64_t exponent = 0;
+    bool scaled = text_take(&rest, "e+") || text_take(&rest, "e");
+    if ((scaled && !text_take_number(&rest, &exponent)) || rest.size > 0) return DECIMAL_NOT_WHOLE;
+    if (exponent > 20) return DECIMAL_TOO_LARGE;
+    for (size_t i = (size_t)exponent; i < fraction.size; i++)
+        if (fraction.bytes[i] != '0') return DECIMAL_NOT_WHOLE;
+    for (size_t i = 0; i < exponent; i++) {
+        unsigned digit = i < fraction.size ? digit_value(fraction.bytes[i]) : 0;
+        if (*number > (UINT64_MAX - digit) / 10) return DECIMAL_TOO_LARGE;
+        *number = *number * 10 + digit;
+    }
+    return exponent > fraction.size ? DECIMAL_PADDED : DECIMAL_EXACT;
+}
+
+static uint64_t stir(uint64_t hash, uint64_t word) {
+    hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+    return hash ^ hash >> 32;
+}
+
+uint32_t text_checksum(Text text) {
+    uint64_t hash = text.size;
+    size_t odd = text.size % 8;
+    for (size_t at = 0; at < text.size - odd; at += 8)
+        hash = stir(hash, bytes_load(text.bytes + at));
+    /* The last word is the odd bytes, padded with zeros. */
+    return (uint32_t)stir(hash, bytes_load(text.bytes + text.size - 8) >> 8 >> 8 * (7 - odd));
+}
+
 /* ---- "Did you mean" ---- */
 
 enum { LONGEST = 24 };

@@ -3,6 +3,7 @@
 #ifndef BASE_TEXT_H
 #define BASE_TEXT_H
 
+#include "base/bytes.h"
 #include "base/compiler.h"
 
 #include <stdbool.h>
@@ -98,6 +99,21 @@ static inline bool text_take_number(Text *rest, uint64_t *number) {
     *rest = text_from(text, size);
     return true;
 }
+
+typedef enum {
+    DECIMAL_EXACT,
+    DECIMAL_PADDED, /* its exponent passes its last digit, as in 1.31e5: it may have been rounded */
+    DECIMAL_TOO_LARGE,
+    DECIMAL_NOT_WHOLE, /* or no number at all */
+} Decimal;
+
+/* Reads what may follow the digits of a whole number, such as `.0`, `,0` or `.048e+03`. On entry,
+ * `number` is the value of those digits. strtod would round. */
+Decimal text_finish_decimal(Text rest, uint64_t *number);
+
+/* The `check=` that finds damage in the scores file and the state file. It is part of their
+ * formats, so it can never change. The text has at least eight bytes. */
+uint32_t text_checksum(Text text);
 
 /* ---- "Did you mean": the known name that is nearest to a mistyped one ---- */
 

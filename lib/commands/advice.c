@@ -1,179 +1,255 @@
-/* The commands that judge moves: `hint`, `review` and `playout`. They never see the game's seed. */
+/* The commands that value a position: `hint`, `evaluate`, `solve` and `odds`. They never see the
+ * game's seed. */
+#include "analysis/evaluate.h"
+#include "analysis/odds.h"
 #include "commands/commands.h"
-#include "search/playout.h"
+#include "system/system.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
+
+Analyst *commands_analyst(Interpreter *engine) {
+    engine->analyst.effort =
+        (Effort){.threads = engine->settings.threads, .stop = engine->settings.stop};
+    return &engine->analyst;
+}
+
+bool commands_read_depth(const Option *option, int *depth, Fault *fault) {
+    uint64_t number = (uint64_t)*depth;
+    if (!options_number(option, 1, HINT_MAX_DEPTH, &number, fault)) return false;
+    *depth = (int)number;
+    return true;
+}
+
+static void reply_move_value(Reply *reply, CoreDirection move, uint64_t value,
+                             CoreDirections legal) {
+    reply_number_or_none(reply, notation_direction_name(move), value, legal >> move & 1);
+}
 
 /* ---- hint ---- */
 
 enum { MAX_HINT_MILLISECONDS = 3600000 };
 
-static bool need_hinter(Interpreter *engine) {
-    if (!engine->hinter) engine->hinter = hint_create();
-    return engine->hinter || OUT_OF_MEMORY(&engine->fault);
-}
-
-static void reply_unit(Reply *reply, bool has_unit) {
-    reply_word(reply, "unit", text_of(has_unit ? "millimoves" : "none"));
-}
-
 bool command_hint(Interpreter *engine, Text arguments) {
     Option depth_option = {.name = "depth"}, time_option = {.name = "time"};
-    if (!options_parse(arguments, (Option *[]){&depth_option, &time_option, NULL}, 0,
-                       &engine->fault))
+    Fault *fault = &engine->fault;
+    if (!options_parse(arguments, (Option *[]){&depth_option, &time_option, NULL}, 0, fault))
         return false;
-    uint64_t depth = options_given(&time_option) ? HINT_MAX_DEPTH : HINT_DEFAULT_DEPTH, time = 0;
-    if (!options_number(&depth_option, 1, HINT_MAX_DEPTH, &depth, &engine->fault) ||
-        !options_number(&time_option, 1, MAX_HINT_MILLISECONDS, &time, &engine->fault) ||
-        !need_hinter(engine))
+    int depth = options_given(&time_option) ? HINT_MAX_DEPTH : HINT_DEFAULT_DEPTH;
+    uint64_t time = 0;
+    if (!commands_read_depth(&depth_option, &depth, fault) ||
+        !options_number(&time_option, 1, MAX_HINT_MILLISECONDS, &time, fault))
         return false;
+    Hinter *hinter = analyst_hinter(&engine->analyst, 0);
+    if (!hinter) return OUT_OF_MEMORY(fault);
 
     const CoreGame *game = &engine->game->now.core;
+    const Stop *stop = engine->settings.stop;
     Hint hint =
-        hint_search_for(engine->hinter, &game->board, game->rules.four, (int)depth, (uint32_t)time);
+        hint_search_until(hinter, &game->board, game->rules.four, depth, (uint32_t)time, stop);
+    if (hint.makeshift)
+        interpreter_pin(engine, arguments, "%s", "");
+    else if ((time > 0 || stop_requested(stop)) && hint.depth > 0)
+        interpreter_pin(engine, arguments, "depth=%d", hint.depth);
     Reply *reply = &engine->reply;
     reply_ok(reply);
     reply_directions(reply, "move", hint.legal & 1U << hint.move);
     reply_number(reply, "depth", (uint64_t)hint.depth);
-    for (CoreDirection direction = CORE_LEFT; direction <= CORE_DOWN; direction++)
-        reply_number_or_none(reply, notation_direction_name(direction), hint.values[direction],
-                             hint.legal >> direction & 1);
-    reply_unit(reply, hint.has_unit);
+    for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++)
+        reply_move_value(reply, move, hint.values[move], hint.legal);
+    reply_word(reply, "unit", text_of(hint_unit_name(hint.unit)));
     return true;
 }
 
-/* ---- review ---- */
+/* ---- evaluate ---- */
 
-/* REVIEW_MAX_MOVES holds up to the default depth, and halves with each level beyond it. */
-enum { REVIEW_MAX_MOVES = 100000, REVIEW_MAX_SHOWN = 1000 };
-
-typedef struct {
-    uint64_t move;
-    uint32_t loss;
-    CoreDirection played, best;
-    CoreBoard board;
-} Mistake;
-
-typedef struct {
-    uint64_t shown, depth; /* as asked for */
-    bool has_unit;
-    uint64_t agreed, loss;
+static bool read_boards(Interpreter *engine, const Option *cells, const Option *size,
+                        const Option *four, Text *digits, CoreRules *rules) {
+    Fault *fault = &engine->fault;
     size_t count;
-    Mistake *worst; /* in order, with room for one more than is shown */
-} Review;
-
-/* Of two equal losses, the earlier stays ahead. */
-static void rank_mistake(Review *review, Mistake mistake) {
-    size_t place = review->count;
-    for (; place > 0 && review->worst[place - 1].loss < mistake.loss; place--)
-        review->worst[place] = review->worst[place - 1];
-    review->worst[place] = mistake;
-    if (review->count < review->shown) review->count++;
-}
-
-static void judge(Hinter *hinter, const GameTurn *turn, Review *review) {
-    const CoreGame *game = &turn->before;
-    Hint hint = hint_search(hinter, &game->board, game->rules.four, (int)review->depth);
-    /* A board with too many different tiles for the network has losses that would not compare. */
-    if (hint.has_unit != review->has_unit) return;
-    uint32_t loss = hint.values[hint.move] - hint.values[turn->played];
-    review->loss += loss;
-    review->agreed += loss == 0;
-    if (loss > 0)
-        rank_mistake(review, (Mistake){game->moves, loss, turn->played, hint.move, game->board});
-}
-
-static bool read_review(Text arguments, const CoreGame *game, Review *review, Fault *fault) {
-    Option shown = {.name = "N"}, depth = {.name = "depth"};
-    bool learnt = hint_is_learnt(&game->board);
-    uint64_t usual_depth = learnt ? 2 : 1; /* the formula's search is far slower */
-    *review = (Review){.shown = 10, .depth = usual_depth, .has_unit = learnt};
-    if (!options_parse(arguments, (Option *[]){&shown, &depth, NULL}, 1, fault) ||
-        !options_number(&shown, 0, REVIEW_MAX_SHOWN, &review->shown, fault) ||
-        !options_number(&depth, 1, HINT_MAX_DEPTH, &review->depth, fault))
-        return false;
-    int most = REVIEW_MAX_MOVES >> (review->depth > usual_depth ? review->depth - usual_depth : 0);
-    if (game->moves <= (uint64_t)most) return true;
-    return FAIL(fault, FAULT_LIMIT,
-                "at depth %" PRIu64
-                ", review takes a game of up to %d moves, and this one has %" PRIu64,
-                review->depth, most, game->moves);
-}
-
-bool command_review(Interpreter *engine, Text arguments) {
-    const CoreGame *game = &engine->game->now.core;
-    Review review;
-    if (!read_review(arguments, game, &review, &engine->fault) || !need_hinter(engine))
-        return false;
-    review.worst = calloc((size_t)review.shown + 1, sizeof *review.worst);
-    if (!review.worst) return OUT_OF_MEMORY(&engine->fault);
-    for (uint64_t move = 0; move < game->moves; move++) {
-        GameTurn turn = game_turn(engine->game, move);
-        judge(engine->hinter, &turn, &review);
-    }
-
-    Reply *reply = &engine->reply;
-    reply_lines(reply);
-    for (const Mistake *mistake = review.worst; mistake < review.worst + review.count; mistake++) {
-        reply_line(reply, "mistake");
-        reply_number(reply, "move", mistake->move);
-        reply_directions(reply, "played", 1U << mistake->played);
-        reply_directions(reply, "best", 1U << mistake->best);
-        reply_number(reply, "loss", mistake->loss);
-        reply_board(reply, &mistake->board);
-    }
-    reply_ok(reply);
-    reply_number(reply, "moves", game->moves);
-    reply_number(reply, "agreed", review.agreed);
-    reply_number(reply, "loss", review.loss);
-    reply_number(reply, "depth", review.depth);
-    reply_unit(reply, review.has_unit);
-    free(review.worst);
+    *digits = cells->value;
+    *rules = core_classic_rules();
+    if (!options_rules(size, four, rules, fault)) return false;
+    if (options_given(cells)) return batch_check_digits(*digits, *rules, &count, fault);
+    if (options_given(size) || options_given(four))
+        return REJECT(fault, "%s goes with cells=; the lanes of a batch have their own",
+                      options_given(size) ? "size" : "four");
+    if (!engine->batch)
+        return FAIL(fault, FAULT_NO_GAME,
+                    "evaluate needs cells=DIGITS, or a batch; for the single game, use 'hint'");
+    *digits = batch_text(engine->batch).cells;
+    *rules = batch_rules(engine->batch);
     return true;
 }
 
-/* ---- playout ---- */
-
-enum { DEFAULT_PLAYOUT_LENGTH = 1000 };
-
-static bool read_playout(Text arguments, PlayoutRequest *request, Fault *fault) {
-    Option games = {.name = "N"}, seed = {.name = "seed"}, length = {.name = "length"};
-    if (!options_parse(arguments, (Option *[]){&games, &seed, &length, NULL}, 1, fault))
+bool command_evaluate(Interpreter *engine, Text arguments) {
+    Option cells = {.name = "cells"}, size = {.name = "size"}, four = {.name = "four"};
+    Option depth_option = {.name = "depth"};
+    Fault *fault = &engine->fault;
+    int depth = HINT_DEFAULT_DEPTH;
+    Text digits;
+    CoreRules rules;
+    Evaluation evaluation;
+    if (!options_parse(arguments, (Option *[]){&cells, &size, &four, &depth_option, NULL}, 0,
+                       fault) ||
+        !commands_read_depth(&depth_option, &depth, fault) ||
+        !read_boards(engine, &cells, &size, &four, &digits, &rules) ||
+        !evaluate_boards(commands_analyst(engine), digits, rules, depth, &evaluation, fault))
         return false;
-    if (!options_given(&games))
-        return REJECT(fault, "playout needs a number of games, as in 'playout 100'");
-    return options_number(&games, 1, PLAYOUT_MAX_GAMES, &request->games, fault) &&
-           options_seed(&seed, &request->seed, fault) &&
-           options_number(&length, 1, PLAYOUT_MAX_LENGTH, &request->length, fault);
+    Reply *reply = &engine->reply;
+    reply_ok(reply);
+    reply_word(reply, "move", evaluation.moves);
+    reply_word(reply, "value", evaluation.values);
+    reply_word(reply, "unit", text_of(hint_unit_name(evaluation.unit)));
+    free(evaluation.memory);
+    return true;
 }
 
-bool command_playout(Interpreter *engine, Text arguments) {
-    const CoreGame *game = &engine->game->now.core;
-    PlayoutRequest request = {
-        .board = game->board, .four = game->rules.four, .length = DEFAULT_PLAYOUT_LENGTH};
-    if (!read_playout(arguments, &request, &engine->fault)) return false;
-    int threads = engine->settings.threads ? engine->settings.threads : 1;
-    PlayoutResult result = playout_run(interpreter_kernel(engine), &request, threads);
+/* ---- solve ---- */
 
-    Reply *reply = &engine->reply;
-    CoreDirections best = 0;
-    uint64_t best_gain = 0;
-    reply_lines(reply);
-    for (CoreDirection direction = CORE_LEFT; direction <= CORE_DOWN; direction++) {
-        PlayoutTotal total = result.after[direction];
-        if (total.moves == 0) continue;
-        if (!best || total.gain > best_gain) {
-            best = 1U << direction;
-            best_gain = total.gain;
-        }
-        reply_line(reply, "playout");
-        reply_directions(reply, "dir", 1U << direction);
-        reply_number(reply, "games", request.games);
-        reply_number(reply, "gain", total.gain);
-        reply_number(reply, "moves", total.moves);
+static bool read_hold(const Option *hold, const CoreBoard *board, Question *question,
+                      Fault *fault) {
+    uint64_t count = 0, tiles = (uint64_t)(core_cell_count(board) - core_empty_count(board));
+    if (!options_number(hold, 1, (uint64_t)core_cell_count(board) - 1, &count, fault)) return false;
+    if (count > tiles)
+        return REJECT(fault, "hold=%" PRIu64 " needs that many tiles, and the board has %" PRIu64,
+                      count, tiles);
+    question->held = solver_largest(board, (int)count);
+    CoreTile least_held = UINT8_MAX, most_free = 0;
+    for (int cell = 0; cell < core_cell_count(board); cell++) {
+        CoreTile tile = board->cells[cell];
+        bool held = question->held >> cell & 1;
+        if (held && tile < least_held) least_held = tile;
+        if (!held && tile > most_free) most_free = tile;
     }
+    if (least_held == most_free)
+        return REJECT(fault, "hold=%" PRIu64 " would hold one %" PRIu64 " and leave another free",
+                      count, core_value(most_free));
+    if (least_held == 1) return REJECT(fault, "a 2 cannot be held, since no goal is that small");
+    if (!question->goal) question->goal = least_held;
+    if (question->goal > least_held)
+        return REJECT(fault, "goal must be no larger than the smallest held tile, %" PRIu64,
+                      core_value(least_held));
+    return question->goal > most_free ||
+           REJECT(fault, "goal must be larger than the largest free tile, %" PRIu64,
+                  core_value(most_free));
+}
+
+static bool read_target(const Option *at, const CoreBoard *board, Question *question,
+                        Fault *fault) {
+    Text column_text = at->value, row_text = text_take_until(&column_text, ',');
+    uint64_t row, column;
+    if (!text_to_number(text_trim(row_text), 10, &row) || row >= board->rows ||
+        !text_to_number(text_trim(column_text), 10, &column) || column >= board->columns)
+        return REJECT(fault, "at must be a row and a column, from 0,0 to %d,%d, not %s",
+                      board->rows - 1, board->columns - 1, quote(at->value).string);
+    question->targets = (Cells)1 << (row * board->columns + column);
+    if (!question->held) return REJECT(fault, "at goes with hold=N");
+    return !(question->targets & question->held) ||
+           REJECT(fault, "at must be a free cell, but the tile on %s is held",
+                  quote(at->value).string);
+}
+
+typedef struct {
+    Sink sink;
+    Nanoseconds next;
+    bool shown;
+} Progress;
+
+static void write_progress(const Progress *progress, const char *words, const char *end) {
+    char line[80];
+    snprintf(line, sizeof line, "\r%-50s%s", words, end);
+    progress->sink.take(progress->sink.context, text_of(line));
+}
+
+static void show_progress(void *context, uint64_t found, uint64_t solved) {
+    Progress *progress = context;
+    if (clock_now() < progress->next) return;
+    char words[64];
+    snprintf(words, sizeof words, "solved %" PRIu64 " of %" PRIu64 " positions%s", solved, found,
+             solved ? "" : " so far");
+    write_progress(progress, words, "");
+    progress->next = clock_now() + CLOCK_SECOND / 10;
+    progress->shown = true;
+}
+
+static bool solve(Interpreter *engine, const CoreBoard *board, Question question,
+                  Solution *solution) {
+    Analyst *analyst = commands_analyst(engine);
+    Progress progress = {engine->settings.progress, .next = clock_now() + CLOCK_SECOND / 2};
+    analyst->effort.progress = progress.sink.take ? show_progress : NULL;
+    analyst->effort.context = &progress;
+    Fault cause;
+    bool solved = analyst_solve(analyst, board, question, solution, &cause);
+    analyst->effort = (Effort){0};
+    if (progress.shown) write_progress(&progress, "", "\r");
+    if (solved) return true;
+    engine->fault = cause;
+    if (cause.code != FAULT_LIMIT || cause.transient) return false;
+    return FAIL(&engine->fault, FAULT_LIMIT,
+                "%s; hold %s tiles with hold=N, or estimate with 'odds'", cause.message,
+                question.held ? "more" : "the largest");
+}
+
+bool command_solve(Interpreter *engine, Text arguments) {
+    Option goal = {.name = "goal"}, hold = {.name = "hold"}, at = {.name = "at"};
+    const CoreGame *game = &engine->game->now.core;
+    Fault *fault = &engine->fault;
+    Question question = {.four = game->rules.four};
+    Solution solution;
+    if (!options_parse(arguments, (Option *[]){&goal, &hold, &at, NULL}, 0, fault) ||
+        !options_goal(&goal, &question.goal, fault) ||
+        (options_given(&hold) && !read_hold(&hold, &game->board, &question, fault)) ||
+        (options_given(&at) && !read_target(&at, &game->board, &question, fault)) ||
+        !solve(engine, &game->board, question, &solution))
+        return false;
+    Reply *reply = &engine->reply;
     reply_ok(reply);
-    reply_directions(reply, "move", best);
+    reply_directions(reply, "move", solution.legal & 1U << solution.move);
+    for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++)
+        reply_move_value(reply, move, solution.values[move], solution.legal);
+    reply_word(reply, "unit", text_of(question.goal ? "ppm" : "millipoints"));
+    return true;
+}
+
+/* ---- odds ---- */
+
+bool command_odds(Interpreter *engine, Text arguments) {
+    Option goal = {.name = "goal"}, games = {.name = "games"}, depth = {.name = "depth"};
+    Option seed = {.name = "seed"};
+    const CoreGame *game = &engine->game->now.core;
+    Fault *fault = &engine->fault;
+    CoreTile largest = core_max_tile(&game->board);
+    OddsRequest request = {.board = game->board,
+                           .four = game->rules.four,
+                           .goal = largest < game->rules.goal ? game->rules.goal
+                                                              : (CoreTile)(largest + 1)};
+    Odds odds;
+    if (!options_parse(arguments, (Option *[]){&goal, &games, &depth, &seed, NULL}, 0, fault) ||
+        !options_goal(&goal, &request.goal, fault) ||
+        !options_number(&games, 1, ODDS_MAX_GAMES, &request.games, fault) ||
+        !options_seed(&seed, &request.seed, fault))
+        return false;
+    request.depth = odds_depth(&request);
+    if (!commands_read_depth(&depth, &request.depth, fault) ||
+        !odds_play(commands_analyst(engine), &request, &odds, fault))
+        return false;
+    if (odds.games == 0)
+        interpreter_pin(engine, arguments, "%s", "");
+    else if (stop_requested(engine->settings.stop))
+        interpreter_pin(engine, arguments,
+                        "goal=%" PRIu64 " games=%" PRIu64 " depth=%d seed=%" PRIu64,
+                        core_value(request.goal), odds.games, request.depth, request.seed);
+    Reply *reply = &engine->reply;
+    reply_ok(reply);
+    reply_number(reply, "goal", core_value(request.goal));
+    reply_number(reply, "games", odds.games);
+    reply_number(reply, "reached", odds.reached);
+    reply_number(reply, "chance", odds.chance);
+    reply_number(reply, "low", odds.low);
+    reply_number(reply, "high", odds.high);
+    reply_number(reply, "depth", (uint64_t)request.depth);
+    reply_word(reply, "unit", text_of("ppm"));
     return true;
 }

@@ -1,14 +1,14 @@
 /* The table of commands, what is said of a word that is not in it, and the commands that are about
- * the conversation itself: `format`, `help`, `version` and `quit`. */
+ * the conversation itself: `format`, `help`, `version`, `stop` and `quit`. */
 #include "commands/commands.h"
 
 #include "version.h"
 
-static Handler command_format, command_help, command_version, command_quit;
+static Handler command_format, command_help, command_version, command_stop, command_quit;
 
 const Command commands[] = {
     {"new", "SEED [options]", command_new, NEEDS_NOTHING, .example = "new 7 size=3",
-     .summary = "start a game, as in 'new 42' or 'new random'",
+     .effect = EFFECT_NEW_GAME, .summary = "start a game, as in 'new 42' or 'new random'",
      .details = "SEED          0 to 2^64-1, or random; the same seed gives the same game\n"
                 "size=RxC      each side from 2 to 8, or N for NxN (4x4)\n"
                 "four=N        percent of spawns that are 4s (10)\n"
@@ -42,22 +42,46 @@ const Command commands[] = {
      .summary = "print the whole game in one line",
      .details = "Give what follows 'ok' to 'new' to get the game back, with its history."},
     {"hint", "[options]", command_hint, NEEDS_GAME, .example = "hint depth=1",
-     .stability = REPLY_VALUES_VARY, .summary = "suggest a move",
+     .stability = REPLY_ADVICE, .varies = "move depth left right up down unit",
+     .summary = "suggest a move",
      .details = "depth=N  how many spawns to look ahead (follows the position)\n"
                 "time=MS  look ever deeper for so many milliseconds, up to depth\n"
                 "The reply has the depth used and each legal move's value; higher is better.\n"
-                "unit=millimoves: a value is the game's expected length, in 1/1000 of a move."},
-    {"review", "[N] [depth=N]", command_review, NEEDS_GAME, .example = "review 3 depth=1",
-     .stability = REPLY_LINES_VARY, .summary = "list the game's worst mistakes",
+                "unit=millimoves: how safe the game is in the engine's hands, from 0 when it is\n"
+                "  lost to 1024000 when no end is in sight.\n"
+                "unit=millipoints: the score still to come under perfect play, times 1000.\n"
+                "unit=none: the values only put this position's moves in order."},
+    {"solve", "[options]", command_solve, NEEDS_GAME, .example = "solve",
+     .summary = "value each move exactly, on a small board or in an endgame",
+     .details = "goal=N  give the chance of that tile, in millionths, and not the score to come\n"
+                "hold=N  the N largest tiles must stay put; goal is then the smallest of them\n"
+                "at=R,C  with hold: the goal counts only on that cell, counted from 0\n"
+                "At most 9 cells may be free. For any other position, use 'odds'."},
+    {"odds", "[options]", command_odds, NEEDS_GAME, .example = "odds goal=32 games=3",
+     .stability = REPLY_ADVICE, .varies = "games reached chance low high depth",
+     .summary = "estimate the chance of a tile, by playing games",
+     .details = "goal=N   the tile (the game's goal, or twice the largest tile once that is made)\n"
+                "games=N  up to 1000000 (as many as take a second or two)\n"
+                "depth=N  the player's, as for 'hint' (1 to 3; deeper when the goal is near)\n"
+                "seed=N   the games' own seed (0)\n"
+                "chance is in millionths; low and high are its 95% interval."},
+    {"review", "[N] [options]", command_review, NEEDS_GAME, .example = "review 3 depth=1",
+     .stability = REPLY_ADVICE,
+     .varies = "mistake best value loss luck grade agreed depth unit accuracy inaccuracies "
+               "mistakes blunders unjudged",
+     .summary = "judge the game: its accuracy, its luck and its worst mistakes",
      .details = "N        how many mistakes, up to 1000 (10)\n"
-                "depth=N  as for 'hint' (2, or 1 on a board with no learnt evaluation)\n"
-                "A loss is the best move's value less the played move's, in the unit of 'hint'."},
+                "depth=N  as for 'hint'\n"
+                "all=yes  add a line for every move\n"
+                "A loss is the best move's value less the played move's, in the unit of 'hint'.\n"
+                "accuracy is 0 to 1000; luck is above 0 if the spawns were kinder than usual."},
     {"playout", "N [options]", command_playout, NEEDS_GAME, .example = "playout 5",
-     .stability = REPLY_VALUES_VARY, .summary = "play N random games after each legal move",
+     .stability = REPLY_ADVICE, .varies = "gain moves move",
+     .summary = "play N random games after each legal move",
      .details = "seed=N    the playouts' own seed (0)\n"
                 "length=N  the most moves in a playout, the first included (1000)"},
     {"batch", "N SEED [options]", command_batch, NEEDS_NOTHING, .example = "batch 4 7",
-     .summary = "start N games side by side, apart from the single game",
+     .effect = EFFECT_NEW_GAME, .summary = "start N games side by side, apart from the single game",
      .details = "N             1 to 65536; game k of lane i has the seed SEED + i + k*N\n"
                 "size=RxC      as for 'new'\n"
                 "four=N        as for 'new'\n"
@@ -66,35 +90,57 @@ const Command commands[] = {
      .summary = "play one move in each game of the batch",
      .details = "One word, with L, R, U or D for each lane.\n"
                 "A lane whose game is over ignores its letter and starts its next game."},
+    {"lanes", "", command_lanes, NEEDS_BATCH, .example = "lanes",
+     .summary = "print where each game of the batch stands",
+     .details = "Give what follows 'ok' to 'place' to get those games back."},
+    {"place", "FLAGS [options]", command_place, NEEDS_BATCH,
+     .example = "place 0100 seeds=000000000000002a",
+     .summary = "give some lanes of the batch other games",
+     .details = "FLAGS         a digit for each lane: 1 replaces its game, and 0 keeps it\n"
+                "seeds=HEX     16 digits for each new game\n"
+                "cells=DIGITS  a board for each, if the games are under way\n"
+                "spawns=HEX    with cells: 8 digits for each, the spawns that it has had"},
     {"expand", "[options]", command_expand, NEEDS_NOTHING, .example = "expand cells=1100 size=2",
      .summary = "show the result of each move, before its spawn, for many boards",
      .details = "cells=DIGITS  up to 65536 boards, one after another (the lanes of the batch)\n"
                 "size=RxC      the size of those boards (4x4)\n"
                 "Each board gives four boards and four gains, for L, R, U and D."},
+    {"evaluate", "[options]", command_evaluate, NEEDS_NOTHING, .example = "evaluate depth=1",
+     .stability = REPLY_ADVICE, .varies = "move value unit",
+     .summary = "give a hint for each of many boards",
+     .details = "cells=DIGITS  as for 'expand' (the lanes of the batch)\n"
+                "size=RxC      the size of those boards (4x4)\n"
+                "four=N        their odds (10)\n"
+                "depth=N       as for 'hint'\n"
+                "Each board gives a letter, and values of six hex digits for L, R, U and D."},
     {"submit", "NAME", command_submit, NEEDS_GAME, .example = "submit Ann",
-     .stability = REPLY_ALL_VARIES, .summary = "put the game on the leaderboard",
+     .stability = REPLY_LOCAL, .summary = "put the game on the leaderboard",
      .details = "NAME is the rest of the line, up to 64 characters.\n"
                 "A game with a given board, a forced spawn or no move is refused."},
     {"top", "[N] [options]", command_top, NEEDS_NOTHING, .example = "top 3",
-     .stability = REPLY_ALL_VARIES, .summary = "show the leaderboard",
-     .details = "N          how many entries, up to 1000 (10)\n"
-                "period=P   day, week, month or all (all)\n"
-                "size=RxC   the table's size (4x4)\n"
-                "four=N     the table's odds (10)\n"
-                "seed=N     only games of this seed\n"
-                "name=NAME  only this player's entries, with their ranks among all\n"
-                "games=yes  add each entry's game, as 'export' prints it"},
+     .stability = REPLY_LOCAL, .varies = "date", .summary = "show the leaderboard",
+     .details = "N           how many entries, up to 1000 (10)\n"
+                "period=P    day, week, month or all (all)\n"
+                "size=RxC    the table's size (4x4)\n"
+                "four=N      the table's odds (10)\n"
+                "seed=N      only games of this seed\n"
+                "name=NAME   only this player's entries, with their ranks among all\n"
+                "unique=yes  only each name's best entry\n"
+                "games=yes   add each entry's game, as 'export' prints it"},
     {"format", "text|json", command_format, NEEDS_NOTHING, .example = "format text",
      .summary = "choose how replies are written",
      .details = "In JSON, each reply is one object on one line."},
     {"help", "[COMMAND]", command_help, NEEDS_NOTHING, .example = "help new",
-     .stability = REPLY_ALL_VARIES, .summary = "list the commands, or explain one",
+     .stability = REPLY_PROSE, .summary = "list the commands, or explain one",
      .details = "Every reply ends with a line that starts with 'ok' or 'err'."},
-    {"version", "", command_version, NEEDS_NOTHING, .example = "version",
-     .stability = REPLY_ALL_VARIES, .summary = "show the engine's name and version",
+    {"version", "", command_version, NEEDS_NOTHING, .example = "version", .stability = REPLY_LOCAL,
+     .varies = "version", .summary = "show the engine's name and version",
      .details = "A program written for protocol 1 works with every release."},
-    {"quit", "", command_quit, NEEDS_NOTHING, .example = "quit", .summary = "stop the engine",
-     .details = "The end of input does the same."},
+    {"stop", "", command_stop, NEEDS_NOTHING, .example = "stop",
+     .summary = "cut short the command that is computing",
+     .details = "Send it as the very next line. That command replies first, and then this one."},
+    {"quit", "", command_quit, NEEDS_NOTHING, .example = "quit", .effect = EFFECT_QUIT,
+     .summary = "end the engine", .details = "The end of input does the same."},
     {.run = NULL},
 };
 
@@ -107,6 +153,12 @@ const Command *commands_find(Text name) {
         if (same == name.size && !command->name[same]) return command;
     }
     return NULL;
+}
+
+bool commands_let_vary(const Command *command, Text name) {
+    for (Text names = text_of(command->varies ? command->varies : ""); names.size > 0;)
+        if (text_equals(text_take_word(&names), name)) return true;
+    return false;
 }
 
 /* ---- Unknown words ---- */
@@ -201,6 +253,13 @@ static bool command_version(Interpreter *engine, Text arguments) {
     reply_word(&engine->reply, "name", text_of(ENGINE_NAME));
     reply_word(&engine->reply, "version", text_of(ENGINE_VERSION));
     reply_number(&engine->reply, "protocol", PROTOCOL_VERSION);
+    return true;
+}
+
+/* The main loop looks ahead for this line, so by now it has had its effect. */
+static bool command_stop(Interpreter *engine, Text arguments) {
+    (void)arguments;
+    reply_ok(&engine->reply);
     return true;
 }
 

@@ -5,16 +5,17 @@
 #include "commands/commands.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-Interpreter *interpreter_create(Settings settings, Drain drain) {
+Interpreter *interpreter_create(Settings settings, Sink sink) {
     Interpreter *engine = calloc(1, sizeof *engine);
     if (!engine) return NULL;
     engine->settings = settings;
     engine->reply.at = engine->reply.bytes;
     engine->reply.json = settings.json;
-    engine->reply.drain = drain;
+    engine->reply.sink = sink;
     return engine;
 }
 
@@ -28,13 +29,21 @@ static Answer answer_fault(Interpreter *engine, uint64_t number) {
     return ANSWER_ERR;
 }
 
+/* Whether the line starts with the four-letter name of this command, and a space. A stream of
+ * `move` or `step` is so spared the search for each line's command. */
+static inline bool repeats(const Command *command, Text line) {
+    return command && line.size > 4 && line.bytes[3] && line.bytes[4] == ' ' &&
+           memcmp(line.bytes, command->name, 4) == 0 && !command->name[4];
+}
+
 static bool dispatch(Interpreter *engine, Text name, Text arguments) {
-    const Command *command = commands_find(name);
+    const Command *command = engine->command;
+    engine->pin.part.bytes = NULL;
     if (!command) return commands_reject_name(name, FAULT_UNKNOWN_COMMAND, &engine->fault);
     if (command->needs == NEEDS_GAME && !engine->game)
         return FAIL(&engine->fault, FAULT_NO_GAME, "%s needs a game; start one with 'new 42'",
                     command->name);
-    if (command->needs == NEEDS_BATCH && !engine->lanes)
+    if (command->needs == NEEDS_BATCH && !engine->batch)
         return FAIL(&engine->fault, FAULT_NO_GAME, "%s needs a batch; start one with 'batch 4 42'",
                     command->name);
     if (!command->arguments[0] && !options_at_end(arguments))
@@ -44,17 +53,33 @@ static bool dispatch(Interpreter *engine, Text name, Text arguments) {
 }
 
 Answer interpreter_run(Interpreter *engine, Text line, uint64_t number) {
-    Text name = text_take_word(&line);
-    if (name.size == 0 || name.bytes[0] == '#') return ANSWER_NONE;
+    Text name = text_head(line, 4);
+    if (repeats(engine->command, line)) {
+        line = text_from(line, 4);
+    } else {
+        name = text_take_word(&line);
+        if (name.size == 0 || name.bytes[0] == '#') return ANSWER_NONE;
+        engine->command = commands_find(name);
+    }
     if (!dispatch(engine, name, line)) return answer_fault(engine, number);
     reply_end(&engine->reply);
     return ANSWER_OK;
 }
 
 Answer interpreter_run_skipped(Interpreter *engine, LinesEvent event, uint64_t number) {
+    engine->command = NULL;
+    engine->pin.part.bytes = NULL;
     fault_set(&engine->fault, FAULT_LIMIT, "the line %s, and was skipped",
               event == LINES_TOO_LONG ? "is longer than 64 MiB" : "does not fit in memory");
     return answer_fault(engine, number);
+}
+
+void interpreter_pin(Interpreter *engine, Text part, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(engine->pin.with, sizeof engine->pin.with, format, arguments);
+    va_end(arguments);
+    engine->pin.part = part;
 }
 
 const Kernel *interpreter_kernel(Interpreter *engine) {
@@ -66,8 +91,8 @@ void interpreter_destroy(Interpreter *engine) {
     if (!engine) return;
     game_free(&engine->games[0]);
     game_free(&engine->games[1]);
-    lanes_destroy(engine->lanes);
-    hint_destroy(engine->hinter);
+    batch_destroy(engine->batch);
+    analyst_free(&engine->analyst);
     scores_release(&engine->settings.scores);
     free(engine);
 }

@@ -3,12 +3,13 @@
 #ifndef COMMANDS_INTERPRETER_H
 #define COMMANDS_INTERPRETER_H
 
+#include "analysis/analyst.h"
 #include "base/lines.h"
+#include "base/stop.h"
+#include "game/batch.h"
 #include "game/game.h"
-#include "game/lanes.h"
 #include "protocol/reply.h"
 #include "scores/file.h"
-#include "search/hint.h"
 #include "version.h"
 
 /* Zeroed, these are the defaults. */
@@ -17,16 +18,29 @@ typedef struct {
     int threads;
     const Kernel *kernel; /* NULL for the best one */
     ScoresPlace scores;
+    const Stop *stop; /* tells a long command to end early; NULL if nothing will */
+    Sink progress;    /* shows how far a long `solve` has come; its `take` may be NULL */
 } Settings;
+
+typedef struct Command Command;
+
+/* With `with` in place of `part`, the latest line gets the same reply on any run. */
+typedef struct {
+    Text part; /* its bytes are NULL if the line does so as it is */
+    char with[128];
+} Pin;
 
 typedef struct {
     Settings settings;
     const char *source; /* the file that the lines come from, for messages; NULL for none */
     bool quit;
 
+    const Command *command; /* of the latest line; NULL if it named none */
+    Pin pin;
+
     Game *game; /* NULL, or one of `games`; `new` builds in the other, in case it fails */
-    Lanes *lanes;
-    Hinter *hinter;
+    Batch *batch;
+    Analyst analyst;
     Fault fault;
     Game games[2];
     Reply reply;
@@ -34,14 +48,19 @@ typedef struct {
 
 typedef enum { ANSWER_NONE, ANSWER_OK, ANSWER_ERR } Answer;
 
-/* NULL when out of memory. Replies reach the drain when there are many, and on reply_flush. */
-Interpreter *interpreter_create(Settings settings, Drain drain);
+/* NULL when out of memory. Replies reach the sink when there are many, and on reply_flush. */
+Interpreter *interpreter_create(Settings settings, Sink sink);
 
 /* Answers one line, whose number goes into an error. */
 Answer interpreter_run(Interpreter *engine, Text line, uint64_t number);
 
 /* Answers a line that the reader skipped, as LINES_TOO_LONG or LINES_NO_MEMORY. */
 Answer interpreter_run_skipped(Interpreter *engine, LinesEvent event, uint64_t number);
+
+/* For a handler: says what repeats a reply that chance, the clock or `stop` had a say in. `part` is
+ * the word `random`, for which a number is given, or all the arguments, for which options are;
+ * or nothing, if none would. */
+PRINTF_LIKE(3) void interpreter_pin(Interpreter *engine, Text part, const char *format, ...);
 
 /* The kernel in use, which is chosen when first asked for. */
 const Kernel *interpreter_kernel(Interpreter *engine);

@@ -45,13 +45,16 @@ bool command_submit(Interpreter *engine, Text arguments) {
 typedef struct {
     Query query;
     int period, with_games;
+    Buffer name; /* what the query points into */
 } TopRequest;
 
 static bool read_top(Text arguments, TopRequest *request, Fault *fault) {
     Option count = {.name = "N"}, period = {.name = "period"}, seed = {.name = "seed"};
     Option size = {.name = "size"}, four = {.name = "four"}, games = {.name = "games"};
-    Option name = {.name = "name"};
-    Option *options[] = {&count, &size, &four, &seed, &period, &games, &name, NULL};
+    Option name = {.name = "name"}, unique = {.name = "unique"};
+    const char *const no_yes[] = {"no", "yes", NULL};
+    int is_unique = 0;
+    Option *options[] = {&count, &size, &four, &seed, &period, &games, &name, &unique, NULL};
     *request = (TopRequest){.query = {.count = DEFAULT_TOP, .rules = core_classic_rules()},
                             .period = PERIOD_ALL};
     Query *query = &request->query;
@@ -59,15 +62,19 @@ static bool read_top(Text arguments, TopRequest *request, Fault *fault) {
     if (options_given(&name) && options_given(&count) &&
         !text_take_digits(&(Text){count.value.bytes, count.value.size}).size)
         return REJECT(fault, "put a name with spaces in quotes, as in name=\"Ann Lee\"");
-    if (options_given(&name)) query->name = text_trim(name.value);
-    if (options_given(&name) && !entry_check_name(query->name, fault)) return false;
+    options_text(&name, &request->name);
+    if (request->name.failed) return OUT_OF_MEMORY(fault);
+    query->name = text_trim(buffer_text(&request->name));
+    if ((options_given(&name) && !entry_check_name(query->name, fault)) ||
+        !options_choice(&unique, no_yes, &is_unique, fault))
+        return false;
+    query->unique = is_unique;
     query->one_seed = options_given(&seed);
     return options_number(&count, 1, RANKING_MAX_SHOWN, &query->count, fault) &&
            options_choice(&period, calendar_periods, &request->period, fault) &&
            options_seed(&seed, &query->seed, fault) &&
            options_rules(&size, &four, &query->rules, fault) &&
-           options_choice(&games, (const char *[]){"no", "yes", NULL}, &request->with_games,
-                          fault) &&
+           options_choice(&games, no_yes, &request->with_games, fault) &&
            calendar_span((Period)request->period, &query->span, fault);
 }
 
@@ -90,9 +97,10 @@ static void describe(Reply *reply, const Shown *shown, bool with_game) {
 bool command_top(Interpreter *engine, Text arguments) {
     TopRequest request;
     Ranking ranking;
-    if (!read_top(arguments, &request, &engine->fault) ||
-        !ranking_top(&engine->settings.scores, &request.query, &ranking, &engine->fault))
-        return false;
+    bool found = read_top(arguments, &request, &engine->fault) &&
+                 ranking_top(&engine->settings.scores, &request.query, &ranking, &engine->fault);
+    buffer_free(&request.name);
+    if (!found) return false;
 
     Reply *reply = &engine->reply;
     reply_lines(reply);

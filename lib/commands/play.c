@@ -1,6 +1,8 @@
 /* The commands on the single game: starting it, moving through it, and describing it. */
 #include "commands/commands.h"
 
+#include <inttypes.h>
+
 static inline ALWAYS_INLINED void reply_ok_state(Reply *reply, const CoreGame *game) {
     Move4Status status = move4_status(game);
     reply_ok(reply);
@@ -11,8 +13,9 @@ static inline ALWAYS_INLINED void reply_ok_state(Reply *reply, const CoreGame *g
 
 bool command_new(Interpreter *engine, Text arguments) {
     CoreGame start;
-    Text play;
-    if (!options_read_game(arguments, &start, &play, &engine->fault)) return false;
+    Text play, random;
+    if (!options_read_game(arguments, &start, &play, &random, &engine->fault)) return false;
+    if (random.bytes) interpreter_pin(engine, random, "%" PRIu64, start.seed);
 
     Game *game = &engine->games[engine->game == &engine->games[0]];
     game_start(game, &start);
@@ -34,11 +37,9 @@ bool command_move(Interpreter *engine, Text arguments) {
     if (options_at_end(list)) list.size = 0;
     if (!game_play(engine->game, list, &engine->fault)) return false;
 
-    Reply *reply = &engine->reply;
-    reply_ok_state(reply, game);
-    reply_number(reply, "moved", game->moves - moves);
-    reply_number(reply, "gain", game->score - score);
-    reply_spawn(reply, &game->board, game->moves > moves ? game->spawn : (CoreSpawn){0});
+    Move4Status status = move4_status(game);
+    reply_move(&engine->reply, game, status.legal, status.state, game->moves - moves,
+               game->score - score);
     return true;
 }
 

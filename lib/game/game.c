@@ -22,10 +22,12 @@ static bool reject_spawn(const CoreBoard *board, Move move, uint64_t number, Fau
 /* Plays up to the list's end or its first bad move. `history` is NULL for a trial. */
 static inline ALWAYS_INLINED bool play_list(Position *position, History *history, Text list,
                                             Fault *fault) {
+    Text rest = list;
     for (uint64_t number = 1;; number++) {
         Move move;
-        ListEvent event = notation_take_move(&list, &position->core.board, &move, fault);
-        if (event == LIST_BAD) return false;
+        ListEvent event = notation_take_move(&rest, &position->core.board, &move, fault);
+        if (event == LIST_NO_MOVE) return notation_reject_move(list, rest, fault);
+        if (event == LIST_BAD_SPAWN) return false;
         if (event == LIST_END)
             return number > 1 ||
                    REJECT(fault, "no move is given; use L, R, U or D, as in 'move L'");

@@ -10,8 +10,8 @@ enum { GAME_MAX_LIST_SIZE = 60000000 };
 /* Zeroed, it is ready for game_start. */
 typedef struct {
     Position now;
-    History history;
     bool touched; /* set by all that may change the game, and cleared by whoever saves it */
+    History history;
 } Game;
 
 void game_start(Game *game, const CoreGame *start);

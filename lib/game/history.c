@@ -21,7 +21,7 @@ _Static_assert(sizeof(HistoryPage) * 17 / 16 <= 2 * (size_t)HISTORY_PAGE, "a pag
 /* Drops the cached positions from number `moves` on. */
 static void forget_from(History *history, uint64_t moves) {
     for (int i = 0; i < 2; i++)
-        if (history->replayed[i].end > moves) history->replayed[i].end = moves;
+        if (history->end[i] > moves) history->end[i] = moves;
 }
 
 void history_restart(History *history, const CoreGame *start) {
@@ -87,18 +87,19 @@ Move history_move(const History *history, uint64_t index) {
 const Position *history_position(History *history, uint64_t moves) {
     /* The page is the one with the move that led here, since playing that move gives the spawn. */
     uint64_t number = moves ? (moves - 1) / HISTORY_PAGE : 0, first = number * HISTORY_PAGE;
-    ReplayedPage *page = &history->replayed[number % 2];
-    if (page->first != first || page->end <= first) {
-        page->positions[0] = history_page_start(history, first);
-        page->first = first;
-        page->end = first + 1;
+    Position *positions = history->replayed[number % 2];
+    uint64_t *end = &history->end[number % 2];
+    if (history->first[number % 2] != first || *end <= first) {
+        positions[0] = history_page_start(history, first);
+        history->first[number % 2] = first;
+        *end = first + 1;
     }
-    for (; page->end <= moves; page->end++) {
-        Position *next = &page->positions[page->end - first];
+    for (; *end <= moves; ++*end) {
+        Position *next = &positions[*end - first];
         *next = next[-1];
-        history_advance(next, history_move(history, page->end - 1));
+        history_advance(next, history_move(history, *end - 1));
     }
-    return &page->positions[moves - first];
+    return &positions[moves - first];
 }
 
 void history_shrink(History *history) {

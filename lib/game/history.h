@@ -6,8 +6,8 @@
 #ifndef GAME_HISTORY_H
 #define GAME_HISTORY_H
 
-#include "fast/move4.h"
 #include "protocol/notation.h"
+#include "simd/move4.h"
 
 enum { HISTORY_PAGE = 128 };
 
@@ -18,20 +18,17 @@ typedef struct {
 
 typedef struct HistoryPage HistoryPage;
 
-/* A cache of one page's positions, from number `first` to `end` - 1, so that a run of undos plays
- * the page once. */
-typedef struct {
-    uint64_t first, end;
-    Position positions[HISTORY_PAGE + 1];
-} ReplayedPage;
-
 /* Zeroed, it is ready for history_restart. */
 typedef struct {
     CoreGame start;
     uint64_t length; /* in moves, those that can be redone included */
     HistoryPage *pages;
     size_t capacity;
-    ReplayedPage replayed[2]; /* an even and an odd page, so that neighbours are cached together */
+
+    /* The positions of an even and an odd page, from number `first` to `end` - 1, so that a run of
+     * undos plays each page once. */
+    uint64_t first[2], end[2];
+    Position replayed[2][HISTORY_PAGE + 1];
 } History;
 
 /* Plays a move on a position, and returns whether it took effect. */

@@ -69,8 +69,7 @@ void state_write(const Game *game, Buffer *out) {
         add_position(&end.core, out);
     }
     buffer_printf(out, "\nundone=%" PRIu64 "\n", history->length - game->now.core.moves);
-    if (!out->failed)
-        buffer_printf(out, "check=%08" PRIx32 "\n", notation_checksum(buffer_text(out)));
+    if (!out->failed) buffer_printf(out, "check=%08" PRIx32 "\n", text_checksum(buffer_text(out)));
 }
 
 void state_write_commands(const Game *game, Buffer *out) {
@@ -107,7 +106,7 @@ static bool take_check(Text *text) {
     Text line = {text->bytes + text->size, size - 1};
     uint64_t check;
     return text_take(&line, "check=") && text_to_number(line, 16, &check) &&
-           check == notation_checksum(*text);
+           check == text_checksum(*text);
 }
 
 static bool read_position(Text line, CoreGame *position) {
@@ -152,7 +151,8 @@ bool state_read(Text text, Game *game, Fault *fault) {
 
     Position end = {0};
     Text play;
-    if (!options_read_game(text_take_until(&text, '\n'), &end.core, &play, fault) || play.bytes)
+    if (!options_read_game(text_take_until(&text, '\n'), &end.core, &play, &(Text){0}, fault) ||
+        play.bytes)
         return damaged("its second line starts no game", fault);
     game_start(game, &end.core);
     while (text_take(&text, "play="))
@@ -208,7 +208,7 @@ static bool accept_fresh(StateFile *state) {
 }
 
 StateEvent state_lock(StateFile *state, Game *game, Fault *fault) {
-    state->locked = held_open(&state->held, state->path) || fail_call(fault);
+    state->locked = locked_open(&state->held, state->path) || fail_call(fault);
     if (!state->locked || !read_lines(state->held.file, &state->fresh, fault)) return STATE_FAULT;
     if (!accept_fresh(state)) return STATE_SAME;
     if (state->text.size == 0) return STATE_EMPTIED;
@@ -221,11 +221,11 @@ bool state_save(StateFile *state, Game *game, Fault *fault) {
     state_write(game, &state->fresh);
     if (state->fresh.failed) return OUT_OF_MEMORY(fault);
     return !accept_fresh(state) ||
-           held_replace(&state->held, state->text.bytes, state->text.size) || fail_call(fault);
+           locked_replace(&state->held, state->text.bytes, state->text.size) || fail_call(fault);
 }
 
 void state_unlock(StateFile *state) {
-    if (state->locked) held_close(&state->held);
+    if (state->locked) locked_close(&state->held);
     state->locked = false;
 }
 

@@ -12,7 +12,7 @@
 typedef struct {
     const char *path;
     bool locked;
-    HeldFile held;
+    LockedFile held;
     Buffer text;  /* the file as it was last read or written, with plain line endings */
     Buffer fresh; /* what is being compared with that */
 } StateFile;

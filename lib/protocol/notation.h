@@ -31,7 +31,12 @@ typedef struct {
 
 enum { NOTATION_MAX_MOVE_SIZE = sizeof "L@1,2:4" - 1 };
 
-typedef enum { LIST_MOVE, LIST_END, LIST_BAD } ListEvent;
+typedef enum {
+    LIST_MOVE,
+    LIST_END,
+    LIST_NO_MOVE,   /* notation_reject_move says why */
+    LIST_BAD_SPAWN, /* the fault says why */
+} ListEvent;
 
 /* For each byte, one more than the direction that it stands for, or 0. */
 extern const uint8_t notation_letter_codes[256];
@@ -52,7 +57,10 @@ static inline ListEvent notation_take_move(Text *list, const CoreBoard *board, M
     return LIST_MOVE;
 }
 
-/* Whether a word is one direction: a letter or its name, in any case. */
+/* Fails after LIST_NO_MOVE, which left `rest` of the `list`. */
+bool notation_reject_move(Text list, Text rest, Fault *fault);
+
+/* Whether a word is one direction: a letter or its name, in any case, or an arrow. */
 bool notation_read_direction(Text word, CoreDirection *direction);
 
 /* `left`, `right`, `up` or `down`. */
@@ -60,11 +68,5 @@ const char *notation_direction_name(CoreDirection direction);
 
 /* Writes a move as `export` does, and returns its size. */
 size_t notation_write_move(Move move, const CoreBoard *board, char out[NOTATION_MAX_MOVE_SIZE]);
-
-/* ---- Stored games ---- */
-
-/* The `check=` that finds damage in the scores file and the state file. It is part of their
- * formats, so it can never change. The text has at least eight bytes. */
-uint32_t notation_checksum(Text text);
 
 #endif

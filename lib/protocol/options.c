@@ -9,15 +9,22 @@
 
 /* ---- Splitting ---- */
 
-/* Takes a value that starts with a quote, up to the same quote. */
-static bool take_quoted(Text *rest, Text *value, Fault *fault) {
-    Text whole = *rest, inside = text_from(whole, 1);
-    *value = text_head(inside, text_find(inside, whole.bytes[0]));
-    if (value->size == inside.size)
-        return REJECT(fault, "the quote is not closed in %s", quote(whole).string);
-    *rest = text_from(inside, value->size + 1);
+/* Takes a value that starts with a quote, up to the same quote. A doubled one does not end it. */
+static bool take_quoted(Text *rest, Option *option, Fault *fault) {
+    Text whole = *rest;
+    char mark = whole.bytes[0];
+    do {
+        *rest = text_from(*rest, 1);
+        size_t size = text_find(*rest, mark);
+        if (size == rest->size)
+            return REJECT(fault, "the quote is not closed in %s", quote(whole).string);
+        *rest = text_from(*rest, size + 1);
+    } while (rest->size > 0 && rest->bytes[0] == mark);
+    option->value = (Text){whole.bytes + 1, whole.size - rest->size - 2};
     return rest->size == 0 || text_blank_size(*rest) > 0 ||
-           REJECT(fault, "a space must follow the closing quote in %s", quote(whole).string);
+           REJECT(fault,
+                  "a space must follow the closing quote in %s; double a quote inside quotes",
+                  quote(whole).string);
 }
 
 /* Whether the next word opens a bracket before any `=` or `#`, as a row of a board does. */
@@ -43,8 +50,8 @@ static size_t plain_blocks(Text text) {
 }
 
 /* Takes a value up to the first blank that is neither inside brackets nor between two rows. */
-static bool take_value(Text *rest, Text *value, Fault *fault) {
-    if (rest->bytes[0] == '"' || rest->bytes[0] == '\'') return take_quoted(rest, value, fault);
+static bool take_value(Text *rest, Option *option, Fault *fault) {
+    if (rest->bytes[0] == '"' || rest->bytes[0] == '\'') return take_quoted(rest, option, fault);
     size_t size = plain_blocks(*rest), depth = 0;
     for (bool bracketed = false; size < rest->size; size++) {
         Text ahead = text_from(*rest, size);
@@ -57,11 +64,11 @@ static bool take_value(Text *rest, Text *value, Fault *fault) {
         if ((c == ']' || c == ')') && depth > 0) depth--;
         bracketed |= depth > 0;
     }
-    *value = text_head(*rest, size);
+    option->value = text_head(*rest, size);
     *rest = text_from(*rest, size);
     return depth == 0 ||
            REJECT(fault, "a bracket is not closed in %s; a command must be on one line",
-                  quote(*value).string);
+                  quote(option->value).string);
 }
 
 static Text take_name(Text *rest) {
@@ -104,7 +111,7 @@ static bool take_named(Text *rest, Option *option, Fault *fault) {
     bool glued = rest->size > 0 && text_blank_size(*rest) == 0;
     if (!glued && options_at_end(*rest)) return REJECT(fault, "%s needs a value", option->name);
     *rest = text_skip_blanks(*rest);
-    return take_value(rest, &option->value, fault);
+    return take_value(rest, option, fault);
 }
 
 static bool take_option(Text *rest, Option *const *options, int bare, Fault *fault) {
@@ -122,7 +129,7 @@ static bool take_option(Text *rest, Option *const *options, int bare, Fault *fau
 
     *rest = start;
     for (int i = 0; i < bare; i++)
-        if (!options_given(options[i])) return take_value(rest, &options[i]->value, fault);
+        if (!options_given(options[i])) return take_value(rest, options[i], fault);
     return reject_word(options, name, fault);
 }
 
@@ -135,6 +142,26 @@ bool options_parse(Text arguments, Option *const *options, int bare, Fault *faul
 }
 
 /* ---- Values ---- */
+
+/* The value without the brackets that hold all of it, if there are such. */
+static Text unwrap(Text value) {
+    size_t size = 0, depth = 0;
+    while (size < value.size && (size == 0 || depth > 0)) {
+        char c = value.bytes[size++];
+        if (c == '[' || c == '(') depth++;
+        if ((c == ']' || c == ')') && depth > 0) depth--;
+    }
+    return size > 1 && size == value.size ? (Text){value.bytes + 1, size - 2} : value;
+}
+
+void options_text(const Option *option, Buffer *text) {
+    if (!options_given(option)) return;
+    char mark = option->value.bytes[-1];
+    bool quoted = mark == '"' || mark == '\'';
+    Text value = quoted ? option->value : unwrap(option->value);
+    for (size_t i = 0; i < value.size; i += quoted && value.bytes[i] == mark ? 2 : 1)
+        buffer_add(text, (Text){value.bytes + i, 1});
+}
 
 bool options_number(const Option *option, uint64_t min, uint64_t max, uint64_t *number,
                     Fault *fault) {
@@ -222,13 +249,14 @@ static Text move_list(const Option *play) {
     return list;
 }
 
-bool options_read_game(Text arguments, CoreGame *start, Text *play, Fault *fault) {
+bool options_read_game(Text arguments, CoreGame *start, Text *play, Text *random, Fault *fault) {
     Option seed = {.name = "seed"}, size = {.name = "size"}, four = {.name = "four"};
     Option goal = {.name = "goal"}, board = {.name = "board"}, cells = {.name = "cells"};
     Option score = {.name = "score"}, moves = {.name = "play"};
     Option *options[] = {&seed, &size, &four, &goal, &board, &cells, &score, &moves, NULL};
     if (!options_parse(arguments, options, 1, fault)) return false;
     *play = move_list(&moves);
+    *random = options_is_random(&seed) ? seed.value : (Text){0};
 
     bool given = options_given(&board) || options_given(&cells);
     uint64_t seed_value = 0, score_value = 0;

@@ -3,6 +3,7 @@
 #ifndef PROTOCOL_OPTIONS_H
 #define PROTOCOL_OPTIONS_H
 
+#include "base/buffer.h"
 #include "protocol/notation.h"
 
 typedef struct {
@@ -26,6 +27,10 @@ bool options_parse(Text arguments, Option *const *options, int bare, Fault *faul
 bool options_number(const Option *option, uint64_t min, uint64_t max, uint64_t *number,
                     Fault *fault);
 
+/* Adds users' text, such as a name, as it was meant: out of its brackets or quotes. The option must
+ * come from options_parse, since this looks at the byte before its value. */
+void options_text(const Option *option, Buffer *text);
+
 /* Decimal or 0x hex. */
 bool options_seed(const Option *option, uint64_t *seed, Fault *fault);
 
@@ -43,7 +48,7 @@ static inline bool options_is_random(const Option *seed) { return text_is(seed->
 bool options_game_seed(const Option *option, uint64_t *seed, Fault *fault);
 
 /* Reads the arguments of `new`: the first position, and the move list to play from it, whose bytes
- * are NULL if there is none. */
-bool options_read_game(Text arguments, CoreGame *start, Text *play, Fault *fault);
+ * are NULL if there is none. So are those of `random`, unless that word stood for the seed. */
+bool options_read_game(Text arguments, CoreGame *start, Text *play, Text *random, Fault *fault);
 
 #endif

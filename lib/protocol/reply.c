@@ -2,13 +2,56 @@
  * here, so the common values are copied from tables of ready-made strings. */
 #include "protocol/reply.h"
 
+#include "base/bytes.h"
+
+enum { LARGE_PIECE = 1 << 14 };
+
+static void pass_on(Reply *reply, Text bytes) {
+    if (reply->outline)
+        buffer_add(&reply->outline->text, bytes);
+    else
+        reply->sink.take(reply->sink.context, bytes);
+}
+
 void reply_flush(Reply *reply) {
     Text written = {reply->bytes, (size_t)(reply->at - reply->bytes)};
-    if (written.size > 0) reply->drain.take(reply->drain.context, written);
+    if (written.size > 0) pass_on(reply, written);
     reply->at = reply->bytes;
 }
 
+/* ---- Outlines ---- */
+
+static size_t outlined_size(const Reply *reply) {
+    return reply->outline->text.size + (size_t)(reply->at - reply->bytes);
+}
+
+void reply_mark(Reply *reply, const char *name) {
+    Buffer *marks = &reply->outline->marks;
+    if (marks->capacity - marks->size < sizeof(Mark) && !buffer_reserve(marks, sizeof(Mark))) {
+        reply->outline->text.failed = true;
+        return;
+    }
+    Mark mark = {name, outlined_size(reply)};
+    memcpy(marks->bytes + marks->size, &mark, sizeof mark);
+    marks->size += sizeof(Mark);
+}
+
+void reply_aside(Reply *reply) {
+    if (reply->outline) reply->outline->aside = outlined_size(reply);
+}
+
+void outline_free(Outline *outline) {
+    buffer_free(&outline->text);
+    buffer_free(&outline->marks);
+}
+
 /* ---- Framing ---- */
+
+static void end_line(Reply *reply, const char *in_json) {
+    if (reply->stage != REPLY_IN_LINE) return;
+    if (reply->outline) reply_mark(reply, NULL);
+    reply_put(reply, reply->json ? in_json : "\n");
+}
 
 void reply_lines(Reply *reply) {
     if (reply->json) reply_put(reply, "{\"ok\":true,\"lines\":[");
@@ -16,7 +59,7 @@ void reply_lines(Reply *reply) {
 }
 
 void reply_line(Reply *reply, const char *kind) {
-    if (reply->stage == REPLY_IN_LINE) reply_put(reply, reply->json ? "}," : "\n");
+    end_line(reply, "},");
     reply->stage = REPLY_IN_LINE;
     reply_make_room(reply);
     if (reply->json) reply_put(reply, "{\"kind\":\"");
@@ -24,24 +67,28 @@ void reply_line(Reply *reply, const char *kind) {
     reply_quote(reply);
 }
 
-void reply_ok_after_lines(Reply *reply) {
-    if (reply->stage == REPLY_IN_LINE) reply_put(reply, reply->json ? "}" : "\n");
+void reply_ok(Reply *reply) {
+    end_line(reply, "}");
+    if (!reply->json)
+        reply_put(reply, "ok");
+    else
+        reply_put(reply, reply->stage == REPLY_NO_LINES ? "{\"ok\":true" : "]");
     reply->stage = REPLY_NO_LINES;
-    reply_put(reply, reply->json ? "]" : "ok");
 }
 
 void reply_error(Reply *reply, FaultCode code, const char *message) {
     reply_put(reply, reply->json ? "{\"ok\":false" : "err");
     reply_prose(reply, "error", 1, text_of(fault_code_name(code)));
+    reply_aside(reply);
     reply_prose(reply, "message", 1, text_of(message));
 }
 
 /* ---- Strings ---- */
 
 void reply_piece(Reply *reply, Text piece) {
-    if (piece.size >= REPLY_CAPACITY) { /* the buffer would only add a copy */
+    if (piece.size >= LARGE_PIECE) { /* the buffer would only add a copy */
         reply_flush(reply);
-        reply->drain.take(reply->drain.context, piece);
+        pass_on(reply, piece);
         return;
     }
     while (piece.size > 0) {
@@ -114,6 +161,24 @@ static const Snippet tiles[] = {
     TILE(34359738368), TILE(68719476736),
 };
 
+/* Each two tiles below 65536, so that a row of a 4x4 board is two copies. */
+typedef struct {
+    char bytes[15];
+    uint8_t size;
+} TilePair;
+
+#define PAIR(a, b) SNIPPET(#a "," #b ",")
+#define PAIRS(b)                                                                                   \
+    PAIR(0, b), PAIR(2, b), PAIR(4, b), PAIR(8, b), PAIR(16, b), PAIR(32, b), PAIR(64, b),         \
+        PAIR(128, b), PAIR(256, b), PAIR(512, b), PAIR(1024, b), PAIR(2048, b), PAIR(4096, b),     \
+        PAIR(8192, b), PAIR(16384, b), PAIR(32768, b)
+
+static const TilePair tile_pairs[] = {
+    PAIRS(0),    PAIRS(2),    PAIRS(4),     PAIRS(8),     PAIRS(16),   PAIRS(32),
+    PAIRS(64),   PAIRS(128),  PAIRS(256),   PAIRS(512),   PAIRS(1024), PAIRS(2048),
+    PAIRS(4096), PAIRS(8192), PAIRS(16384), PAIRS(32768),
+};
+
 static const Snippet direction_sets[] = {
     SNIPPET(""),   SNIPPET("L"),   SNIPPET("R"),   SNIPPET("LR"),   SNIPPET("U"),  SNIPPET("LU"),
     SNIPPET("RU"), SNIPPET("LRU"), SNIPPET("D"),   SNIPPET("LD"),   SNIPPET("RD"), SNIPPET("LRD"),
@@ -155,6 +220,12 @@ char *reply_put_long_number(char *at, uint64_t number) {
     return at + 3;
 }
 
+void reply_signed(Reply *reply, const char *key, int64_t number) {
+    reply_key(reply, key);
+    if (number < 0) reply_put(reply, "-");
+    reply->at = reply_put_number(reply->at, number < 0 ? 0 - (uint64_t)number : (uint64_t)number);
+}
+
 void reply_number_or_none(Reply *reply, const char *key, uint64_t number, bool present) {
     reply_key(reply, key);
     if (present)
@@ -172,39 +243,25 @@ void reply_seed(Reply *reply, uint64_t seed) {
 
 /* ---- Cells and boards ---- */
 
-static inline char *put_cell(char *at, bool json, const CoreBoard *board, CoreCell cell) {
-    int row = cell / board->columns, column = cell % board->columns;
+static inline char *put_cell(char *at, bool json, int columns, CoreCell cell) {
     if (json) *at++ = '[';
-    *at++ = (char)('0' + row);
+    *at++ = (char)('0' + cell / columns);
     *at++ = ',';
-    *at++ = (char)('0' + column);
+    *at++ = (char)('0' + cell % columns);
     if (json) *at++ = ']';
     return at;
 }
 
 void reply_cell(Reply *reply, const char *key, const CoreBoard *board, CoreCell cell) {
     reply_key(reply, key);
-    reply->at = put_cell(reply->at, reply->json, board, cell);
+    reply->at = put_cell(reply->at, reply->json, board->columns, cell);
 }
 
-char *reply_put_spawn(char *at, bool json, const CoreBoard *board, CoreSpawn spawn) {
-    if (!spawn.tile) return json ? reply_copy(at, "null") : reply_copy(at, "-");
-    if (json) at = reply_copy(at, "{\"at\":");
-    at = put_cell(at, json, board, spawn.cell);
-    if (json) at = reply_copy(at, ",\"tile\"");
-    *at++ = ':';
-    *at++ = (char)('0' + 2 * spawn.tile);
-    if (json) *at++ = '}';
-    return at;
-}
-
-static inline ALWAYS_INLINED char *put_board(char *at, bool json, const CoreTile *cells, int rows,
-                                             int columns) {
+static char *put_board(char *at, bool json, const CoreBoard *board) {
+    const CoreTile *cells = board->cells;
     if (json) *at++ = '[';
-    UNROLLED_4X4
-    for (int row = 0; row < rows; row++) {
+    for (int row = board->rows, columns = board->columns; row > 0; row--) {
         if (json) *at++ = '[';
-        UNROLLED_4X4
         for (int column = 0; column < columns; column++)
             at = put(at, &tiles[*cells++]);
         at[-1] = json ? ']' : '/'; /* in place of the last tile's comma */
@@ -214,14 +271,30 @@ static inline ALWAYS_INLINED char *put_board(char *at, bool json, const CoreTile
     return json ? at : at - 1;
 }
 
+/* Whether the board is 4x4, with no tile that `tile_pairs` lacks. */
+static inline bool is_usual(const CoreBoard *board) {
+    return board->rows == 4 && board->columns == 4 &&
+           !((bytes_load(board->cells) | bytes_load(board->cells + 8)) & 0xF0 * BYTES_ONES);
+}
+
+static inline ALWAYS_INLINED char *put_usual_board(char *at, bool json, const CoreBoard *board) {
+    const uint64_t halves[] = {bytes_load(board->cells), bytes_load(board->cells + 8)};
+    if (json) at = reply_copy(at, "[[");
+    UNROLLED
+    for (int i = 0; i < 8; i++) {
+        uint64_t pairs = halves[i / 4] | halves[i / 4] >> 4;
+        const TilePair *pair = &tile_pairs[pairs >> i % 4 * 16 & 0xFF];
+        size_t size = pair->size;
+        memcpy(at, pair, sizeof *pair);
+        at += size;
+        if (i % 2) at = reply_copy(at - 1, i == 7 ? (json ? "]]" : "") : (json ? "],[" : "/"));
+    }
+    return at;
+}
+
 void reply_board(Reply *reply, const CoreBoard *board) {
     reply_key(reply, "board");
-    if (board->rows != 4 || board->columns != 4)
-        reply->at = put_board(reply->at, reply->json, board->cells, board->rows, board->columns);
-    else if (reply->json) /* with constants, the compiler leaves no loop and no test */
-        reply->at = put_board(reply->at, true, board->cells, 4, 4);
-    else
-        reply->at = put_board(reply->at, false, board->cells, 4, 4);
+    reply->at = put_board(reply->at, reply->json, board);
 }
 
 void reply_ok_grid(Reply *reply, const CoreBoard *board) {
@@ -243,17 +316,14 @@ void reply_ok_grid(Reply *reply, const CoreBoard *board) {
 
 /* ---- Games ---- */
 
-static inline void snippet_field(Reply *reply, const char *key, const Snippet *snippet) {
-    bool json = reply->json;
-    reply_key(reply, key);
-    if (json)
-        reply->at = reply_copy(put(reply_copy(reply->at, "\""), snippet), "\"");
-    else
-        reply->at = snippet->size ? put(reply->at, snippet) : reply_copy(reply->at, "-");
+static inline char *put_word(char *at, bool json, const Snippet *word) {
+    if (json) return reply_copy(put(reply_copy(at, "\""), word), "\"");
+    return word->size ? put(at, word) : reply_copy(at, "-");
 }
 
 void reply_directions(Reply *reply, const char *key, CoreDirections directions) {
-    snippet_field(reply, key, &direction_sets[directions]);
+    reply_key(reply, key);
+    reply->at = put_word(reply->at, reply->json, &direction_sets[directions]);
 }
 
 void reply_rules(Reply *reply, CoreRules rules) {
@@ -268,10 +338,74 @@ void reply_setup(Reply *reply, const CoreGame *game) {
     reply_number(reply, "goal", core_value(game->rules.goal));
 }
 
+/* ---- States and moves ----
+ *
+ * A stream of commands is nearly all these fields. They are compiled once for any reply, and once
+ * for each format where the board is a usual one and there is no outline. Those copies test nothing
+ * between two fields, and keep their place in a register. */
+
+typedef struct {
+    Reply *reply;
+    char *at;
+    bool usual, json;
+} Pen;
+
+static inline ALWAYS_INLINED char *put_key(Pen *pen, const char *key) {
+    if (pen->usual) return reply_put_key(pen->at, pen->json, key);
+    pen->reply->at = pen->at;
+    reply_key(pen->reply, key);
+    return pen->reply->at;
+}
+
+static inline ALWAYS_INLINED void put_state(Pen *pen, const CoreGame *game, CoreDirections legal,
+                                            CoreState state) {
+    char *at = put_key(pen, "board");
+    pen->at = pen->usual ? put_usual_board(at, pen->json, &game->board)
+                         : put_board(at, pen->json, &game->board);
+    pen->at = reply_put_number(put_key(pen, "score"), game->score);
+    pen->at = reply_put_number(put_key(pen, "moves"), game->moves);
+    pen->at = put_word(put_key(pen, "state"), pen->json, &states[state]);
+    pen->at = put_word(put_key(pen, "legal"), pen->json, &direction_sets[legal]);
+}
+
+static inline ALWAYS_INLINED void put_move(Pen pen, const CoreGame *game, CoreDirections legal,
+                                           CoreState state, uint64_t moved, uint64_t gain) {
+    pen.at = reply_copy(pen.at, pen.json ? "{\"ok\":true" : "ok");
+    put_state(&pen, game, legal, state);
+    pen.at = reply_put_number(put_key(&pen, "moved"), moved);
+    pen.at = reply_put_number(put_key(&pen, "gain"), gain);
+    char *at = put_key(&pen, "spawn");
+    if (moved == 0) {
+        pen.reply->at = reply_copy(at, pen.json ? "null" : "-");
+        return;
+    }
+    CoreSpawn spawn = game->spawn;
+    if (pen.json) at = reply_copy(at, "{\"at\":");
+    at = put_cell(at, pen.json, pen.usual ? 4 : game->board.columns, spawn.cell);
+    at = reply_copy(at, pen.json ? ",\"tile\":" : ":");
+    *at++ = (char)('0' + 2 * spawn.tile);
+    pen.reply->at = reply_copy(at, pen.json ? "}" : "");
+}
+
 void reply_state(Reply *reply, const CoreGame *game, CoreDirections legal, CoreState state) {
-    reply_board(reply, &game->board);
-    reply_number(reply, "score", game->score);
-    reply_number(reply, "moves", game->moves);
-    snippet_field(reply, "state", &states[state]);
-    snippet_field(reply, "legal", &direction_sets[legal]);
+    Pen any = {reply, reply->at, .json = reply->json}, text = {reply, reply->at, .usual = true};
+    if (reply->outline || reply->json || !is_usual(&game->board)) {
+        put_state(&any, game, legal, state);
+        reply->at = any.at;
+    } else {
+        put_state(&text, game, legal, state);
+        reply->at = text.at;
+    }
+}
+
+void reply_move(Reply *reply, const CoreGame *game, CoreDirections legal, CoreState state,
+                uint64_t moved, uint64_t gain) {
+    if (reply->outline || !is_usual(&game->board))
+        put_move((Pen){reply, reply->at, .json = reply->json}, game, legal, state, moved, gain);
+    else if (reply->json)
+        put_move((Pen){reply, reply->at, .usual = true, .json = true}, game, legal, state, moved,
+                 gain);
+    else
+        put_move((Pen){reply, reply->at, .usual = true, .json = false}, game, legal, state, moved,
+                 gain);
 }

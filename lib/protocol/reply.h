@@ -4,13 +4,17 @@
  *     reply_number(reply, "score", 4);    score=4    ,"score":4
  *
  * Data lines come before reply_ok: call reply_lines once, then reply_line and the fields for each.
- * Writing cannot fail, since a full buffer is handed to the drain. It cannot be taken back either,
+ * Writing cannot fail, since a full buffer is handed to the sink. It cannot be taken back either,
  * so a command writes only once it is sure to succeed.
+ *
+ * The other views of a reply, such as a recording and `--fields`, are made from its outline, in
+ * which the writers mark where each field and line lies.
  *
  * The small writers are inline, so that their keys are copied as constants. */
 #ifndef PROTOCOL_REPLY_H
 #define PROTOCOL_REPLY_H
 
+#include "base/buffer.h"
 #include "base/fault.h"
 #include "core.h"
 
@@ -25,7 +29,30 @@ enum {
 typedef struct {
     void (*take)(void *context, Text bytes);
     void *context;
-} Drain;
+} Sink;
+
+/* The start of a field, which lasts up to the next mark, or with no name the end of a line. */
+typedef struct {
+    const char *name;
+    size_t start; /* in the outline's text; a field starts with the space or comma before it */
+} Mark;
+
+/* One whole reply. It starts zeroed. If memory ran out, `text.failed` is set. */
+typedef struct {
+    Buffer text, marks;
+    size_t aside; /* where the words start that a later run need not repeat; 0 if there are none */
+} Outline;
+
+static inline const Mark *outline_marks(const Outline *outline, size_t *count) {
+    *count = outline->marks.size / sizeof(Mark);
+    return (const void *)outline->marks.bytes;
+}
+
+static inline void outline_clear(Outline *outline) {
+    outline->text.size = outline->marks.size = outline->aside = 0;
+}
+
+void outline_free(Outline *outline);
 
 typedef enum { REPLY_NO_LINES, REPLY_BEFORE_LINES, REPLY_IN_LINE } ReplyStage;
 
@@ -33,7 +60,8 @@ typedef struct {
     char *at;
     bool json;
     ReplyStage stage;
-    Drain drain;
+    Sink sink;
+    Outline *outline; /* if not NULL, replies go there instead; clear it after each */
     char bytes[REPLY_CAPACITY];
 } Reply;
 
@@ -42,10 +70,13 @@ typedef struct {
 void reply_flush(Reply *reply);
 void reply_lines(Reply *reply);
 void reply_line(Reply *reply, const char *kind);
-void reply_ok_after_lines(Reply *reply);
+void reply_ok(Reply *reply);
 void reply_error(Reply *reply, FaultCode code, const char *message);
 
-static inline char *reply_copy(char *at, const char *string) {
+/* Marks the outline, which there must be. */
+void reply_mark(Reply *reply, const char *name);
+
+static inline ALWAYS_INLINED char *reply_copy(char *at, const char *string) {
     Text text = text_of(string);
     memcpy(at, text.bytes, text.size);
     return at + text.size;
@@ -59,29 +90,28 @@ static inline void reply_make_room(Reply *reply) {
     if (reply->at > reply->bytes + REPLY_CAPACITY - REPLY_ROOM) reply_flush(reply);
 }
 
-static inline void reply_ok(Reply *reply) {
-    if (reply->stage != REPLY_NO_LINES)
-        reply_ok_after_lines(reply);
-    else if (reply->json)
-        reply_put(reply, "{\"ok\":true");
-    else
-        reply_put(reply, "ok");
-}
-
 static inline void reply_end(Reply *reply) {
+    if (reply->outline) reply_mark(reply, NULL);
     if (reply->json) reply_put(reply, "}");
     reply_put(reply, "\n");
+    if (reply->outline) reply_flush(reply);
     reply_make_room(reply);
 }
 
 /* ---- Fields ---- */
 
-static inline void reply_key(Reply *reply, const char *key) {
+/* The fields from here on only tell what the command pinned, so the pinned command lacks them. */
+void reply_aside(Reply *reply);
+
+static inline ALWAYS_INLINED char *reply_put_key(char *at, bool json, const char *key) {
+    return json ? reply_copy(reply_copy(reply_copy(at, ",\""), key), "\":")
+                : reply_copy(reply_copy(reply_copy(at, " "), key), "=");
+}
+
+static inline ALWAYS_INLINED void reply_key(Reply *reply, const char *key) {
     reply_make_room(reply);
-    if (reply->json)
-        reply->at = reply_copy(reply_copy(reply_copy(reply->at, ",\""), key), "\":");
-    else
-        reply->at = reply_copy(reply_copy(reply_copy(reply->at, " "), key), "=");
+    if (reply->outline) reply_mark(reply, key);
+    reply->at = reply_put_key(reply->at, reply->json, key);
 }
 
 /* Part of a string of plain ASCII. Call reply_quote before the first part and after the last. */
@@ -103,8 +133,7 @@ void reply_prose(Reply *reply, const char *key, size_t indent, Text text);
 /* A data line of prose. In JSON its kind is `note`. */
 void reply_note(Reply *reply, Text text);
 
-/* The numbers below 1000, ready to copy. With a loop over the digits instead, a stream of moves
- * takes 8% longer. */
+/* The numbers below 1000, ready to copy. A loop over the digits slows the yardstick's `stream`. */
 typedef struct {
     char digits[4];
     uint32_t size;
@@ -121,10 +150,12 @@ static inline char *reply_put_number(char *at, uint64_t number) {
     return at + reply_small_numbers[number].size;
 }
 
-static inline void reply_number(Reply *reply, const char *key, uint64_t number) {
+static inline ALWAYS_INLINED void reply_number(Reply *reply, const char *key, uint64_t number) {
     reply_key(reply, key);
     reply->at = reply_put_number(reply->at, number);
 }
+
+void reply_signed(Reply *reply, const char *key, int64_t number);
 
 /* A number that may be missing: `-`, or null. */
 void reply_number_or_none(Reply *reply, const char *key, uint64_t number, bool present);
@@ -132,13 +163,6 @@ void reply_number_or_none(Reply *reply, const char *key, uint64_t number, bool p
 void reply_cell(Reply *reply, const char *key, const CoreBoard *board, CoreCell cell);
 void reply_directions(Reply *reply, const char *key, CoreDirections directions);
 void reply_board(Reply *reply, const CoreBoard *board);
-
-char *reply_put_spawn(char *at, bool json, const CoreBoard *board, CoreSpawn spawn);
-
-static inline void reply_spawn(Reply *reply, const CoreBoard *board, CoreSpawn spawn) {
-    reply_key(reply, "spawn");
-    reply->at = reply_put_spawn(reply->at, reply->json, board, spawn);
-}
 
 /* A string in JSON, where a number past 2^53 would lose digits. */
 void reply_seed(Reply *reply, uint64_t seed);
@@ -151,6 +175,10 @@ void reply_setup(Reply *reply, const CoreGame *game);
 
 /* STATE: `board`, `score`, `moves`, `state` and `legal`. */
 void reply_state(Reply *reply, const CoreGame *game, CoreDirections legal, CoreState state);
+
+/* All that `move` replies: `ok`, STATE, `moved`, `gain` and `spawn`. */
+void reply_move(Reply *reply, const CoreGame *game, CoreDirections legal, CoreState state,
+                uint64_t moved, uint64_t gain);
 
 /* The grid and `ok`; in JSON, `ok` and the board. */
 void reply_ok_grid(Reply *reply, const CoreBoard *board);

@@ -1,92 +1,112 @@
 #include "replay/compare.h"
 
-#include "replay/script.h"
+#include "replay/file.h"
 
-#include <stdlib.h>
+/* The lines of a reply, or the objects in the `lines` of a JSON one. */
+typedef struct {
+    Text rest;
+    enum { IN_FILE, FROM_ENGINE, IN_JSON } form;
+} LineList;
 
-/* ---- Words ---- */
-
-/* A line with more words is sorted, so that comparing two long ones does not take quadratic time.
- */
-enum { FEW_WORDS = 32 };
-
-static int order_words(const void *first, const void *second) {
-    const Text *a = first, *b = second;
-    return a->size == b->size ? memcmp(a->bytes, b->bytes, a->size) : a->size < b->size ? -1 : 1;
+/* At the end its bytes are NULL. */
+static Text take_line(LineList *list) {
+    if (list->rest.size == 0) return (Text){0};
+    if (list->form == FROM_ENGINE) return text_take_until(&list->rest, '\n');
+    Words objects = {list->rest, .json = true};
+    Text line = list->form == IN_JSON ? words_take(&objects) : replay_take_expected(&objects.rest);
+    list->rest = objects.rest;
+    return line.size > 0 ? line : (Text){0};
 }
 
-static size_t word_count(const Comparer *comparer) { return comparer->words.size / sizeof(Text); }
-
-void compare_load(Comparer *comparer, Text line) {
-    comparer->words.size = 0;
-    Words words = words_of(line);
-    for (Text word; (word = words_take(&words)).size > 0;)
-        buffer_add(&comparer->words, (Text){(const char *)&word, sizeof word});
-    if (word_count(comparer) > FEW_WORDS)
-        qsort(comparer->words.bytes, word_count(comparer), sizeof(Text), order_words);
+static Text last_line(LineList list) {
+    Text last = text_of("");
+    for (Text line; (line = take_line(&list)).bytes;)
+        last = line;
+    return last;
 }
 
-bool compare_has(const Comparer *comparer, Text word) {
-    const Text *words = (const void *)comparer->words.bytes;
-    size_t count = word_count(comparer);
-    if (count > FEW_WORDS) return bsearch(&word, words, count, sizeof word, order_words) != NULL;
-    for (size_t i = 0; i < count; i++)
-        if (text_equals(words[i], word)) return true;
-    return false;
+static LineList json_lines(Text field) {
+    Text list = words_value(field);
+    return (LineList){
+        text_take(&list, "[") && list.size > 0 ? text_head(list, list.size - 1) : list, IN_JSON};
 }
 
-/* ---- Values that may change ---- */
+static bool compare_lists(const Advice *advice, LineList expected, LineList actual,
+                          Difference *difference);
 
-static bool is_none(Text value) {
-    return text_is(value, "-") || text_is(value, "null") || text_is(value, "\"\"");
+static void blame(Difference *difference, Text expected, Text actual, Text field) {
+    difference->expected = expected;
+    difference->actual = actual;
+    difference->field = field;
 }
 
-/* Whether the lines are of one kind, and the actual one has each expected field, with `-` in the
- * same places. */
-static bool has_fields(Text expected, Text actual, Leeway leeway) {
+/* ---- Advice ---- */
+
+/* Whether the line is of a kind that a stronger player may print more or less often. */
+static bool comes_and_goes(const Advice *advice, Text line) {
+    return advice && line.bytes && advice_may_vary(advice, words_kind(line));
+}
+
+/* Both lines must be sound, and the actual one needs each expected field. */
+static bool fits_advice(const Advice *advice, Text expected, Text actual, Text *field) {
+    Text word;
+    bool fits = advice_is_sound(advice, actual, &word) && advice_is_sound(advice, expected, &word);
     Words given = words_of(expected);
-    if (!text_equals(words_take(&given), words_first(actual))) return false;
-    for (Text word; (word = words_take(&given)).size > 0;) {
+    while (fits && (word = words_take(&given)).size > 0) {
         Text name = words_name(word), found = words_find(actual, name);
-        if (name.size == 0 || found.size == 0 ||
-            is_none(words_value(word)) != is_none(words_value(found)))
-            return false;
-        if (leeway == LEEWAY_VALUES && text_is(name, "dir") && !text_equals(word, found))
+        bool left_out = found.size == 0 && text_is(name, "unjudged"); /* as it is when it is 0 */
+        if (name.size == 0 || left_out) continue;
+        if (found.size > 0 && text_is(name, "lines"))
+            fits = compare_lists(advice, json_lines(word), json_lines(found),
+                                 &(Difference){.field = name});
+        else
+            fits = text_equals(word, found) || (found.size > 0 && (advice_may_vary(advice, name) ||
+                                                                   comes_and_goes(advice, actual)));
+    }
+    *field = words_name(word);
+    return fits;
+}
+
+/* Checks the lines that come and go. Each actual one must have the fields of the first expected. */
+static bool check_loose_lines(const Advice *advice, LineList expected, LineList actual,
+                              Difference *difference) {
+    const LineList whole = expected;
+    Text model = {0};
+    for (Text line; (line = take_line(&expected)).bytes;) {
+        if (!comes_and_goes(advice, line) || words_are_partial(line)) continue;
+        blame(difference, line, line, text_of(""));
+        if (!fits_advice(advice, line, line, &difference->field)) return false;
+        if (!model.bytes) model = line;
+    }
+    Text arguments = advice->line;
+    text_take_word(&arguments);
+    uint64_t room; /* the N of `review N` */
+    if (!text_to_number(text_take_word(&arguments), 10, &room)) room = UINT64_MAX;
+    for (Text line; (line = take_line(&actual)).bytes;) {
+        if (!comes_and_goes(advice, line)) continue;
+        blame(difference, model.bytes ? model : last_line(whole), line, text_of(""));
+        if (room-- == 0 ||
+            !fits_advice(advice, model.bytes ? model : line, line, &difference->field))
             return false;
     }
     return true;
 }
 
-/* Whether a data line may have been printed in place of the actual ones, which are like `first`. */
-static bool may_come_and_go(Text expected, Text first, Leeway leeway) {
-    return leeway == LEEWAY_WORDING ||
-           (leeway == LEEWAY_LINES && (first.size == 0 || has_fields(expected, first, leeway)));
-}
-
-/* The data lines of a JSON reply, which are the objects in its `lines`. */
-static Words json_lines(Text reply) {
-    Text list = words_field(reply, "lines");
-    return (Words){text_take(&list, "[") && list.size > 0 ? text_head(list, list.size - 1) : list,
-                   .json = true};
-}
-
-static bool json_lines_fit(Text expected, Text actual, Leeway leeway) {
-    Words given = json_lines(expected), found = json_lines(actual);
-    Text next = words_take(&found);
-    for (Text line; (line = words_take(&given)).size > 0;) {
-        if (may_come_and_go(line, next, leeway)) continue;
-        if (!has_fields(line, next, leeway)) return false;
-        next = words_take(&found);
+/* Whatever its values, a reply must agree with itself. A playout's move has the best gain. */
+static bool check_agreement(LineList actual, Text expected, Difference *difference) {
+    Text closing = last_line(actual), move = words_field(closing, "move");
+    if (words_of(closing).json) actual = json_lines(words_find(closing, text_of("lines")));
+    const char *field = advice_find_contradiction(closing);
+    uint64_t best = 0, picked = 0, gain;
+    for (Text line; !field && (line = take_line(&actual)).bytes;) {
+        if ((field = advice_find_contradiction(line))) closing = line;
+        if (!text_to_number(words_field(line, "gain"), 10, &gain)) continue;
+        if (gain > best) best = gain;
+        if (text_equals(words_field(line, "dir"), move)) picked = gain;
     }
-    return leeway >= LEEWAY_LINES || next.size == 0;
-}
-
-bool compare_is_gap(const Comparer *comparer, Text expected, Text actual) {
-    if (comparer->leeway < LEEWAY_LINES || words_are_gap(expected)) return words_are_gap(expected);
-    if (expected.size == 0 || words_are_partial(expected) || words_close_reply(expected))
-        return false;
-    Text first = text_take_until(&actual, '\n');
-    return may_come_and_go(expected, actual.size > 0 ? first : actual, comparer->leeway);
+    if (!field && picked == best) return true;
+    blame(difference, expected, closing, text_of(field ? field : "move"));
+    return false;
 }
 
 /* ---- Lines ---- */
@@ -99,15 +119,7 @@ static bool same_but_for_blanks(Text a, Text b) {
     }
 }
 
-/* A partial line nearly always has its words in the reply's order, and then one pass will do. */
-static bool found_in_order(Words given, Words found) {
-    Text word = words_take(&given);
-    for (Text next; word.size > 0 && (next = words_take(&found)).size > 0;)
-        if (text_equals(word, next)) word = words_take(&given);
-    return word.size == 0;
-}
-
-bool compare_line(Comparer *comparer, Text expected, Text actual) {
+static bool line_holds(const Advice *advice, Text expected, Text actual, Text *field) {
     if (text_equals(expected, actual)) return true;
     bool partial = words_take_partial(&expected);
     Words given = words_of(expected), found = words_of(actual);
@@ -115,18 +127,19 @@ bool compare_line(Comparer *comparer, Text expected, Text actual) {
         return false;
 
     Text code, actual_code;
-    if (words_are_error(expected, &code) && words_are_error(actual, &actual_code) && code.size > 0)
+    if (words_are_error(expected, &code) && words_are_error(actual, &actual_code) &&
+        (code.size > 0 || !partial))
         return text_equals(code, actual_code);
-    if (!partial && comparer->leeway != LEEWAY_NONE)
-        return has_fields(expected, actual, comparer->leeway) &&
-               (!given.json || json_lines_fit(expected, actual, comparer->leeway));
-    if (!partial) return same_but_for_blanks(expected, actual);
-    if (found_in_order(given, found)) return true;
-
-    compare_load(comparer, actual);
+    if (!partial)
+        return same_but_for_blanks(expected, actual) ||
+               (advice && fits_advice(advice, expected, actual, field));
     for (Text word; (word = words_take(&given)).size > 0;)
-        if (!compare_has(comparer, word)) return false;
+        if (!words_have(actual, word)) return false;
     return true;
+}
+
+bool compare_line(const Advice *advice, Text expected, Text actual) {
+    return line_holds(advice, expected, actual, &(Text){0});
 }
 
 /* ---- Replies ---- */
@@ -134,39 +147,57 @@ bool compare_line(Comparer *comparer, Text expected, Text actual) {
 /* Gaps are matched as a shell matches `*`: after a mismatch, go back to the latest gap, let it take
  * one more line, and try again. If all tries fail, report the one that got furthest through the
  * expected lines, and among those prefer a mismatch between two lines of the same kind. */
-bool compare_reply(Comparer *comparer, Text expected, Text actual, Mismatch *mismatch) {
-    if (text_equals(expected, actual)) return true;
-    const Text whole_reply = actual;
-    Text after_gap = {0}, gap_end = {0};
+static bool compare_lists(const Advice *advice, LineList expected, LineList actual,
+                          Difference *difference) {
+    if (advice && !check_loose_lines(advice, expected, actual, difference)) return false;
+    LineList after_gap = {0}, gap_end = {0};
     size_t least_left = SIZE_MAX;
-    bool kept_is_of_a_kind = false;
+    bool kept_is_of_a_kind = false, loose = false;
     for (;;) {
-        Text want = script_take_expected(&expected);
-        if (compare_is_gap(comparer, want, whole_reply)) {
+        Text want = take_line(&expected), field = {0};
+        if (words_are_gap(want)) {
             after_gap = expected;
             gap_end = actual;
             continue;
         }
-        /* A reply that had no data line when it was written may have some now. */
-        if (comparer->leeway >= LEEWAY_LINES && words_close_reply(want) && !words_are_partial(want))
-            for (Text rest = actual; text_take_until(&rest, '\n'), rest.size > 0;)
-                actual = rest;
-        bool wanted = want.size > 0, answered = actual.size > 0;
-        if (!wanted && !answered) return true;
-        Text got = text_take_until(&actual, '\n');
-        if (wanted && answered && compare_line(comparer, want, got)) continue;
+        /* Lines come and go only beside a whole one, since partial ones were chosen. */
+        loose |= !words_are_partial(want);
+        if (comes_and_goes(advice, want) && !words_are_partial(want)) continue;
+        Text got = take_line(&actual);
+        while (loose && comes_and_goes(advice, got) &&
+               !(want.bytes && compare_line(NULL, want, got)))
+            got = take_line(&actual);
+        if (!want.bytes && !got.bytes) return true;
+        bool paired = want.bytes && got.bytes;
+        if (paired && line_holds(advice, want, got, &field)) continue;
 
-        bool of_a_kind = text_equals(words_first(want), words_first(got));
-        if (expected.size < least_left ||
-            (expected.size == least_left && (of_a_kind || !kept_is_of_a_kind))) {
-            *mismatch = (Mismatch){wanted ? want : (Text){0}, answered ? got : (Text){0}};
-            least_left = expected.size;
+        bool of_a_kind = paired && text_equals(words_first(want), words_first(got));
+        size_t left = expected.rest.size;
+        if (left < least_left || (left == least_left && (of_a_kind || !kept_is_of_a_kind))) {
+            blame(difference, want, got, field);
+            least_left = left;
             kept_is_of_a_kind = of_a_kind;
         }
 
-        text_take_until(&gap_end, '\n');
-        if (gap_end.size == 0) return false; /* a gap never takes the closing line */
+        take_line(&gap_end);
+        if (gap_end.rest.size == 0) return false; /* a gap never takes the closing line */
         expected = after_gap;
         actual = gap_end;
     }
+}
+
+bool compare_reply(const Advice *advice, Difference *difference) {
+    LineList expected = {difference->exchange->reply, IN_FILE};
+    LineList actual = {difference->reply, FROM_ENGINE};
+    const Command *command = difference->exchange->known;
+    if (command && command->stability == REPLY_PROSE) {
+        Text first = words_first(last_line(expected));
+        if (text_is(first, "\"ok\":true") && text_equals(first, words_first(actual.rest)))
+            return true;
+        expected.rest = last_line(expected);
+        actual.rest = last_line(actual);
+    }
+    if (text_equals(expected.rest, actual.rest)) return true;
+    return compare_lists(advice, expected, actual, difference) &&
+           (!advice || check_agreement(actual, last_line(expected), difference));
 }

@@ -1,40 +1,15 @@
-/* Decides whether a reply is what a replay file expects. replays/README.md has the rules. */
+/* Decides whether a reply is what a replay file expects. docs/golden-files.md has the rules.
+ * `advice` gives whole lines their leeway; with NULL they are compared exactly. */
 #ifndef REPLAY_COMPARE_H
 #define REPLAY_COMPARE_H
 
-#include "base/buffer.h"
+#include "replay/advice.h"
+#include "replay/explain.h"
 
-/* How far a reply may stray from whole expected lines. Partial lines always hold to the letter. */
-typedef enum {
-    LEEWAY_NONE,
-    LEEWAY_VALUES,  /* other values, and more fields */
-    LEEWAY_LINES,   /* and another number of data lines, for any directions */
-    LEEWAY_WORDING, /* and any data lines at all */
-} Leeway;
+bool compare_line(const Advice *advice, Text expected, Text actual);
 
-/* It starts zeroed. If memory runs out, `words.failed` is set, and the answers given since then are
- * not to be trusted. */
-typedef struct {
-    Leeway leeway;
-    Buffer words;
-} Comparer;
-
-/* The first takes in the words of a line, and the second looks one up among them. */
-void compare_load(Comparer *comparer, Text line);
-bool compare_has(const Comparer *comparer, Text word);
-
-bool compare_line(Comparer *comparer, Text expected, Text actual);
-
-/* Whether an expected line stands for any number of the actual reply's data lines. A gap does, and
- * with enough leeway, so does a whole data line. */
-bool compare_is_gap(const Comparer *comparer, Text expected, Text actual);
-
-/* The lines at which two replies differ. A side that has run out of lines has NULL bytes. */
-typedef struct {
-    Text expected, actual;
-} Mismatch;
-
-/* `expected` is an exchange's reply, and `actual` is lines that each end in LF. */
-bool compare_reply(Comparer *comparer, Text expected, Text actual, Mismatch *mismatch);
+/* Compares the difference's exchange and reply, whose lines each end in LF, and fills in the rest.
+ * The data lines of prose are never compared. */
+bool compare_reply(const Advice *advice, Difference *difference);
 
 #endif

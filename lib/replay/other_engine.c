@@ -1,6 +1,6 @@
 #include "replay/other_engine.h"
 
-#include "replay/script.h"
+#include "replay/file.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -14,7 +14,8 @@ enum { MOST_LINES = 1 << 16, MOST_BYTES = LINES_MAX_SIZE };
 
 bool other_start(OtherEngine *other, const char *command, Nanoseconds timeout) {
     other->timeout = timeout;
-    other->has_replied = false;
+    other->command = command;
+    other->has_replied = other->left = false;
     return subprocess_start(&other->child, command, MOST_BYTES, true);
 }
 
@@ -29,7 +30,9 @@ static SubprocessEvent read_reply(OtherEngine *other, Buffer *reply, Nanoseconds
         if (event != SUBPROCESS_OK) return event;
         buffer_add(reply, line);
         buffer_add(reply, text_of("\n"));
-        if (words_close_reply(line)) return SUBPROCESS_OK;
+        /* A program may print objects of its own, to debug itself. */
+        if (words_of(line).json ? words_field(line, "ok").size > 0 : words_close_reply(line))
+            return SUBPROCESS_OK;
         if (++other->lines > MOST_LINES || reply->size > MOST_BYTES) return SUBPROCESS_TOO_LONG;
     }
 }
@@ -49,16 +52,11 @@ static ExitStatus blame_ending(OtherEngine *other) {
     ProcessEnd end;
     if (!subprocess_stop(&other->child, GRACE, &end))
         return blame(other, "the engine closed its output before it replied");
-    if (end.signal)
-        return blame(other, "the engine crashed with signal %d (%s)", end.signal,
-                     signal_name(end.signal));
-    int status = end.code;
-    if (!other->has_replied && (status == PROCESS_CANNOT_RUN || status == PROCESS_CANNOT_FIND)) {
-        blame(other, "the shell cannot run the command");
-        return EXIT_TROUBLE;
-    }
-    return blame(other, "the engine %s with status %d before it replied",
-                 status == 0 ? "exited" : "crashed", status);
+    other->left = other->has_replied && end.code == 0;
+    if (other->has_replied || !end.unstarted)
+        return blame(other, "the engine %s before it replied", end.how);
+    blame(other, "cannot run the command");
+    return EXIT_TROUBLE;
 }
 
 static size_t heard_so_far(const OtherEngine *other, const Buffer *reply) {

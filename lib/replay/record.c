@@ -1,18 +1,71 @@
 #include "replay/record.h"
 
 #include "commands/commands.h"
-#include "replay/update.h"
 
-#include <inttypes.h>
+/* ---- What a file should hold ---- */
+
+static void add_between(Buffer *out, Text text, size_t start, size_t end) {
+    buffer_add(out, text_from(text_head(text, end), start));
+}
+
+void record_command(const Interpreter *engine, Text line, Buffer *out) {
+    const Pin *pin = &engine->pin;
+    Text trimmed = text_trim(line);
+    if (!pin->part.bytes) {
+        buffer_add(out, trimmed);
+    } else if (text_is_digit(pin->with[0])) {
+        size_t at = (size_t)(pin->part.bytes - trimmed.bytes);
+        buffer_add(out, text_head(trimmed, at));
+        buffer_add(out, text_of(pin->with));
+        buffer_add(out, text_from(trimmed, at + pin->part.size));
+    } else {
+        buffer_printf(out, "%s %s # reached by: ", engine->command->name, pin->with);
+        buffer_add(out, trimmed);
+    }
+}
+
+/* Adds each line as a partial one, without the fields that vary. In JSON a partial line cannot
+ * reach into the data lines, so they are left out. */
+static void add_partial(const Command *command, const Outline *outline, bool json, Buffer *out) {
+    Text text = buffer_text(&outline->text);
+    size_t count, start = 0;
+    const Mark *marks = outline_marks(outline, &count), *end = marks + count;
+    for (const Mark *first = marks, *last; first < end; first = last + 1) {
+        for (last = first; last->name; last++)
+            continue;
+        if (json && last + 1 < end) continue;
+        if (json)
+            buffer_add(out, text_of("{\"ok\":true"));
+        else
+            add_between(out, text, start, first->start);
+        for (const Mark *field = first; field < last; field++)
+            if (!commands_let_vary(command, text_of(field->name)))
+                add_between(out, text, field->start, field[1].start);
+        buffer_add(out, text_of(json ? "} ...\n" : " ...\n"));
+        start = last->start + 1;
+    }
+}
+
+void record_reply(const Interpreter *engine, Answer answer, bool alone, Buffer *out) {
+    const Outline *outline = engine->reply.outline;
+    bool json = engine->reply.json;
+    Stability stability = answer == ANSWER_OK ? engine->command->stability : REPLY_FROZEN;
+    if (stability == REPLY_LOCAL && alone) {
+        add_partial(engine->command, outline, json, out);
+    } else if (stability == REPLY_LOCAL || stability == REPLY_PROSE) {
+        buffer_add(out, text_of(json ? "{\"ok\":true} ...\n" : "...\nok ...\n"));
+    } else if (outline->aside) {
+        add_between(out, buffer_text(&outline->text), 0, outline->aside);
+        buffer_add(out, text_of(json ? "}\n" : "\n"));
+    } else {
+        buffer_add(out, buffer_text(&outline->text));
+    }
+}
+
+/* ---- A live recording ---- */
 
 static void add(Recorder *recorder, const char *string) {
     buffer_add(&recorder->text, text_of(string));
-}
-
-static void add_line(Recorder *recorder, const char *mark, Text line) {
-    add(recorder, mark);
-    buffer_add(&recorder->text, text_trim(line));
-    add(recorder, "\n");
 }
 
 static bool fail(Recorder *recorder, int cause) {
@@ -22,8 +75,8 @@ static bool fail(Recorder *recorder, int cause) {
     return false;
 }
 
-bool record_open(Recorder *recorder, const char *path, bool json, Drain output) {
-    *recorder = (Recorder){.path = path, .output = output, .has_command = json};
+bool record_open(Recorder *recorder, const char *path, bool json) {
+    *recorder = (Recorder){.path = path, .has_command = json};
     recorder->file = file_open(path, OPEN_NEW);
     if (recorder->file == NO_FILE && errno == EEXIST) {
         io_complain("'%s' exists already; remove it, or record to another file", path);
@@ -34,100 +87,41 @@ bool record_open(Recorder *recorder, const char *path, bool json, Drain output) 
     return true;
 }
 
-static void hold(void *recorder, Text bytes) { buffer_add(&((Recorder *)recorder)->reply, bytes); }
-
-Drain record_drain(Recorder *recorder) { return (Drain){hold, recorder}; }
-
-/* ---- Exchanges ---- */
-
-/* Returns the command with the seed that `random` got, and makes the reply fit that command. */
-static Text pin_seed(Recorder *recorder, Text command) {
-    Text reply = text_head(buffer_text(&recorder->reply), recorder->reply.size - 1);
-    Text field = words_find(reply, text_of("seed")), digits = words_value(field);
-    uint64_t seed = 0;
-    text_take(&digits, "\"");
-    text_take_number(&digits, &seed);
-    /* `batch` tells its seed, in its last field, only when it was asked for a random one. */
-    if (text_is(words_first(command), "batch")) {
-        recorder->reply.size = (size_t)(field.bytes - reply.bytes) - 1;
-        buffer_add(&recorder->reply, text_of(words_of(reply).json ? "}\n" : "\n"));
-    }
-    expect_pin_seed(command, seed, &recorder->pinned);
-    return buffer_text(&recorder->pinned);
-}
-
-/* How deep `hint time=MS` gets is chance, but `hint depth=N` repeats its reply on any machine. */
-static Text pin_depth(Recorder *recorder, Text command) {
-    bool timed = false;
-    for (Text rest = words_before_comment(command); rest.size > 0 && !timed;)
-        if (!(timed = text_take(&rest, "time"))) rest = text_from(rest, 1);
-    Text digits = words_field(buffer_text(&recorder->reply), "depth");
-    uint64_t depth;
-    if (!timed || !text_take_number(&digits, &depth) || depth == 0) return command;
-    recorder->pinned.size = 0;
-    buffer_printf(&recorder->pinned, "hint depth=%" PRIu64 " # reached by: ", depth);
-    buffer_add(&recorder->pinned, text_trim(command));
-    return buffer_text(&recorder->pinned);
-}
-
-static void add_exchange(Recorder *recorder, const Interpreter *engine, Text line, Answer answer) {
-    bool random = expect_find_random(line).size > 0;
-    /* Whether a forced spawn finds its cell empty depends on the seed. */
-    bool by_chance = random && text_find(line, '@') < line.size;
-    if (answer == ANSWER_ERR && (engine->fault.transient || by_chance)) {
-        add_line(recorder, "# Left out, since it failed for a reason of that moment: ", line);
-        return;
-    }
-    recorder->has_command = true;
-    const Command *command = commands_find(words_first(line));
-    if (answer == ANSWER_OK && random) line = pin_seed(recorder, line);
-    if (answer == ANSWER_OK && text_is(words_first(line), "hint")) line = pin_depth(recorder, line);
-    add_line(recorder, "> ", line);
-    const Buffer *reply = &recorder->reply;
-    if (answer == ANSWER_ERR) {
-        expect_error(text_head(buffer_text(reply), reply->size - 1), &recorder->text);
-        add(recorder, "\n");
-    } else if (command->stability == REPLY_ALL_VARIES) {
-        buffer_add(&recorder->text, expect_success(engine->reply.json));
-    } else {
-        buffer_add(&recorder->text, buffer_text(reply));
-    }
-}
-
-bool record_line(Recorder *recorder, Interpreter *engine, Text line, Answer answer) {
-    reply_flush(&engine->reply);
-    if (recorder->reply.failed) return fail(recorder, ENOMEM);
-    buffer_add(&recorder->replies, buffer_text(&recorder->reply));
-    if (!line.bytes)
+void record_line(Recorder *recorder, const Interpreter *engine, Text line, Answer answer) {
+    bool by_chance = answer == ANSWER_ERR
+                         ? engine->fault.transient || engine->fault.code == FAULT_STOPPED
+                         : answer == ANSWER_OK && engine->pin.part.bytes && !engine->pin.with[0];
+    if (!line.bytes) {
         add(recorder, "# Left out: a line that was too long to keep.\n");
-    else if (answer == ANSWER_NONE)
-        add_line(recorder, "", line);
-    else
-        add_exchange(recorder, engine, line, answer);
-    recorder->reply.size = 0;
-
-    if (recorder->replies.failed || recorder->pinned.failed) return fail(recorder, ENOMEM);
-    return (recorder->text.size + recorder->replies.size < IO_CHUNK && !recorder->text.failed) ||
-           record_flush(recorder);
+    } else if (answer == ANSWER_NONE || by_chance) {
+        if (by_chance) add(recorder, "# Left out, since no later run would get its reply: ");
+        buffer_add(&recorder->text, text_trim(line));
+        add(recorder, "\n");
+    } else {
+        recorder->has_command = true;
+        add(recorder, "> ");
+        record_command(engine, line, &recorder->text);
+        add(recorder, "\n");
+        record_reply(engine, answer, false, &recorder->text);
+    }
 }
 
-bool record_resume(Recorder *recorder, Text lines, bool json) {
-    Interpreter *engine = interpreter_create((Settings){.json = json}, record_drain(recorder));
+void record_resume(Recorder *recorder, Text lines, bool json) {
+    Outline outline = {0};
+    Interpreter *engine = interpreter_create((Settings){.json = json}, (Sink){0});
     bool done = engine != NULL;
+    if (done) engine->reply.outline = &outline;
     if (lines.size > 0) add(recorder, "# The game, as the state file had it.\n");
     while (done && lines.size > 0) {
         Text line = text_take_until(&lines, '\n');
-        done = interpreter_run(engine, line, 1) == ANSWER_OK;
-        reply_flush(&engine->reply);
-        done &= !recorder->reply.failed;
-        if (done) add_exchange(recorder, engine, line, ANSWER_OK);
-        recorder->reply.size = 0;
+        outline_clear(&outline);
+        done = interpreter_run(engine, line, 1) == ANSWER_OK && !outline.text.failed;
+        if (done) record_line(recorder, engine, line, ANSWER_OK);
     }
     interpreter_destroy(engine);
-    return done || fail(recorder, ENOMEM); /* nothing else stops a game that was played before */
+    outline_free(&outline);
+    recorder->text.failed |= !done; /* only a lack of memory stops a game that was played before */
 }
-
-/* ---- Writing ---- */
 
 bool record_flush(Recorder *recorder) {
     if (recorder->failed || recorder->text.failed) return fail(recorder, ENOMEM);
@@ -137,8 +131,7 @@ bool record_flush(Recorder *recorder) {
         return fail(recorder, cause);
     }
     recorder->size += recorder->text.size;
-    recorder->output.take(recorder->output.context, buffer_text(&recorder->replies));
-    recorder->text.size = recorder->replies.size = 0;
+    recorder->text.size = 0;
     return true;
 }
 
@@ -147,9 +140,6 @@ bool record_close(Recorder *recorder) {
     if (!recorder->has_command) add(recorder, "> quit\nok\n");
     bool written = record_flush(recorder) && (file_sync(recorder->file) || fail(recorder, errno));
     file_close(recorder->file);
-    buffer_free(&recorder->reply);
-    buffer_free(&recorder->replies);
     buffer_free(&recorder->text);
-    buffer_free(&recorder->pinned);
     return written;
 }

@@ -5,7 +5,7 @@
 
 #include "base/io.h"
 #include "commands/interpreter.h"
-#include "replay/explain.h"
+#include "replay/findings.h"
 
 /* Zeroed, these check against our own engine. */
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
     bool exact;          /* give no leeway to values that may change between releases */
     bool all;            /* explain every difference */
     bool colour;
-    RuleTally *rules; /* if not NULL, each failing game is counted there */
+    Findings *findings; /* needed with `engine`, whose differences go there */
 } ReplayOptions;
 
 typedef struct {

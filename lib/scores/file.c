@@ -34,7 +34,7 @@ void entry_write(const Entry *entry, Buffer *out) {
                   entry->rules.columns, entry->rules.four, core_value(entry->rules.goal));
     buffer_add(out, entry->play);
     if (out->failed) return;
-    uint32_t check = notation_checksum(text_from(buffer_text(out), start));
+    uint32_t check = text_checksum(text_from(buffer_text(out), start));
     buffer_printf(out, " name=%.*s check=%08" PRIx32 "\n", (int)entry->name.size, entry->name.bytes,
                   check);
 }
@@ -77,7 +77,7 @@ static bool entry_read(Text line, Entry *entry) {
     entry->play = text_head(rest, text_find(rest, ' '));
     rest = text_from(rest, entry->play.size);
     Text checked = text_head(line, (size_t)(rest.bytes - line.bytes));
-    if (check != notation_checksum(checked) || !take_key(&rest, " name=")) return false;
+    if (check != text_checksum(checked) || !take_key(&rest, " name=")) return false;
     entry->name = text_trim(rest); /* it may have been corrected by hand */
     Fault ignored;
     return entry_check_name(entry->name, &ignored);
@@ -201,30 +201,36 @@ ScoresEvent scores_next(ScoresFile *file, Entry *entry, Fault *fault) {
 
 /* ---- Writing ---- */
 
-/* The entry's line, after whatever the file needs before it, in the file's encoding. */
-static void compose(const ScoresFile *file, const Entry *entry, Buffer *bytes) {
-    Buffer text = {0};
+/* The entry's line, after whatever the file needs before it. */
+static void compose(const ScoresFile *file, const Entry *entry, Buffer *text) {
     if (!file->has_header)
-        buffer_add(&text, text_from(text_of(SCORES_HEADER), file->torn_header_size));
-    if (!file->has_header || file->ends_in_mid_line) buffer_add(&text, text_of("\n"));
-    entry_write(entry, &text);
-    lines_encode(&file->lines, buffer_text(&text), bytes);
-    bytes->failed |= text.failed;
-    buffer_free(&text);
+        buffer_add(text, text_from(text_of(SCORES_HEADER), file->torn_header_size));
+    if (!file->has_header || file->ends_in_mid_line) buffer_add(text, text_of("\n"));
+    entry_write(entry, text);
+}
+
+static bool append(const ScoresFile *file, const Entry *entry, Buffer *text) {
+    FileStatus before;
+    if (entry) compose(file, entry, text);
+    errno = ENOMEM;
+    if (text->failed || !file_status(file->file, &before)) return false;
+    if (io_write(file->file, buffer_text(text)) && file_sync(file->file)) return true;
+    int cause = errno;
+    file_truncate(file->file, before.size); /* or else a torn line is left, which readers skip */
+    errno = cause;
+    return false;
+}
+
+bool scores_convert(ScoresFile *file, Fault *fault) {
+    file_close(file->file);
+    file->file = NO_FILE;
+    return io_convert_to_utf8(file->path.bytes) || fail_call(file, fault);
 }
 
 bool scores_commit(ScoresFile *file, const Entry *entry, Fault *fault) {
-    FileStatus before;
-    if (!file_status(file->file, &before)) return fail_call(file, fault);
-    Buffer bytes = {0};
-    if (entry) compose(file, entry, &bytes);
-    bool stored = bytes.failed
-                      ? OUT_OF_MEMORY(fault)
-                      : (io_write(file->file, buffer_text(&bytes)) && file_sync(file->file)) ||
-                            fail_call(file, fault);
-    buffer_free(&bytes);
+    Buffer text = {0};
+    bool stored = append(file, entry, &text) || fail_call(file, fault);
+    buffer_free(&text);
     if (stored && !file->has_header) path_sync(file->path.bytes);
-    /* If this fails too, a torn line is left, which readers skip. */
-    if (!stored) file_truncate(file->file, before.size);
     return stored;
 }

@@ -67,6 +67,9 @@ bool scores_open(ScoresFile *file, ScoresPlace *place, bool to_write, Fault *fau
 /* The entry lasts until the next call. */
 ScoresEvent scores_next(ScoresFile *file, Entry *entry, Fault *fault);
 
+/* Saves a file that turned out to be UTF-16 as UTF-8. Close it then, and open it again. */
+bool scores_convert(ScoresFile *file, Fault *fault);
+
 /* After SCORES_END: adds the entry, unless it is NULL, and waits until the file is on the disk.
  * If that fails, the file is as it was. */
 bool scores_commit(ScoresFile *file, const Entry *entry, Fault *fault);

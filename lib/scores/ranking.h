@@ -3,33 +3,7 @@
 #ifndef SCORES_RANKING_H
 #define SCORES_RANKING_H
 
-#include "scores/file.h"
-
-/* ---- The calendar ---- */
-
-typedef enum { PERIOD_DAY, PERIOD_WEEK, PERIOD_MONTH, PERIOD_ALL } Period;
-
-/* The periods' names, and then NULL. */
-extern const char *const calendar_periods[];
-
-typedef struct {
-    Seconds first, end;
-} Span;
-
-typedef struct {
-    char string[16];
-} Date;
-
-/* SOURCE_DATE_EPOCH if it is set, or else the system's time. */
-bool calendar_now(Seconds *now, Fault *fault);
-
-/* The period that now is in. Weeks start on Monday. */
-bool calendar_span(Period period, Span *span, Fault *fault);
-
-/* YYYY-MM-DD. */
-Date calendar_date(Seconds moment);
-
-/* ---- Ranks ---- */
+#include "scores/calendar.h"
 
 enum { RANKING_MAX_SHOWN = 1000 };
 
@@ -46,13 +20,14 @@ typedef struct {
     Span span;
     bool one_seed;
     uint64_t seed;
-    Text name; /* only this player's entries, if it has a size */
+    bool unique; /* only each name's best entry */
+    Text name;   /* only this player's entries, if it has a size */
 } Query;
 
 typedef struct {
     Entry entry;
     uint64_t rank; /* among all the names */
-    size_t index;  /* how many entries of its table come before it in the file */
+    size_t index;  /* how many entries come before it in the file */
     CoreGame end;  /* where its moves lead */
     char text[];   /* what the entry points into */
 } Shown;

@@ -1,79 +1,180 @@
-/* Expectimax on packed boards, with the network's values at its leaves.
+/* Depth 1 leaves nothing out. A deeper search saves time in two ways: it does not follow a reply
+ * that the network finds hopeless, and it follows a rare spawn one level less far.
  *
- * Depth 1 leaves nothing out. A deeper search saves time in two ways: it does not follow a reply
- * that the network finds hopeless, and it follows a rare spawn one level less far. */
-#include "search/search.h"
+ * All the replies to an afterstate's spawns are weighed together, and at the root those of all four
+ * moves, with no branch that depends on a board. So the processor waits for many weights at once.
+ */
+#include "search/expectimax.h"
+
+#include "search/hint.h"
 
 enum {
     RARE_ODDS = 10, /* in percent */
     REPLY_WORK = 4,
+    MOST_SPAWNS = CORE_DIRECTIONS * 2 * PACKED_SIDE * PACKED_SIDE,
+    MOST_REPLIES = CORE_DIRECTIONS * MOST_SPAWNS,
 };
 
-/* The network is least sure of itself where the game hangs in the balance, so the margin is widest
- * for values halfway to the most. */
+/* The more danger a game is in, the less the network's word counts. The margin grows from nothing
+ * on a safe board to half of the best value on one that is nearly lost. */
 bool expectimax_is_hopeless(uint32_t value, uint32_t best) {
-    uint64_t doubt = (uint64_t)best * (NETWORK_MAX_VALUE - best) / NETWORK_MAX_VALUE;
-    return value + doubt / 8 + NETWORK_MOVE / 2 < best;
+    uint64_t danger = HINT_ENDLESS - best, doubt = best * danger / HINT_ENDLESS;
+    uint64_t eighths = HINT_ENDLESS + 3 * danger * danger / HINT_ENDLESS;
+    return value + doubt * eighths / HINT_ENDLESS / 8 + HINT_MOVE / 2 < best;
 }
 
-/* Different spawns often slide into the same afterstate, so most have been weighed before. */
-static void weigh(Search *search, const Packed *boards, int count, int *log_odds) {
-    Packed unknown[CORE_DIRECTIONS];
-    int places[CORE_DIRECTIONS], answers[CORE_DIRECTIONS], missing = 0;
-    for (int i = 0; i < count; i++) {
-        uint64_t slot = search_hash(boards[i], SEARCH_WEIGHED_BITS);
-        log_odds[i] = search->weighed[slot].log_odds;
-        unknown[missing] = boards[i];
-        places[missing] = i;
-        missing += search->weighed[slot].board != boards[i];
+/* ---- Weighing replies ---- */
+
+void judge_open(Judge *judge, const Weights *weights) {
+    if (judge->network.weights == weights) return;
+    if (judge->network.weights) memset(judge->memory, 0, sizeof judge->memory);
+    network_open(&judge->network, weights);
+}
+
+/* A mark is a board's log-odds, shifted to be positive, or 0 for a move that is not legal. While a
+ * board waits to be weighed, its mark is PENDING plus its place in the queue. */
+typedef uint32_t Mark;
+
+enum { EVEN_ODDS = NETWORK_MAX_LOG_ODDS + 1, PENDING = 2 * EVEN_ODDS };
+
+/* The afterstates of the four moves, for each of some boards. */
+typedef struct {
+    Packed boards[MOST_SPAWNS];
+    Packed after[MOST_REPLIES];
+    Mark marks[MOST_REPLIES];
+} Replies;
+
+/* No two boards have the same hash. Its top bits pick an entry of the memory, which holds the
+ * others above the mark. */
+static inline uint64_t hash_of(Packed board) { return search_hash(board, 64); }
+
+static inline uint64_t *entry_of(Judge *judge, uint64_t hash) {
+    return &judge->memory[hash >> (64 - JUDGE_MEMORY_BITS)];
+}
+
+static inline Mark mark_of(int log_odds) {
+    log_odds = log_odds > NETWORK_MAX_LOG_ODDS ? NETWORK_MAX_LOG_ODDS : log_odds;
+    return (Mark)(EVEN_ODDS +
+                  (log_odds < -NETWORK_MAX_LOG_ODDS ? -NETWORK_MAX_LOG_ODDS : log_odds));
+}
+
+static void weigh_replies(Judge *judge, Replies *replies, int boards) {
+    int places[MOST_REPLIES], log_odds[MOST_REPLIES], legal = 0, waiting = 0;
+    Packed queue[MOST_REPLIES];
+    for (int i = 0; i < boards; i++) {
+        packed_slide_all(&judge->network.rules, replies->boards[i], &replies->after[4 * i]);
+        UNROLLED
+        for (int place = 4 * i; place < 4 * i + 4; place++) {
+            __builtin_prefetch(entry_of(judge, hash_of(replies->after[place])));
+            replies->marks[place] = 0;
+            places[legal] = place;
+            legal += replies->after[place] != replies->boards[i];
+        }
     }
-    if (missing > 0) network_log_odds(&search->network, unknown, missing, answers);
-    for (int i = 0; i < missing; i++) {
-        uint64_t slot = search_hash(unknown[i], SEARCH_WEIGHED_BITS);
-        search->weighed[slot].board = unknown[i];
-        search->weighed[slot].log_odds = log_odds[places[i]] = answers[i];
+    for (int i = 0; i < legal; i++) {
+        uint64_t hash = hash_of(queue[waiting] = replies->after[places[i]]);
+        uint64_t *entry = entry_of(judge, hash), known = *entry ^ hash << JUDGE_MEMORY_BITS;
+        uint64_t is_new = known - 1 >= PENDING + MOST_REPLIES;
+        uint64_t mark = known ^ ((known ^ (uint64_t)(PENDING + waiting)) & -is_new);
+        *entry = hash << JUDGE_MEMORY_BITS | mark;
+        replies->marks[places[i]] = (Mark)mark;
+        waiting += (int)is_new;
+    }
+    if (waiting == 0) return;
+
+    Mark answers[MOST_REPLIES + 1];
+    network_weigh(&judge->network, queue, waiting, log_odds);
+    for (int i = 0; i < waiting; i++) {
+        uint64_t hash = hash_of(queue[i]);
+        *entry_of(judge, hash) =
+            hash << JUDGE_MEMORY_BITS | (answers[i + 1] = mark_of(log_odds[i]));
+    }
+    for (int i = 0; i < legal; i++) {
+        Mark *mark = &replies->marks[places[i]];
+        answers[0] = *mark;
+        *mark = answers[(*mark - PENDING + 1) & -(Mark)(*mark >= PENDING)];
     }
 }
 
-/* The value of the best move, each searched to `depth`; 0 if there is none. */
-static uint32_t best_reply(Search *search, Packed board, uint64_t tile_sum, int depth) {
-    const Network *network = &search->network;
-    Packed after[CORE_DIRECTIONS];
-    int log_odds[CORE_DIRECTIONS], count = packed_moves(&network->rules, board, after);
-    search->work += REPLY_WORK;
-    weigh(search, after, count, log_odds);
+static inline Mark larger(Mark a, Mark b) { return a > b ? a : b; }
 
+static inline Mark best_mark(const Mark *marks) {
+    return larger(larger(marks[0], marks[1]), larger(marks[2], marks[3]));
+}
+
+/* A legal move is worth at least itself. */
+static inline uint32_t guess(const Network *network, Mark mark, uint64_t tile_sum) {
+    if (mark == 0) return 0;
     uint64_t ceiling = network->ceilings[network_stage(tile_sum)];
-    uint32_t guesses[CORE_DIRECTIONS], best_guess = 0, best = 0;
-    for (int i = 0; i < count; i++) {
-        guesses[i] = (uint32_t)(ceiling * network_chance(network, log_odds[i]) / NETWORK_CERTAIN);
-        if (guesses[i] < NETWORK_MOVE) guesses[i] = NETWORK_MOVE; /* this move itself is certain */
-        if (guesses[i] > best_guess) best_guess = guesses[i];
-    }
-    if (depth == 0) return best_guess;
-    for (int i = 0; i < count; i++) {
-        if (expectimax_is_hopeless(guesses[i], best_guess)) continue;
-        uint32_t value = expectimax_value(search, after[i], tile_sum, depth);
-        if (value > best) best = value;
-    }
+    return larger(HINT_MOVE,
+                  (uint32_t)(ceiling * network->chances.of_log_odds[mark - 1] / NETWORK_CERTAIN));
+}
+
+uint32_t expectimax_glance(Judge *judge, Packed board, uint64_t tile_sum) {
+    Replies replies;
+    replies.boards[0] = board;
+    weigh_replies(judge, &replies, 1);
+    return guess(&judge->network, best_mark(replies.marks), tile_sum);
+}
+
+/* ---- Searching ---- */
+
+static uint32_t value_of(Search *search, Judge *judge, Packed board, uint64_t tile_sum, int depth) {
+    SearchEntry *entry = search_entry(search, board, depth);
+    if (search_knows(search, entry, board, depth)) return entry->value;
+    uint32_t value = 0;
+    if (search_must_stop(search)) return value;
+    expectimax_values(search, judge, &board, 1, tile_sum, depth, &value);
+    return search_keep(search, entry, board, depth, value);
+}
+
+/* The value of the best of four moves, each searched to `depth`; 0 if there is none. The favourite
+ * goes first: if it proves to be a trap, the others are not so hopeless after all. */
+static inline uint32_t best_reply(Search *search, Judge *judge, const Packed *after,
+                                  const Mark *marks, uint64_t tile_sum, int depth) {
+    Mark top = best_mark(marks);
+    uint32_t hope = guess(&judge->network, top, tile_sum);
+    if (depth == 0 || top == 0) return hope;
+    int favourite = marks[0] == top ? 0 : marks[1] == top ? 1 : marks[2] == top ? 2 : 3;
+    uint32_t best = value_of(search, judge, after[favourite], tile_sum, depth);
+    if (best < hope) hope = best;
+    for (int i = 0; i < CORE_DIRECTIONS; i++)
+        if (i != favourite && marks[i] != 0 &&
+            !expectimax_is_hopeless(guess(&judge->network, marks[i], tile_sum), hope))
+            best = larger(best, value_of(search, judge, after[i], tile_sum, depth));
     return best;
 }
 
-uint32_t expectimax_value(Search *search, Packed board, uint64_t tile_sum, int depth) {
-    SearchEntry *entry = search_entry(search, board, depth);
-    if (search_knows(search, entry, board, depth)) return entry->value;
-    if (search_must_stop(search)) return 0;
-
-    Packed empty_cells = packed_empty_cells(&search->network.rules, board);
+/* `first` is the place in `replies` of those to this afterstate's first spawn. */
+static uint32_t mean_reply(Search *search, Judge *judge, const Replies *replies, int first,
+                           int cells, uint64_t tile_sum, int depth) {
     uint64_t sum = 0;
-    for (int kind = 0; kind < 2; kind++) {
+    for (int kind = 0, place = first; kind < 2; kind++) {
         uint64_t odds = search->odds[kind];
         int further = odds <= RARE_ODDS && depth > 1 ? depth - 2 : depth - 1;
-        for (Packed empty = empty_cells; odds != 0 && empty != 0; empty &= empty - 1)
-            sum += odds * best_reply(search, board | (empty & -empty) << kind,
+        for (int cell = 0; odds != 0 && cell < cells; cell++, place += CORE_DIRECTIONS)
+            sum += odds * best_reply(search, judge, &replies->after[place], &replies->marks[place],
                                      tile_sum + (2U << kind), further);
     }
     /* A legal move leaves a cell empty. NOLINTNEXTLINE(clang-analyzer-core.DivideZero) */
-    uint64_t mean = sum / (100 * (uint64_t)packed_count(empty_cells));
-    return search_keep(search, entry, board, depth, NETWORK_MOVE + mean - mean / NETWORK_HORIZON);
+    uint32_t mean = (uint32_t)(sum / (100 * (uint64_t)cells));
+    return HINT_MOVE + mean - mean / HINT_HORIZON;
+}
+
+void expectimax_values(Search *search, Judge *judge, const Packed *boards, int count,
+                       uint64_t tile_sum, int depth, uint32_t *values) {
+    Replies replies;
+    int firsts[CORE_DIRECTIONS], cells[CORE_DIRECTIONS], spawns = 0;
+    for (int i = 0; i < count; i++) {
+        Packed empty_cells = packed_empty_cells(&judge->network.rules, boards[i]);
+        firsts[i] = CORE_DIRECTIONS * spawns;
+        cells[i] = packed_count(empty_cells);
+        for (int kind = 0; kind < 2; kind++)
+            for (Packed empty = search->odds[kind] ? empty_cells : 0; empty; empty &= empty - 1)
+                replies.boards[spawns++] = boards[i] | (empty & -empty) << kind;
+    }
+    weigh_replies(judge, &replies, spawns);
+    search->work += REPLY_WORK * (uint32_t)spawns;
+    for (int i = 0; i < count; i++)
+        values[i] = mean_reply(search, judge, &replies, firsts[i], cells[i], tile_sum, depth);
 }

@@ -1,12 +1,12 @@
-/* The network's tables, the reading of its weights, and the weighing of boards. */
+/* The unpacking of weights, and the weighing of boards. */
 #include "search/network.h"
 
-#include "base/compiler.h"
+#include "base/bytes.h"
+#include "search/hint.h"
 
-/* ---- Tables ---- */
-
-static void build_chances(uint32_t *at_even_odds) {
+void chances_build(Chances *chances) {
     const uint64_t one = UINT64_C(1) << 36;
+    uint32_t *at_even_odds = &chances->of_log_odds[NETWORK_MAX_LOG_ODDS];
     uint64_t against = one;
     for (int log_odds = 0; log_odds <= NETWORK_MAX_LOG_ODDS; log_odds++) {
         at_even_odds[log_odds] = (uint32_t)(NETWORK_CERTAIN * one / (one + against));
@@ -15,148 +15,171 @@ static void build_chances(uint32_t *at_even_odds) {
     }
 }
 
-/* Large tiles are renamed by their rank on the board, so that what is learnt at one stage of the
- * game serves at all the others. The lowest gap is kept, since that is where merging will stop. */
-static void build_renaming(Network *network, unsigned set) {
-    unsigned names[PACKED_MAX_TILE + 1], next = 0;
-    bool past_gap = false;
-    for (unsigned tile = 0; tile <= PACKED_MAX_TILE; tile++) {
-        bool missing = tile >= NETWORK_FIRST_LARGE && !(set << NETWORK_FIRST_LARGE >> tile & 1);
-        names[tile] = next;
-        next += !missing || !past_gap;
-        past_gap |= missing;
-    }
-    for (int two = 0; two < 256; two++)
-        network->renamed[set][two] = (uint8_t)(names[two & 15] | names[two >> 4] << 4);
-}
+/* ---- Unpacking ----
+ * An entry of `records` is 0 until its group has been scanned. Then it is the bit at which its
+ * record starts, or NO_RECORD. Once a head is unpacked, it is the head's block above its weight. */
 
-void network_prepare(Network *network, int rows, int columns) {
-    packed_build_rules(&network->rules, rows, columns);
-    build_chances(&network->chances[NETWORK_MAX_LOG_ODDS]);
-    for (unsigned set = 0; set < NETWORK_LARGE_SETS; set++)
-        build_renaming(network, set);
-    for (unsigned two = 0; two < 256; two++) {
-        unsigned first = two & 15, second = two >> 4;
-        network->large_tiles[two] = (uint16_t)((1U << first | 1U << second) >> NETWORK_FIRST_LARGE);
-        network->last_two[two].head = (first / 8 + 2 * (second / 8)) << 16;
-        network->last_two[two].slot = first % 8 + 8 * (second % 8);
-    }
-}
-
-/* ---- Reading the weights ---- */
+enum { NO_RECORD = 1, WEIGHT_BITS = 14, WEIGHT_ZERO = 1 << (WEIGHT_BITS - 1) };
+enum { UNPACKED = NETWORK_FIRST_BLOCK << WEIGHT_BITS }; /* more than the bits in 4 MiB */
 
 typedef struct {
-    const uint64_t *words;
-    size_t at;
+    const uint8_t *bytes;
+    uint32_t at;
 } BitReader;
+
+static inline uint64_t peek(const BitReader *reader) {
+    return bytes_load(reader->bytes + reader->at / 8) >> reader->at % 8;
+}
 
 /* An exponential Golomb code: N zeros, a one, and then N + `order` bits of the number. */
 static inline uint32_t read_number(BitReader *reader, unsigned order) {
-    const uint64_t *word = &reader->words[reader->at / 64];
-    uint64_t bits = word[0] >> reader->at % 64 | word[1] << 1 << (63 - reader->at % 64);
+    uint64_t bits = peek(reader);
     unsigned zeros = (unsigned)__builtin_ctzll(bits), width = zeros + order;
     reader->at += zeros + 1 + width;
     return (uint32_t)(bits >> (zeros + 1) & ((1U << width) - 1)) + (1U << width) - (1U << order);
 }
 
-static inline int16_t read_weight(BitReader *reader, unsigned shift) {
+static inline int read_weight(BitReader *reader, unsigned shift) {
     int folded = (int)read_number(reader, 3); /* 0, -1, 1, -2, 2 and so on */
-    return (int16_t)((folded / 2 ^ -(folded & 1)) * (1 << shift));
+    return (folded / 2 ^ -(folded & 1)) * (1 << shift);
 }
 
-void network_load(Network *network, const uint64_t *words) {
-    BitReader reader = {.words = words};
+void network_open(Network *network, const Weights *weights) {
+    packed_build_rules(&network->rules, weights->rows, weights->columns);
+    ranks_build(&network->ranks);
+    chances_build(&network->chances);
+    if (network->weights) {
+        memset(network->records, 0, sizeof network->records);
+        memset(network->plain_blocks, 0, sizeof network->plain_blocks);
+    }
+    network->weights = weights;
+    network->next_block = NETWORK_FIRST_BLOCK;
+
+    BitReader reader = {.bytes = weights->bytes};
     for (int stage = 0; stage < NETWORK_STAGES; stage++)
-        network->ceilings[stage] = NETWORK_MAX_VALUE - read_number(&reader, 0);
-    uint16_t blocks = 0;
-    for (uint32_t index = 0; (index += read_number(&reader, 0)) < NETWORK_HEADS; index++) {
-        NetworkHead *head = &network->heads[index];
-        unsigned shift = read_number(&reader, 2);
-        head->weight = read_weight(&reader, shift);
-        uint32_t count = read_number(&reader, 0);
-        if (count > 0) head->block = ++blocks;
-        for (uint32_t slot = head->block * (uint32_t)NETWORK_BLOCK_SIZE; count > 0; count--) {
-            slot += read_number(&reader, 0);
-            network->slots[slot++] = read_weight(&reader, shift);
-        }
+        network->ceilings[stage] = HINT_ENDLESS - read_number(&reader, 0);
+    network->groups[0] = 0;
+    for (int group = 0; group < NETWORK_GROUPS; group++)
+        network->groups[group + 1] = network->groups[group] + read_number(&reader, 0);
+    for (int group = 0; group <= NETWORK_GROUPS; group++)
+        network->groups[group] += reader.at;
+}
+
+static void scan_group(Network *network, uint32_t group) {
+    uint32_t *record = &network->records[group * NETWORK_GROUP_SIZE];
+    for (int i = 0; i < NETWORK_GROUP_SIZE; i++)
+        record[i] = NO_RECORD;
+    BitReader reader = {network->weights->bytes, network->groups[group]};
+    while (reader.at < network->groups[group + 1]) {
+        record += read_number(&reader, 0);
+        *record++ = reader.at;
+        uint32_t length = read_number(&reader, 4);
+        reader.at += length;
     }
 }
 
-/* ---- Weighing boards ---- */
+typedef struct {
+    int weight;
+    unsigned shift;
+    BitReader slots;
+    uint32_t end;
+} Record;
 
-static inline Packed rename_large_tiles(const Network *network, Packed board) {
-    unsigned set = 0;
-    Packed renamed = 0;
-    UNROLLED for (int shift = 0; shift < 64; shift += 8) set |=
-        network->large_tiles[board >> shift & 0xFF];
-    UNROLLED for (int shift = 0; shift < 64; shift += 8) renamed |=
-        (Packed)network->renamed[set][board >> shift & 0xFF] << shift;
-    return renamed;
+static Record open_record(Network *network, uint32_t index) {
+    if (network->records[index] == 0) scan_group(network, index / NETWORK_GROUP_SIZE);
+    if (network->records[index] == NO_RECORD) return (Record){0};
+    Record record = {.slots = {network->weights->bytes, network->records[index]}};
+    uint32_t length = read_number(&record.slots, 4);
+    record.end = record.slots.at + length;
+    record.shift = read_number(&record.slots, 2);
+    record.weight = read_weight(&record.slots, record.shift);
+    return record;
 }
 
-static inline void list_symmetries(Packed board, int spare_rows, int spare_columns, Packed *views) {
-    views[0] = board;
-    views[1] = packed_mirror(board, spare_columns);
-    views[2] = packed_flip(board, spare_rows);
-    views[3] = packed_flip(views[1], spare_rows);
-}
-
-/* The four shapes, with H for the cells of the head and b for those of the block:
- *
- *     H H H H    . . . .    H H . .    . H H .
- *     b b . .    H H H H    H H . .    . H H .
- *     . . . .    b b . .    b b . .    . b b .
- */
-static inline void find_features(const Network *network, Packed board, NetworkFeatures *features) {
-    const PackedRules *rules = &network->rules;
-    Packed views[8];
-    board = rename_large_tiles(network, board);
-    list_symmetries(board, rules->spare_rows, rules->spare_columns, views);
-    list_symmetries(packed_transpose(board), rules->spare_columns, rules->spare_rows, views + 4);
-    uint32_t transposed_set = rules->spare_rows == rules->spare_columns ? 0 : NETWORK_HEADS / 2;
-    for (int i = 0; i < 8; i++) {
-        Packed view = views[i];
-        const Packed first_four[NETWORK_SHAPES] = {view & 0xFFFF, view >> 16 & 0xFFFF,
-                                                   (view & 0xFF) | (view >> 8 & 0xFF00),
-                                                   (view >> 4 & 0xFF) | (view >> 12 & 0xFF00)};
-        const Packed last_two[NETWORK_SHAPES] = {view >> 16, view >> 32, view >> 32, view >> 36};
-        UNROLLED for (int shape = 0; shape < NETWORK_SHAPES; shape++) {
-            uint8_t two = (uint8_t)last_two[shape];
-            uint32_t head = (i < 4 ? 0 : transposed_set) + ((uint32_t)shape << 18) +
-                            network->last_two[two].head + (uint32_t)first_four[shape];
-            features->heads[NETWORK_SHAPES * i + shape] = head;
-            features->slots[NETWORK_SHAPES * i + shape] = network->last_two[two].slot;
-            __builtin_prefetch(&network->heads[head]);
-        }
+static void add_slots(Record record, int16_t *block) {
+    for (; record.slots.at < record.end; block++) {
+        block += read_number(&record.slots, 0);
+        *block = (int16_t)(*block + read_weight(&record.slots, record.shift));
     }
 }
 
-static inline int follow_heads(const Network *network, NetworkFeatures *features) {
-    int sum = 0;
-    for (int i = 0; i < NETWORK_TUPLES; i++) {
-        NetworkHead head = network->heads[features->heads[i]];
-        features->slots[i] += head.block * (uint32_t)NETWORK_BLOCK_SIZE;
-        __builtin_prefetch(&network->slots[features->slots[i]]);
-        sum += head.weight;
+/* The block that holds only the weights of a head's outlines. */
+static uint32_t plain_block(Network *network, uint32_t head) {
+    uint32_t *plain = &network->plain_blocks[outline_block(head)][head >> 16 & 3];
+    if (*plain != 0) return *plain;
+    int16_t outlines[BLOCK_SIZE] = {0};
+    add_slots(open_record(network, HEADS + outline_block(head)), outlines);
+    *plain = network->next_block++;
+    for (uint32_t slot = 0; slot < BLOCK_SIZE; slot++)
+        network->blocks[*plain][slot] = outlines[outline_slot(head, slot)];
+    return *plain;
+}
+
+static uint32_t unpacked_head(Network *network, uint32_t head) {
+    if (network->records[head] >= UNPACKED) return network->records[head];
+    Record record = open_record(network, head);
+    uint32_t block = plain_block(network, head);
+    if (record.slots.at < record.end) {
+        int16_t *own = network->blocks[network->next_block];
+        memcpy(own, network->blocks[block], sizeof *network->blocks);
+        add_slots(record, own);
+        block = network->next_block++;
     }
-    return sum;
+    return network->records[head] = block << WEIGHT_BITS | (uint32_t)(record.weight + WEIGHT_ZERO);
 }
 
-void network_features(const Network *network, Packed board, NetworkFeatures *features) {
-    find_features(network, board, features);
-    follow_heads(network, features);
+/* ---- Weighing boards ----
+ * The weights lie scattered over megabytes. Each step is taken for many boards before the next, so
+ * that their cache misses overlap. */
+
+enum { BOARDS_AT_ONCE = 64 };
+
+static inline void load_records(const uint32_t *all, const Tuples *tuples, uint32_t *records) {
+    UNROLLED
+    for (int i = 0; i < TUPLES; i++)
+        records[i] = all[tuples->heads[i]];
 }
 
-void network_log_odds(const Network *network, const Packed *boards, int count, int *log_odds) {
-    NetworkFeatures features[CORE_DIRECTIONS];
-    for (int i = 0; i < count; i++)
-        find_features(network, boards[i], &features[i]);
-    for (int i = 0; i < count; i++)
-        log_odds[i] = follow_heads(network, &features[i]);
-    for (int i = 0; i < count; i++) {
+/* Returns the sum of the heads' weights, and makes each slot an index into all the blocks. */
+static inline int follow_heads(Network *network, Tuples *tuples, uint32_t *restrict records) {
+    uint32_t still_packed = 0, sum = 0;
+    for (int i = 0; i < TUPLES; i++)
+        still_packed += records[i] / UNPACKED == 0;
+    for (int i = 0; still_packed > 0 && i < TUPLES; i++)
+        records[i] = unpacked_head(network, tuples->heads[i]);
+    for (int i = 0; i < TUPLES; i++) {
+        sum += records[i] & ((1 << WEIGHT_BITS) - 1);
+        tuples->slots[i] += (records[i] >> WEIGHT_BITS) * BLOCK_SIZE;
+    }
+    return (int)sum - TUPLES * WEIGHT_ZERO;
+}
+
+static void weigh_at_once(Network *network, const Packed *boards, int count, int *log_odds) {
+    const int16_t *slots = (const int16_t *)&network->blocks;
+    Tuples tuples[BOARDS_AT_ONCE];
+    uint32_t records[BOARDS_AT_ONCE][TUPLES];
+    for (int board = 0; board < count; board++)
+        tuples_find(&network->rules, ranks_rename(&network->ranks, boards[board]), &tuples[board]);
+    for (int board = 0; board < count; board++)
+        load_records(network->records, &tuples[board], records[board]);
+    for (int board = 0; board < count; board++) {
+        log_odds[board] = follow_heads(network, &tuples[board], records[board]);
+        UNROLLED
+        for (int i = 0; i < TUPLES; i++)
+            __builtin_prefetch(&slots[tuples[board].slots[i]]);
+    }
+    for (int board = 0; board < count; board++) {
         int sum = 0;
-        for (int tuple = 0; tuple < NETWORK_TUPLES; tuple++)
-            sum += network->slots[features[i].slots[tuple]];
-        log_odds[i] += sum;
+        UNROLLED
+        for (int i = 0; i < TUPLES; i++)
+            sum += slots[tuples[board].slots[i]];
+        log_odds[board] += sum;
     }
+}
+
+void network_weigh(Network *network, const Packed *boards, int count, int *log_odds) {
+    for (int done = 0; done < count; done += BOARDS_AT_ONCE)
+        weigh_at_once(network, boards + done,
+                      count - done < BOARDS_AT_ONCE ? count - done : BOARDS_AT_ONCE,
+                      log_odds + done);
 }

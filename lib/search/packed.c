@@ -1,27 +1,26 @@
 /* The table of slides, and the fitting of any tiles into four bits. */
 #include "search/packed.h"
 
-enum {
-    LOWEST_GAP = 5,          /* a search soon makes the tiles below this one */
-    ROOMY_SUM = 65536 - 128, /* below this sum of tiles, no search can make a 65536 */
-};
+enum { LOWEST_GAP = 5 }; /* a search soon makes the tiles below this one */
+
+/* Once its first tile is settled, the rest of a row slides as a shorter row does. */
+static uint16_t slide_left(const uint16_t *left, unsigned row) {
+    unsigned first = row & 15, second = row >> 4 & 15;
+    if (row < 16) return (uint16_t)row;
+    if (first == 0) return left[row >> 4];
+    if (second == 0) return left[first | row >> 8 << 4];
+    if (first != second) return (uint16_t)(first | (unsigned)left[row >> 4] << 4);
+    return (uint16_t)((first + (first < PACKED_MAX_TILE)) | (unsigned)left[row >> 8] << 4);
+}
 
 void packed_build_rules(PackedRules *rules, int rows, int columns) {
     rules->spare_rows = PACKED_SIDE - rows;
     rules->spare_columns = PACKED_SIDE - columns;
     rules->cells = (0x1111U >> 4 * rules->spare_columns) * UINT64_C(0x0001000100010001) >>
                    16 * rules->spare_rows;
-    for (Packed row = 0; row < PACKED_ROWS; row++) {
-        CoreTile line[PACKED_SIDE];
-        uint8_t to[PACKED_SIDE];
-        for (int i = 0; i < PACKED_SIDE; i++)
-            line[i] = row >> 4 * i & 15;
-        core_slide_line(line, PACKED_SIDE, to);
-        Packed slid = 0;
-        for (int i = 0; i < PACKED_SIDE; i++)
-            slid |= (Packed)(line[i] < PACKED_MAX_TILE ? line[i] : PACKED_MAX_TILE) << 4 * i;
-        rules->left[row] = (uint16_t)slid;
-        rules->right[packed_mirror(row, 0)] = (uint16_t)packed_mirror(slid, 0);
+    for (unsigned row = 0; row < PACKED_ROWS; row++) {
+        rules->left[row] = slide_left(rules->left, row);
+        rules->right[packed_mirror(row, 0)] = (uint16_t)packed_mirror(rules->left[row], 0);
     }
 }
 
@@ -48,20 +47,21 @@ static bool narrow_a_gap(CoreBoard *board) {
 
 uint64_t packed_tile_sum(const CoreBoard *board) {
     uint64_t sum = 0;
-    for (int cell = 0; cell < core_cell_count(board); cell++)
-        sum += core_value(board->cells[cell]);
+    for (int cell = 0; cell < PACKED_SIDE * PACKED_SIDE; cell++)
+        sum += UINT64_C(1) << board->cells[cell] & ~UINT64_C(1);
     return sum;
 }
 
 bool packed_from_board(const CoreBoard *board, Packed *packed) {
-    CoreBoard scaled = *board;
-    while (packed_tile_sum(&scaled) >= ROOMY_SUM && narrow_a_gap(&scaled))
-        continue;
-    if (core_max_tile(&scaled) > PACKED_MAX_TILE) return false;
+    CoreTile all = 0;
     *packed = 0;
     for (int row = 0; row < board->rows; row++)
-        for (int column = 0; column < board->columns; column++)
-            *packed |= (Packed)scaled.cells[row * board->columns + column]
-                       << (16 * row + 4 * column);
-    return true;
+        for (int column = 0; column < board->columns; column++) {
+            CoreTile tile = board->cells[row * board->columns + column];
+            *packed |= (Packed)tile << (16 * row + 4 * column);
+            all |= tile;
+        }
+    if (all <= PACKED_MAX_TILE) return true;
+    CoreBoard scaled = *board;
+    return narrow_a_gap(&scaled) && packed_from_board(&scaled, packed);
 }

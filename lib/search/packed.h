@@ -61,20 +61,15 @@ static inline Packed packed_slide(const uint16_t *slid, Packed board) {
            (Packed)slid[board >> 32 & 0xFFFF] << 32 | (Packed)slid[board >> 48] << 48;
 }
 
-/* Lists the afterstates of the legal moves, in the order LRUD, and returns how many there are. */
-static inline int packed_moves(const PackedRules *rules, Packed board,
-                               Packed after[CORE_DIRECTIONS]) {
+/* The afterstates in the order LRUD. That of a move that is not legal is the board itself. */
+static inline void packed_slide_all(const PackedRules *rules, Packed board,
+                                    Packed after[CORE_DIRECTIONS]) {
     Packed transposed = packed_transpose(board);
-    int count = 0;
-    after[count] = packed_slide(rules->left, board);
-    count += after[count] != board;
-    after[count] = packed_slide(rules->right, board) >> 4 * rules->spare_columns;
-    count += after[count] != board;
-    after[count] = packed_transpose(packed_slide(rules->left, transposed));
-    count += after[count] != board;
-    after[count] =
+    after[CORE_LEFT] = packed_slide(rules->left, board);
+    after[CORE_RIGHT] = packed_slide(rules->right, board) >> 4 * rules->spare_columns;
+    after[CORE_UP] = packed_transpose(packed_slide(rules->left, transposed));
+    after[CORE_DOWN] =
         packed_transpose(packed_slide(rules->right, transposed) >> 4 * rules->spare_rows);
-    return count + (after[count] != board);
 }
 
 #endif

@@ -3,27 +3,18 @@
  * kernel nor the number of threads can change the result. */
 #include "search/playout.h"
 
-#include "system/system.h"
-
-#include <stdatomic.h>
-
 /* Less work than this, in games times cells, is done before a thread could start. */
 enum { WORK_PER_THREAD = 32768 };
 
 typedef struct {
     const Kernel *kernel;
     const PlayoutRequest *request;
+    const Stop *stop;
     CoreDirection directions[CORE_DIRECTIONS]; /* the legal ones */
     CoreSlide slides[CORE_DIRECTIONS];
     int legal_count, groups_each;
-    atomic_int next_group;
+    PlayoutTotal totals[PARALLEL_MAX_THREADS][CORE_DIRECTIONS]; /* of each thread */
 } Plan;
-
-typedef struct {
-    Plan *plan;
-    Thread thread;
-    PlayoutResult result;
-} Worker;
 
 /* The number of groups for each first move. Many groups spread well over threads, but each group
  * wastes time while its last games finish. The square root is a compromise, and an even number
@@ -56,46 +47,43 @@ static void add(PlayoutTotal *total, PlayoutTotal part) {
     total->moves += part.moves;
 }
 
-static void work(void *argument) {
-    Worker *worker = argument;
-    Plan *plan = worker->plan;
-    int width = plan->kernel->words, count = plan->legal_count * plan->groups_each;
-    for (int first; (first = atomic_fetch_add(&plan->next_group, width)) < count;) {
-        KernelGroup groups[KERNEL_MAX_WORDS];
-        for (int i = 0; i < width; i++)
-            groups[i] = group_at(plan, first + i);
-        plan->kernel->playout(groups, plan->request->four, (uint32_t)plan->request->length);
-        for (int i = 0; i < width; i++)
-            add(&worker->result.after[direction_of(plan, first + i)],
-                (PlayoutTotal){groups[i].gain, groups[i].moves});
-    }
+static bool play_vector(void *context, int worker, size_t index) {
+    Plan *plan = context;
+    const PlayoutRequest *request = plan->request;
+    int width = plan->kernel->words, first = (int)index * width;
+    KernelGroup groups[KERNEL_MAX_WORDS];
+    for (int i = 0; i < width; i++)
+        groups[i] = group_at(plan, first + i);
+    if (!plan->kernel->playout(groups, request->four, (uint32_t)request->length, plan->stop))
+        return false;
+    for (int i = 0; i < width; i++)
+        add(&plan->totals[worker][direction_of(plan, first + i)],
+            (PlayoutTotal){groups[i].gain, groups[i].moves});
+    return true;
 }
 
-static bool has_work_for(const Plan *plan, int threads) {
-    uint64_t size = plan->request->games * (uint64_t)core_cell_count(&plan->request->board);
-    return (threads - 1) * plan->kernel->words < plan->legal_count * plan->groups_each &&
-           (uint64_t)(threads - 1) * WORK_PER_THREAD < size * (uint64_t)plan->legal_count;
-}
-
-PlayoutResult playout_run(const Kernel *kernel, const PlayoutRequest *request, int threads) {
-    Plan plan = {.kernel = kernel, .request = request, .groups_each = groups_for(request->games)};
+PlayoutResult playout_run(const Kernel *kernel, const PlayoutRequest *request, int threads,
+                          const Stop *stop) {
+    if (kernel_largest_sum(&request->board, request->length) >> 32)
+        kernel = kernel_named("portable");
+    Plan plan = {.kernel = kernel,
+                 .request = request,
+                 .stop = stop,
+                 .groups_each = groups_for(request->games)};
     for (CoreDirection direction = CORE_LEFT; direction <= CORE_DOWN; direction++) {
         plan.slides[direction] = core_slide(&request->board, direction);
         if (plan.slides[direction].moved) plan.directions[plan.legal_count++] = direction;
     }
 
-    Worker workers[PLAYOUT_MAX_THREADS];
-    workers[0] = (Worker){.plan = &plan};
-    int running = 1;
-    for (; running < threads && has_work_for(&plan, running + 1); running++) {
-        workers[running] = (Worker){.plan = &plan};
-        if (!thread_create(&workers[running].thread, work, &workers[running])) break;
-    }
-    work(&workers[0]);
-    for (int i = 1; i < running; i++) {
-        thread_join(&workers[i].thread);
+    uint64_t work =
+        request->games * (uint64_t)(core_cell_count(&request->board) * plan.legal_count);
+    uint64_t useful = 1 + work / WORK_PER_THREAD;
+    if (threads < 1) threads = 1;
+    if (useful < (uint64_t)threads) threads = (int)useful;
+    int vectors = (plan.legal_count * plan.groups_each + kernel->words - 1) / kernel->words;
+    PlayoutResult result = {.stopped = !parallel_for(threads, (size_t)vectors, play_vector, &plan)};
+    for (int worker = 0; worker < threads; worker++)
         for (int direction = 0; direction < CORE_DIRECTIONS; direction++)
-            add(&workers[0].result.after[direction], workers[i].result.after[direction]);
-    }
-    return workers[0].result;
+            add(&result.after[direction], plan.totals[worker][direction]);
+    return result;
 }

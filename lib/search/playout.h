@@ -2,11 +2,12 @@
 #ifndef SEARCH_PLAYOUT_H
 #define SEARCH_PLAYOUT_H
 
+#include "base/parallel.h"
 #include "core.h"
-#include "fast/kernel.h"
+#include "simd/kernel.h"
 
 /* No game gains 2^39, even from 64 tiles of 2^30, so every total stays below 2^63. */
-enum { PLAYOUT_MAX_GAMES = 10000000, PLAYOUT_MAX_LENGTH = 1000000, PLAYOUT_MAX_THREADS = 256 };
+enum { PLAYOUT_MAX_GAMES = 10000000, PLAYOUT_MAX_LENGTH = 1000000 };
 
 typedef struct {
     CoreBoard board;
@@ -22,10 +23,11 @@ typedef struct {
 
 typedef struct {
     PlayoutTotal after[CORE_DIRECTIONS]; /* by first move; 0 moves if it is not legal */
+    bool stopped;                        /* then the totals mean nothing */
 } PlayoutResult;
 
-/* The result depends on the request alone. It cannot fail: the work of a thread that does not
- * start is done by the others. `threads` is 1 to PLAYOUT_MAX_THREADS. */
-PlayoutResult playout_run(const Kernel *kernel, const PlayoutRequest *request, int threads);
+/* The totals depend on the request alone. `threads` is at most PARALLEL_MAX_THREADS. */
+PlayoutResult playout_run(const Kernel *kernel, const PlayoutRequest *request, int threads,
+                          const Stop *stop);
 
 #endif

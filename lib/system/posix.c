@@ -130,7 +130,7 @@ void mutex_wait(Mutex *mutex, Nanoseconds time) {
     pthread_cond_timedwait(&mutex->condition, &mutex->lock, &deadline);
 }
 
-/* ---- Two tricks for pipes on Linux, together worth about 20% on `batch` and on `expand` ---- */
+/* ---- Two tricks for pipes on Linux, which the yardstick's `batch` and `expand` pay for ---- */
 
 #ifdef __linux__
 
@@ -172,7 +172,7 @@ static char *map_huge_page(void) {
     return NULL;
 }
 
-/* write() spends most of its time getting and freeing a page for every 4 KiB. Bulk output is copied
+/* write() spends most of its time getting and freeing a page for every 4 KiB. Long output is copied
  * into a huge page instead, and that is lent to the pipe with vmsplice. A byte that has been lent
  * is never changed, so the reader may be as late as it likes. */
 static struct {
@@ -181,21 +181,24 @@ static struct {
     bool unusable;     /* the output is no pipe, or there are no huge pages */
 } page;
 
-/* The page costs 2 MiB, so it is used only after 4 MiB of bulk output, and not for short replies.
- */
-static bool is_for_page(size_t size, bool bulk) {
+/* The page costs 2 MiB, so it is used only after 4 MiB of output, and not for short replies. */
+static bool is_for_page(const char *bytes, size_t size) {
     static uint64_t total;
+    total += size;
     if (page.lent < page.used) return true;
-    total += bulk ? size : 0;
-    return bulk && !page.unusable && total > 2 * HUGE_PAGE && size > 8192;
+    return !page.unusable && total > 2 * HUGE_PAGE && size > 0 &&
+           (size > 8192 || bytes[size - 1] != '\n');
 }
 
 /* What vmsplice does not take is left to write(), which also finds any error again. */
 static bool lend_page(void) {
-    struct iovec waiting = {page.bytes + page.lent, page.used - page.lent};
-    ssize_t sent = vmsplice(STANDARD_OUTPUT, &waiting, 1, 0);
-    page.unusable |= sent < 0 && errno != EINTR && errno != EAGAIN;
-    size_t done = page.lent + (sent < 0 ? 0 : (size_t)sent);
+    widen_pipes(page.used - page.lent);
+    size_t done = page.lent;
+    for (ssize_t sent = 0; sent >= 0 && (done += (size_t)sent) < page.used;) {
+        sent =
+            vmsplice(STANDARD_OUTPUT, &(struct iovec){page.bytes + done, page.used - done}, 1, 0);
+        page.unusable |= sent < 0 && errno != EINTR && errno != EAGAIN;
+    }
     page.lent = page.used;
     return file_write(STANDARD_OUTPUT, page.bytes + done, page.used - done);
 }
@@ -213,9 +216,8 @@ static bool write_through_page(const char *bytes, size_t size) {
         part = size < HUGE_PAGE - page.used ? size : HUGE_PAGE - page.used;
         memcpy(page.bytes + page.used, bytes, part);
         page.used += part;
-        /* A line that comes in very large pieces is lent whole, to wake the reader only once. */
-        bool waits = (size >= WIDE_PIPE || page.used - page.lent > part) &&
-                     bytes[part - 1] != '\n' && page.used < HUGE_PAGE;
+        /* A line that comes in pieces is lent whole, to wake the reader only once. */
+        bool waits = bytes[part - 1] != '\n' && page.used < HUGE_PAGE;
         if (!waits && !lend_page()) return false;
     }
     return true;
@@ -225,42 +227,40 @@ static bool write_through_page(const char *bytes, size_t size) {
 
 /* ---- Standard output ---- */
 
-static size_t bulk_since_read; /* bytes of bulk output since standard input was last read */
-
-/* A learner sends its next step a moment after it gets a reply, and waking a sleeping processor
- * takes about as long as the step does. So after a large reply we look for the next command for a
- * short while before we sleep. Each time that it does not come in time, we do so half as often.
- * This takes 15% to 25% off a step of 4,096 games from Python. */
-void posix_await_command(void) {
-    enum { LARGE_REPLY = 1 << 14, PATIENCE = 400000, MOST_TO_SKIP = 255 };
-    static unsigned to_skip, skipped;
-    bool large = bulk_since_read >= LARGE_REPLY;
-    bulk_since_read = 0;
-    if (!large || skipped++ < to_skip) return;
-    Nanoseconds deadline = clock_now() + PATIENCE;
-    while (!pipe_wait(STANDARD_INPUT, false, 0) && clock_now() < deadline)
-        sched_yield();
-    to_skip = clock_now() < deadline ? 0 : (2 * to_skip + 1) & MOST_TO_SKIP;
-    skipped = 0;
-}
-
 static void end_as_by_closed_pipe(void) {
     signal(SIGPIPE, SIG_DFL);
     raise(SIGPIPE);
 }
 
-static bool write_output(const char *bytes, size_t size, bool bulk) {
+static bool write_output(const char *bytes, size_t size) {
 #ifdef __linux__
     widen_pipes(size);
-    if (is_for_page(size, bulk)) return write_through_page(bytes, size);
+    if (is_for_page(bytes, size)) return write_through_page(bytes, size);
 #endif
-    (void)bulk;
     return file_write(STANDARD_OUTPUT, bytes, size);
 }
 
-bool output_write(const char *bytes, size_t size, bool bulk) {
-    if (bulk) bulk_since_read += size;
-    if (write_output(bytes, size, bulk)) return true;
+static size_t written_since_read;
+
+/* A learner sends its next step a moment after a reply, and waking a sleeping core takes about as
+ * long as the step. So after a large reply we look for the next command for a short while. Each
+ * time that it does not come, we do so half as often. */
+void posix_await_command(void) {
+    enum { LARGE_REPLY = 1 << 14, PATIENCE = 400000, MOST_TO_SKIP = 255 };
+    static unsigned to_skip, skipped;
+    bool large = written_since_read >= LARGE_REPLY;
+    written_since_read = 0;
+    if (!large || skipped++ < to_skip) return;
+    Nanoseconds deadline = clock_now() + PATIENCE;
+    while (!file_is_ready(STANDARD_INPUT) && clock_now() < deadline)
+        sched_yield();
+    to_skip = clock_now() < deadline ? 0 : (2 * to_skip + 1) & MOST_TO_SKIP;
+    skipped = 0;
+}
+
+bool output_write(const char *bytes, size_t size) {
+    written_since_read += size;
+    if (write_output(bytes, size)) return true;
     if (errno == EPIPE) end_as_by_closed_pipe();
     return false;
 }

@@ -6,7 +6,7 @@
 #undef _XOPEN_SOURCE
 #define _GNU_SOURCE
 
-#include "system/system.h"
+#include "system/process.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -21,7 +21,7 @@
  * and hides it from the programs that we start. Passes -1 through. */
 int posix_make_private(int descriptor);
 
-/* Called before each read of standard input. */
+/* Call before a read of standard input. It may spend a moment waiting without sleep. */
 void posix_await_command(void);
 
 #endif

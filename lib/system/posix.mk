@@ -1,6 +1,6 @@
-# Stand-ins for what macOS and FreeBSD do differently, which tests/system.bats uses.
-$(BUILD)/tests/faulty-engine: WRAPPED += execv ioctl
+# Stand-ins for what macOS and FreeBSD do differently, which tests/system/system.bats uses.
+$(BUILD)/tests/failing-engine: WRAPPED += execv ioctl
 
-test-programs: $(BUILD)/tests/faults/full_sync
-$(BUILD)/tests/faults/full_sync: $(BUILD)/tests/faults/full_sync.o
-	$(LINK) $< -o $@
+test-programs: $(BUILD)/tests/system/full_sync
+$(BUILD)/tests/system/full_sync: $(BUILD)/tests/system/full_sync.o $(BUILD)/lib/system/posix.o
+	$(LINK) $^ -o $@

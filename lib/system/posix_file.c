@@ -109,13 +109,29 @@ bool file_lock(File file, LockMode mode) {
 
 bool file_is_terminal(File file) { return isatty(file); }
 
+bool file_may_wait(File file) {
+    struct stat found;
+    return fstat(file, &found) != 0 || S_ISFIFO(found.st_mode) || S_ISSOCK(found.st_mode) ||
+           isatty(file);
+}
+
+bool file_is_ready(File file) {
+    return poll(&(struct pollfd){.fd = file, .events = POLLIN}, 1, 0) > 0;
+}
+
 /* ---- Paths and folders ---- */
 
 static bool describe(const struct stat *found, FileStatus *status) {
     FileKind kind = S_ISREG(found->st_mode)   ? KIND_ORDINARY
                     : S_ISDIR(found->st_mode) ? KIND_FOLDER
                                               : KIND_OTHER;
-    *status = (FileStatus){kind, (uint64_t)found->st_size, (uint64_t)found->st_dev, found->st_ino};
+#ifdef __APPLE__
+    Nanoseconds modified = found->st_mtime * CLOCK_SECOND + found->st_mtimensec;
+#else
+    Nanoseconds modified = found->st_mtim.tv_sec * CLOCK_SECOND + found->st_mtim.tv_nsec;
+#endif
+    *status = (FileStatus){kind, (uint64_t)found->st_size, (uint64_t)found->st_dev, found->st_ino,
+                           modified};
     return true;
 }
 
@@ -177,45 +193,47 @@ static bool copy_owner_and_mode(File file, const struct stat *old) {
     return fchmod(file, old->st_mode & 07777) == 0;
 }
 
-/* Writes a new file beside the old, renames it over that, and returns it, still open. */
-static File replace(const char *path, const char *bytes, size_t size, bool locked) {
-    char target[PATH_MAX], temporary[PATH_MAX];
-    struct stat old;
-    if (!realpath(path, target) || stat(target, &old) != 0 ||
-        !path_beside(target, ".update-XXXXXX", temporary))
-        return NO_FILE;
-    errno = EINVAL;
-    if (!S_ISREG(old.st_mode)) return NO_FILE;
+/* Where a file's next contents are written first. The name follows from the file's own, so a draft
+ * that a kill left behind is found again. Only the holder of the file's lock touches it. */
+static bool find_draft(const char *path, char target[PATH_MAX], char draft[PATH_MAX]) {
+    if (!realpath(path, target)) return false;
+    unsigned long long hash = 0;
+    for (const char *at = strrchr(target, '/'); *at; at++)
+        hash = (hash ^ (unsigned char)*at) * 0x100000001B3;
+    char name[32];
+    snprintf(name, sizeof name, ".update-%016llx", hash);
+    return path_beside(target, name, draft);
+}
 
-    /* Signals wait, since one would leave the temporary file behind. */
+/* Writes the draft, renames it over the file, and returns it, still open. It is locked before it
+ * gets the name, so that our turn has no gap. */
+static File replace(const char *path, const char *bytes, size_t size) {
+    char target[PATH_MAX], draft[PATH_MAX];
+    struct stat old;
+    if (!find_draft(path, target, draft) || stat(target, &old) != 0) return NO_FILE;
+
+    /* Signals wait, since one would leave the draft behind. */
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
-    File made = mkstemp(temporary), file = posix_make_private(made);
+    File file = posix_make_private(open(draft, O_RDWR | O_CREAT | O_EXCL, 0600));
     if (file >= 0 && file_write(file, bytes, size) && copy_owner_and_mode(file, &old) &&
-        file_sync(file) && (!locked || file_lock(file, LOCK_EXCLUSIVE)) &&
-        rename(temporary, target) == 0) {
+        file_sync(file) && file_lock(file, LOCK_EXCLUSIVE) && rename(draft, target) == 0) {
         path_sync(target);
-    } else if (made >= 0) {
+    } else {
         int cause = errno;
         file_close(file);
         file = NO_FILE;
-        unlink(temporary);
+        unlink(draft);
         errno = cause;
     }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return file;
 }
 
-bool path_replace(const char *path, const char *bytes, size_t size) {
-    File file = replace(path, bytes, size, false);
-    file_close(file);
-    return file >= 0;
-}
-
 /* The lock is on the file itself, so a missing one is created empty. `lock` is the same descriptor
  * as `file`, or NO_FILE if we may only read. */
-static bool open_and_lock(HeldFile *held, FileStatus *status) {
+static bool open_and_lock(LockedFile *held, FileStatus *status) {
     held->missing = !path_status(held->path, status);
     errno = !held->missing && status->kind == KIND_FOLDER ? EISDIR : EINVAL;
     if (!held->missing && status->kind != KIND_ORDINARY) return false;
@@ -226,35 +244,38 @@ static bool open_and_lock(HeldFile *held, FileStatus *status) {
            file_status(held->file, status);
 }
 
-bool held_open(HeldFile *held, const char *path) {
+bool locked_open(LockedFile *held, const char *path) {
     for (;;) {
-        *held = (HeldFile){.path = path, .file = NO_FILE, .lock = NO_FILE};
+        *held = (LockedFile){.path = path, .file = NO_FILE, .lock = NO_FILE};
         FileStatus locked, named;
         bool opened = open_and_lock(held, &locked);
         /* While we waited, the process before us may have replaced or removed the file. */
         if (opened && path_status(path, &named) && file_is_same(&locked, &named)) {
             held->missing &= locked.size == 0;
+            char target[PATH_MAX], draft[PATH_MAX];
+            if (find_draft(path, target, draft)) unlink(draft);
             return true;
         }
         held->missing = false;
-        held_close(held);
+        locked_close(held);
         if (!opened) return false;
     }
 }
 
-/* The new file is locked before it gets the name, so that our turn has no gap. */
-bool held_replace(HeldFile *held, const char *bytes, size_t size) {
+bool locked_replace(LockedFile *held, const char *bytes, size_t size) {
     errno = EACCES;
-    File file = held->lock >= 0 ? replace(held->path, bytes, size, true) : NO_FILE;
+    File file = held->lock >= 0 ? replace(held->path, bytes, size) : NO_FILE;
     if (file < 0) return false;
     file_close(held->file);
-    *held = (HeldFile){.path = held->path, .file = file, .lock = file};
+    *held = (LockedFile){.path = held->path, .file = file, .lock = file};
     return true;
 }
 
-void held_close(HeldFile *held) {
+void locked_close(LockedFile *held) {
     char target[PATH_MAX];
+    int cause = errno;
     if (held->missing && realpath(held->path, target)) unlink(target);
+    errno = cause;
     file_close(held->file);
-    *held = (HeldFile){.file = NO_FILE, .lock = NO_FILE};
+    *held = (LockedFile){.file = NO_FILE, .lock = NO_FILE};
 }

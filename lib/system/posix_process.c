@@ -14,6 +14,9 @@
 #include <sys/prctl.h>
 #endif
 
+/* A shell's exit statuses for a command that never started. */
+enum { CANNOT_RUN = 126, CANNOT_FIND = 127 };
+
 static int guard_pipe[2] = {-1, -1};
 
 /* The ends are to be closed even if this fails. */
@@ -54,8 +57,6 @@ void signals_pass_on(void) {
     raise(caught_signal);
 }
 
-const char *signal_name(int signal) { return strsignal(signal); }
-
 /* ---- Starting ---- */
 
 /* After `stty tostop`, a terminal stops any process group but ours that writes to it. */
@@ -79,7 +80,7 @@ static pid_t start_shell(char *script, int input, int output, int errors) {
     if (dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
         (errors < 0 || dup2(errors, STDERR_FILENO) >= 0))
         execv("/bin/sh", (char *[]){(char[]){"sh"}, (char[]){"-c"}, script, NULL});
-    _exit(PROCESS_CANNOT_FIND);
+    _exit(CANNOT_FIND);
 }
 
 static pid_t start_guard(pid_t group) {
@@ -103,8 +104,8 @@ bool process_start(Process *process, const char *command, bool pipe_errors) {
     bool piped = open_pipe(input) && open_pipe(output) && (!pipe_errors || open_pipe(errors));
     pid_t id = piped ? start_shell(script, input[0], output[1], errors[1]) : -1;
     int cause = errno;
-    *process =
-        (Process){input[1], output[0], errors[0], input[0], id, id > 0 ? start_guard(id) : -1};
+    pid_t guard = id > 0 ? start_guard(id) : -1;
+    *process = (Process){input[1], output[0], errors[0], input[0], id, guard, .in_shell = true};
     pthread_mutex_unlock(&starting);
     free(script);
     file_close(output[1]);
@@ -136,9 +137,11 @@ bool pipe_wait(File pipe, bool to_write, Nanoseconds time) {
 }
 
 /* Only Linux answers FIONREAD at a pipe's write end, so this asks the read end. */
-bool process_has_unread_input(const Process *process) {
+size_t process_unread_input(const Process *process, Nanoseconds time) {
+    (void)time;
     int count = 0;
-    return process->unread >= 0 && ioctl(process->unread, FIONREAD, &count) == 0 && count > 0;
+    return process->unread >= 0 && ioctl(process->unread, FIONREAD, &count) == 0 ? (size_t)count
+                                                                                 : 0;
 }
 
 void process_close_input(Process *process) {
@@ -155,9 +158,18 @@ bool process_has_ended(const Process *process, ProcessEnd *end) {
     if (waitid(P_PID, (id_t)process->id, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || !info.si_pid)
         return false;
     bool exited = info.si_code == CLD_EXITED;
-    *end = (ProcessEnd){exited ? info.si_status : 0, exited ? 0 : info.si_status, false};
-    int cause = exited ? end->code - 128 : end->signal; /* a shell reports 128 plus the signal */
-    end->terminated = cause == SIGKILL;
+    /* macOS also reports a child that is only stopped, though we do not ask for that. */
+    if (!exited && info.si_code != CLD_KILLED && info.si_code != CLD_DUMPED) return false;
+    int status = info.si_status + (exited ? 0 : 128), cause = status - 128;
+    const char *remark = status == CANNOT_RUN    ? " (not executable)"
+                         : status == CANNOT_FIND ? " (command not found)"
+                                                 : "";
+    *end = (ProcessEnd){status, cause == SIGKILL, .unstarted = *remark != '\0'};
+    if (exited)
+        snprintf(end->how, sizeof end->how, "exited with status %d%s", status, remark);
+    else
+        snprintf(end->how, sizeof end->how, "was killed by signal %d (%s)", cause,
+                 strsignal(cause));
     for (int i = 0; i < STOP_SIGNALS; i++)
         end->terminated |= cause == stop_signals[i];
     return true;

@@ -98,10 +98,15 @@ bool file_lock(File file, LockMode mode);
 
 bool file_is_terminal(File file);
 
-/* Writes to standard output. If its reader has gone, the program ends quietly. `bulk` says that
- * megabytes more are likely to follow, so that it is worth some memory to send them faster; the
- * start of a line may then be held back until its end is written. */
-bool output_write(const char *bytes, size_t size, bool bulk);
+/* Whether reading or writing it may have to wait for another program, or for a person. */
+bool file_may_wait(File file);
+
+/* Whether file_read would return without waiting. */
+bool file_is_ready(File file);
+
+/* Writes to standard output. If its reader has gone, the program ends quietly. The start of a line
+ * may be held back until its end is written. */
+bool output_write(const char *bytes, size_t size);
 
 /* From now on, a long computation also ends the program if standard output's reader has gone. */
 void output_watch(void);
@@ -114,6 +119,7 @@ typedef struct {
     FileKind kind;
     uint64_t size;
     uint64_t device, number; /* together they tell this file from all others */
+    Nanoseconds modified;    /* the time of its last write, since 1970 */
 } FileStatus;
 
 /* Follows symbolic links. A link that leads nowhere is ENOENT or ELOOP. */
@@ -138,26 +144,24 @@ bool folder_list(const char *path, void (*visit)(void *context, const char *name
 
 /* ---- Replacing a file whole ---- */
 
-/* Gives an ordinary file new contents, on the disk. Whatever happens, it has either the old bytes
- * or the new. It keeps its owner and mode, and a symbolic link to it stays one. */
-bool path_replace(const char *path, const char *bytes, size_t size);
-
 /* A file that processes take turns to read and replace. */
 typedef struct {
     const char *path;
     File file; /* to read the contents from, before any replacement */
     File lock;
     bool missing; /* there was no file, and nothing has been written since */
-} HeldFile;
+} LockedFile;
 
-/* Waits for our turn, which lasts until held_close. A missing file reads as empty, and is left
+/* Waits for our turn, which lasts until locked_close. A missing file reads as empty, and is left
  * missing unless it is replaced. EINVAL if the path is no ordinary file. */
-bool held_open(HeldFile *held, const char *path);
+bool locked_open(LockedFile *held, const char *path);
 
-/* As path_replace, any number of times. A file that we may not write is EACCES. */
-bool held_replace(HeldFile *held, const char *bytes, size_t size);
+/* Gives the file new contents, on the disk. Whatever happens, it has either the old bytes or the
+ * new. It keeps its owner and mode, and a symbolic link to it stays one. A file that we may not
+ * write is EACCES. A kill can leave a hidden draft beside it, which the next turn removes. */
+bool locked_replace(LockedFile *held, const char *bytes, size_t size);
 
-void held_close(HeldFile *held);
+void locked_close(LockedFile *held);
 
 /* ---- Threads ---- */
 
@@ -184,65 +188,5 @@ void mutex_unlock(Mutex *mutex);
 /* Unlocks the mutex until mutex_notify is called or the time is up, and locks it again. */
 void mutex_wait(Mutex *mutex, Nanoseconds time);
 void mutex_notify(Mutex *mutex);
-
-/* ---- Requests to stop: Ctrl-C, SIGTERM and SIGHUP ---- */
-
-/* Call once, before any process is started. From then on such a request is only noted, and a
- * write to a closed pipe is an error instead of the program's end. */
-bool signals_catch(void);
-
-bool signals_caught(void);
-
-/* If a request was caught, ends the program by it, so that a calling shell stops too. */
-void signals_pass_on(void);
-
-/* A signal's description, such as "Segmentation fault". */
-const char *signal_name(int signal);
-
-/* ---- Other programs. base/subprocess.h adds lines and time limits to these. ---- */
-
-typedef struct {
-    File input, output; /* our ends of its standard input and output */
-    File errors;        /* of its standard error, if that was asked for; the caller closes it */
-    File unread;        /* its own end of `input`, kept to see what it has left there */
-    intptr_t id, guard; /* the guard kills it if we die first */
-} Process;
-
-typedef struct {
-    int code;        /* its exit status, if it exited */
-    int signal;      /* what killed it, or 0 */
-    bool terminated; /* by a request to stop, or a kill, as far as those two numbers show */
-} ProcessEnd;
-
-/* A shell's exit statuses for a command that never started. */
-enum { PROCESS_CANNOT_RUN = 126, PROCESS_CANNOT_FIND = 127 };
-
-/* Runs a command in the system's shell. Unless `pipe_errors`, it shares our standard error. */
-bool process_start(Process *process, const char *command, bool pipe_errors);
-
-/* Writes what fits without waiting, and returns how much that was, perhaps 0. */
-ptrdiff_t process_write(Process *process, const char *bytes, size_t size);
-
-/* Waits at most that long until one of its pipes can be read, or written, or has closed. */
-bool pipe_wait(File pipe, bool to_write, Nanoseconds time);
-
-/* Whether some of what was written is known not to have been read. */
-bool process_has_unread_input(const Process *process);
-
-void process_close_input(Process *process);
-
-/* Does not wait. */
-bool process_has_ended(const Process *process, ProcessEnd *end);
-
-/* Kills it and whatever it started, and closes `input` and `output`. */
-void process_kill(Process *process);
-
-/* A program can start others that process_kill does not reach, as `timeout` and `setsid` do.
- * Where the system allows it, the first call has such orphans handed to us, the second clears away
- * those that have ended, and the third ends the rest. Elsewhere they do nothing. They are for the
- * main thread, which must start no process itself. */
-void process_adopt_orphans(void);
-void process_reap_orphans(void);
-void process_kill_orphans(void);
 
 #endif

@@ -1,5 +1,6 @@
 /* system.h for WebAssembly, as far as the commands and `bench` need it. The JavaScript host,
- * tools/web/engine.mjs, gives us output, a clock and entropy. There are no files and no threads. */
+ * clients/js/engine.mjs, gives us output, a clock and entropy. There are no files and no threads.
+ */
 #include "system/system.h"
 
 /* Most functions here can only fail. NOLINTBEGIN(misc-unused-parameters) */
@@ -32,7 +33,7 @@ uint64_t system_entropy(void) { return host_entropy(); }
 
 Nanoseconds clock_now(void) { return (Nanoseconds)(host_milliseconds() * 1e6); }
 
-bool output_write(const char *bytes, size_t size, bool bulk) {
+bool output_write(const char *bytes, size_t size) {
     host_write(bytes, size);
     return true;
 }
@@ -57,5 +58,8 @@ bool file_status(File file, FileStatus *status) { return unsupported(); }
 bool path_status(const char *path, FileStatus *status) { return unsupported(); }
 void path_sync(const char *path) {}
 void path_make_folders(const char *path) {}
+bool locked_open(LockedFile *held, const char *path) { return unsupported(); }
+bool locked_replace(LockedFile *held, const char *bytes, size_t size) { return unsupported(); }
+void locked_close(LockedFile *held) {}
 
 /* NOLINTEND(misc-unused-parameters) */

@@ -210,6 +210,25 @@ static DWORD read_piece(File file, char *bytes, DWORD *size) {
     return ReadFile(handle, bytes, *size, size, NULL) ? 0 : GetLastError();
 }
 
+bool file_may_wait(File file) {
+    return GetFileType(handle_of(file)) == FILE_TYPE_PIPE || file_is_terminal(file);
+}
+
+/* A console gives nothing until Enter has been pressed. */
+bool file_is_ready(File file) {
+    HANDLE handle = handle_of(file);
+    DWORD count = 0;
+    if (GetFileType(handle) == FILE_TYPE_PIPE)
+        return !PeekNamedPipe(handle, NULL, 0, NULL, &count, NULL) || count > 0;
+    INPUT_RECORD events[128];
+    if (!PeekConsoleInputW(handle, events, ARRAYSIZE(events), &count)) return true;
+    for (const INPUT_RECORD *event = events; event < events + count; event++)
+        if (event->EventType == KEY_EVENT && event->Event.KeyEvent.bKeyDown &&
+            event->Event.KeyEvent.uChar.UnicodeChar == '\r')
+            return true;
+    return false;
+}
+
 ptrdiff_t file_read(File file, char *bytes, size_t capacity) {
     DWORD size = at_most(capacity, LARGEST_PIECE);
     if (file == STANDARD_INPUT) mutex_lock(&reading_input);
@@ -248,8 +267,7 @@ bool file_write(File file, const char *bytes, size_t size) {
 /* The status is the one that a POSIX shell reports for SIGPIPE. */
 static void end_as_by_closed_pipe(void) { ExitProcess(141); }
 
-bool output_write(const char *bytes, size_t size, bool bulk) {
-    (void)bulk;
+bool output_write(const char *bytes, size_t size) {
     if (file_write(STANDARD_OUTPUT, bytes, size)) return true;
     if (errno == EPIPE) end_as_by_closed_pipe();
     return false;

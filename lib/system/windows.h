@@ -6,7 +6,7 @@
 #define _CRT_RAND_S
 #define WIN32_LEAN_AND_MEAN
 
-#include "system/system.h"
+#include "system/process.h"
 
 #include <stdio.h>
 #include <stdlib.h>

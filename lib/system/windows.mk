@@ -35,5 +35,6 @@ windows:
 	+$(WINDOWS_MAKE)
 
 wine: $(ENGINE) windows $(BUILD)/tests/support/first_move
-	+$(WINDOWS_MAKE) $(addprefix $(BUILD)/windows/tests/support/,system_check.exe first_move.exe)
-	@tests/windows/run
+	+$(WINDOWS_MAKE) $(addprefix $(BUILD)/windows/tests/support/,system_check.exe first_move.exe) \
+		$(patsubst %.c,$(BUILD)/windows/%.exe,$(wildcard tests/system/windows/*.c))
+	@tests/system/windows/run

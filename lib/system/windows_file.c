@@ -99,10 +99,14 @@ bool file_status(File file, FileStatus *status) {
     if (GetFileType(handle_of(file)) != FILE_TYPE_DISK) return true;
     BY_HANDLE_FILE_INFORMATION found;
     if (!windows_check(GetFileInformationByHandle(handle_of(file), &found))) return false;
+    const int64_t ticks_before_1970 = 116444736000000000; /* of 100 ns, since 1601 */
+    int64_t written =
+        (int64_t)found.ftLastWriteTime.dwHighDateTime << 32 | found.ftLastWriteTime.dwLowDateTime;
     *status = (FileStatus){
         found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? KIND_FOLDER : KIND_ORDINARY,
         (uint64_t)found.nFileSizeHigh << 32 | found.nFileSizeLow, found.dwVolumeSerialNumber,
-        (uint64_t)found.nFileIndexHigh << 32 | found.nFileIndexLow};
+        (uint64_t)found.nFileIndexHigh << 32 | found.nFileIndexLow,
+        written > ticks_before_1970 ? (written - ticks_before_1970) * 100 : 0};
     return true;
 }
 
@@ -192,69 +196,71 @@ static bool rename_over(const wchar_t *from, const wchar_t *to) {
     return true;
 }
 
-bool path_replace(const char *path, const char *bytes, size_t size) {
-    wchar_t target[PATH_SIZE], temporary[PATH_SIZE];
-    FileStatus status;
-    if (!path_status(path, &status)) return false;
-    errno = EINVAL;
-    if (status.kind != KIND_ORDINARY || !widen_path(path, temporary) || !resolve(temporary, target))
-        return false;
-    errno = EACCES;
-    if (GetFileAttributesW(target) & FILE_ATTRIBUTE_READONLY) return false;
-
-    wcscpy(temporary, target);
-    *wcsrchr(temporary, '\\') = '\0';
-    add_name(temporary, L"\\.update-", system_entropy());
-    File file = create_like(temporary, target);
-    if (file == NO_FILE) return false;
-    bool written = file_write(file, bytes, size) && file_sync(file);
-    file_close(file);
-    if (written && rename_over(temporary, target)) return true;
-    DeleteFileW(temporary);
-    return false;
-}
-
-/* Waiting for a lock on the file itself would keep it open, so that it could not be replaced. The
- * lock is instead a mutex, named after the file's true name. Windows frees it if its owner dies. */
-static bool take_turn(HeldFile *held) {
-    wchar_t given[PATH_SIZE], target[PATH_SIZE], name[2 * ASCII_NAME_SIZE] = L"";
-    if (!widen_path(held->path, given)) return false;
-    if (!resolve(given, target)) {
-        /* The name that it will have: that of its folder, and then its own. */
-        wchar_t folder[PATH_SIZE], *last = wcsrchr(wcscpy(folder, given), '\\') + 1;
-        *last = '\0';
-        if (!resolve(folder, target)) return false;
-        wcsncat(target, given + (last - folder), MAX_PATH);
-    }
-    uint64_t hash = 0;
-    for (const wchar_t *at = target; *at; at++)
-        if (*at != '\\') hash = (hash ^ towupper(*at)) * UINT64_C(0x100000001B3);
-    add_name(name, L"Global\\2048-engine-", hash);
-
-    HANDLE mutex = CreateMutexW(NULL, FALSE, name);
-    if (!windows_check(mutex)) return false;
-    WaitForSingleObject(mutex, INFINITE);
-    held->lock = file_of(mutex);
+/* The true name of a file, or the one that it will have: that of its folder, and then its own. */
+static bool find_target(const char *path, wchar_t target[PATH_SIZE]) {
+    wchar_t given[PATH_SIZE], folder[PATH_SIZE];
+    if (!widen_path(path, given)) return false;
+    if (resolve(given, target)) return true;
+    wchar_t *last = wcsrchr(wcscpy(folder, given), '\\') + 1;
+    *last = '\0';
+    if (!resolve(folder, target)) return false;
+    if (target[wcslen(target) - 1] != '\\') wcscat(target, L"\\");
+    wcsncat(target, given + (last - folder), MAX_PATH - 1);
     return true;
 }
 
-bool held_open(HeldFile *held, const char *path) {
-    *held = (HeldFile){.path = path, .file = NO_FILE, .lock = NO_FILE};
+/* A hidden file beside the target. Its name follows from the target's own, so that every process,
+ * on any machine, finds the same one. */
+static void name_beside(const wchar_t *target, const wchar_t *start, wchar_t path[PATH_SIZE]) {
+    wchar_t *last = wcsrchr(wcscpy(path, target), '\\') + 1;
+    uint64_t hash = 0;
+    for (const wchar_t *at = last; *at; at++)
+        hash = (hash ^ towupper(*at)) * UINT64_C(0x100000001B3);
+    *last = '\0';
+    add_name(path, start, hash);
+}
+
+/* Waiting for a lock on the file itself would keep it open, so that it could not be replaced. The
+ * lock is instead a file beside it, which only one process can have open, and which Windows removes
+ * when that one closes it or dies. While it goes, opening it is denied; if that lasts, the folder
+ * is not ours to write, and so we can only read. */
+static bool take_turn(LockedFile *held, const wchar_t *target) {
+    wchar_t path[PATH_SIZE];
+    name_beside(target, L".lock-", path);
+    for (int denials = 0; denials < 20; Sleep(5)) {
+        held->lock = file_of(CreateFileW(path, GENERIC_WRITE, 0, NULL, OPEN_ALWAYS,
+                                         FILE_ATTRIBUTE_HIDDEN | FILE_FLAG_DELETE_ON_CLOSE, NULL));
+        if (held->lock != NO_FILE) return true;
+        DWORD error = GetLastError();
+        bool denied = error == ERROR_ACCESS_DENIED || error == ERROR_WRITE_PROTECT;
+        if (!denied && error != ERROR_SHARING_VIOLATION) return windows_check(false);
+        denials = denied ? denials + 1 : 0;
+    }
+    return true;
+}
+
+bool locked_open(LockedFile *held, const char *path) {
+    *held = (LockedFile){.path = path, .file = NO_FILE, .lock = NO_FILE};
     FileStatus status;
     if (path_status(path, &status) && status.kind != KIND_ORDINARY) {
         errno = status.kind == KIND_FOLDER ? EISDIR : EINVAL;
         return false;
     }
-    if (!take_turn(held)) return false;
+    wchar_t target[PATH_SIZE], draft[PATH_SIZE];
+    if (!find_target(path, target) || !take_turn(held, target)) return false;
+    name_beside(target, L".update-", draft);
+    if (held->lock != NO_FILE) DeleteFileW(draft);
     held->file = file_open(path, OPEN_READ);
     held->missing = held->file == NO_FILE && errno == ENOENT;
     if (held->missing) held->file = file_open("NUL", OPEN_READ);
     if (held->file != NO_FILE) return true;
-    held_close(held);
+    locked_close(held);
     return false;
 }
 
-bool held_replace(HeldFile *held, const char *bytes, size_t size) {
+bool locked_replace(LockedFile *held, const char *bytes, size_t size) {
+    errno = EACCES;
+    if (held->lock == NO_FILE) return false;
     file_close(held->file);
     held->file = NO_FILE;
     if (held->missing) {
@@ -263,12 +269,23 @@ bool held_replace(HeldFile *held, const char *bytes, size_t size) {
         file_close(empty);
         held->missing = false;
     }
-    return path_replace(held->path, bytes, size);
+    wchar_t target[PATH_SIZE], draft[PATH_SIZE];
+    if (!find_target(held->path, target)) return false;
+    errno = EACCES;
+    if (GetFileAttributesW(target) & FILE_ATTRIBUTE_READONLY) return false;
+
+    name_beside(target, L".update-", draft);
+    File file = create_like(draft, target);
+    if (file == NO_FILE) return false;
+    bool written = file_write(file, bytes, size) && file_sync(file);
+    file_close(file);
+    if (written && rename_over(draft, target)) return true;
+    DeleteFileW(draft);
+    return false;
 }
 
-void held_close(HeldFile *held) {
+void locked_close(LockedFile *held) {
     file_close(held->file);
-    if (held->lock > STANDARD_ERROR) ReleaseMutex(handle_of(held->lock));
     file_close(held->lock);
-    *held = (HeldFile){.file = NO_FILE, .lock = NO_FILE};
+    *held = (LockedFile){.file = NO_FILE, .lock = NO_FILE};
 }

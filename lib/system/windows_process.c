@@ -1,11 +1,10 @@
 /* Windows: Ctrl-C, and other programs.
  *
- * A command is run by cmd.exe, inside a job: Windows' name for a group of processes. All that it
- * starts stays in the job, and is killed when the job's handle is closed, even by our death. A
- * Process's `id` is its handle, and its `guard` the job's. */
+ * A command runs inside a job: Windows' name for a group of processes. All that it starts stays in
+ * the job, and is killed when the job's handle is closed, even by our death. A Process's `id` is
+ * its handle, and its `guard` the job's. */
 #include "system/windows.h"
 
-#include <signal.h>
 #include <stdatomic.h>
 
 /* ---- Requests to stop ---- */
@@ -19,15 +18,16 @@ static BOOL WINAPI note_request(DWORD event) {
     return TRUE;
 }
 
-bool signals_catch(void) { return windows_check(SetConsoleCtrlHandler(note_request, TRUE)); }
+bool signals_catch(void) {
+    /* Programs inherit this, so one that crashes or lacks a DLL exits without showing a dialog. */
+    SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
+    return windows_check(SetConsoleCtrlHandler(note_request, TRUE));
+}
+
 bool signals_caught(void) { return caught; }
 
 void signals_pass_on(void) {
     if (caught) ExitProcess(STATUS_CONTROL_C_EXIT);
-}
-
-const char *signal_name(int signal) {
-    return signal == SIGINT ? "Interrupt" : signal == SIGSEGV ? "Access violation" : "Exception";
 }
 
 /* ---- Starting ---- */
@@ -58,15 +58,53 @@ static File share_standard_error(void) {
                : NO_FILE;
 }
 
-static bool start_shell(Process *process, const char *command, File output, File errors) {
-    /* /d skips the user's start-up commands, and /s takes all between the outer quotes as it is. */
-    wchar_t shell[MAX_PATH + 16], line[COMMAND_SIZE + 32] = L"cmd.exe /d /s /c \"";
-    if (!GetSystemDirectoryW(shell, MAX_PATH) ||
-        !MultiByteToWideChar(CP_UTF8, 0, command, -1, line + wcslen(line), COMMAND_SIZE))
-        return false;
-    wcscat(shell, L"\\cmd.exe");
-    wcscat(line, L"\"");
+/* Lets a command be written as for /bin/sh, where cmd.exe would misread it: a comment is dropped,
+ * and a program's path gets backslashes. Returns whether it needs a shell. */
+static bool translate(wchar_t *command) {
+    bool quoted = false, in_path = true, in_word = false, needs_shell = false;
+    for (wchar_t *at = command; *at; at++) {
+        quoted ^= *at == L'"';
+        bool blank = !quoted && wcschr(L" \t", *at), joint = !quoted && wcschr(L"|&(", *at);
+        if (*at == L'#' && !quoted && !in_word) {
+            *at = L'\0';
+            break;
+        }
+        if (*at == L'/' && in_path) *at = L'\\';
+        needs_shell |= *at == L'%' || (!quoted && wcschr(L"|&<>^", *at));
+        in_path = joint || (in_path && !(blank && in_word));
+        in_word = !blank && !joint;
+    }
+    return needs_shell;
+}
 
+/* In a group of its own it does not get our Ctrl-C. It starts nothing until it is in the job. */
+static bool create(wchar_t *line, STARTUPINFOW *streams, PROCESS_INFORMATION *started) {
+    return CreateProcessW(NULL, line, NULL, NULL, TRUE, CREATE_NEW_PROCESS_GROUP | CREATE_SUSPENDED,
+                          NULL, NULL, streams, started);
+}
+
+static bool create_shell(const wchar_t *command, STARTUPINFOW *streams,
+                         PROCESS_INFORMATION *started) {
+    wchar_t path[COMMAND_SIZE] = L"", line[2 * COMMAND_SIZE + 32];
+    GetCurrentDirectoryW(COMMAND_SIZE, path);
+    if (wcsncmp(path, L"\\\\", 2) == 0) { /* it would run the command in another folder */
+        static const char advice[] =
+            "In a network folder with no drive letter, a command must be "
+            "an .exe and its arguments, since cmd.exe cannot work there.\n";
+        file_write(STANDARD_ERROR, advice, sizeof advice - 1);
+        SetLastError(ERROR_FILE_NOT_FOUND);
+        return false;
+    }
+    if (!GetEnvironmentVariableW(L"ComSpec", path, COMMAND_SIZE)) wcscpy(path, L"cmd.exe");
+    /* /d skips the user's start-up commands, and /s takes all between the outer quotes as it is. */
+    swprintf(line, sizeof line / sizeof *line, L"\"%ls\" /d /s /c \"%ls\"", path, command);
+    return create(line, streams, started);
+}
+
+static bool start_in_job(Process *process, const char *command, File output, File errors) {
+    wchar_t line[COMMAND_SIZE];
+    if (!MultiByteToWideChar(CP_UTF8, 0, command + strspn(command, " \t"), -1, line, COMMAND_SIZE))
+        return false;
     HANDLE job = CreateJobObjectW(NULL, NULL);
     process->guard = job ? file_of(job) : NO_FILE;
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
@@ -77,13 +115,12 @@ static bool start_shell(Process *process, const char *command, File output, File
                             .hStdOutput = handle_of(output),
                             .hStdError = handle_of(errors)};
     PROCESS_INFORMATION started;
-    /* In a group of its own it does not get our Ctrl-C. It starts nothing until it is in the job.
-     */
     if (!job ||
-        !SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits) ||
-        !CreateProcessW(shell, line, NULL, NULL, TRUE, CREATE_NEW_PROCESS_GROUP | CREATE_SUSPENDED,
-                        NULL, NULL, &streams, &started))
+        !SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits))
         return false;
+    /* Only the shell finds scripts and its own commands. */
+    process->in_shell = translate(line) || !create(line, &streams, &started);
+    if (process->in_shell && !create_shell(line, &streams, &started)) return false;
     process->id = file_of(started.hProcess);
     AssignProcessToJobObject(job, started.hProcess);
     ResumeThread(started.hThread);
@@ -95,7 +132,7 @@ bool process_start(Process *process, const char *command, bool pipe_errors) {
     /* One at a time, or a program could inherit another's pipes. */
     static SRWLOCK starting = SRWLOCK_INIT;
     File output = NO_FILE, errors = NO_FILE;
-    *process = (Process){NO_FILE, NO_FILE, NO_FILE, NO_FILE, NO_FILE, NO_FILE};
+    *process = (Process){NO_FILE, NO_FILE, NO_FILE, NO_FILE, NO_FILE, NO_FILE, false};
     AcquireSRWLockExclusive(&starting);
     process->input = open_pipe(true, &process->unread);
     process->output = open_pipe(false, &output);
@@ -105,7 +142,7 @@ bool process_start(Process *process, const char *command, bool pipe_errors) {
         errors = share_standard_error();
     bool piped =
         process->unread != NO_FILE && output != NO_FILE && (errors != NO_FILE || !pipe_errors);
-    bool started = windows_check(piped && start_shell(process, command, output, errors));
+    bool started = windows_check(piped && start_in_job(process, command, output, errors));
     SetHandleInformation(handle_of(process->unread), HANDLE_FLAG_INHERIT, 0);
     file_close(output);
     file_close(errors);
@@ -140,16 +177,21 @@ bool pipe_wait(File pipe, bool to_write, Nanoseconds time) {
     return true;
 }
 
-/* A look into the pipe would wait behind a read of it, so we look only once all have ended. */
-bool process_has_unread_input(const Process *process) {
+static JOBOBJECT_BASIC_ACCOUNTING_INFORMATION count_processes(const Process *process) {
     JOBOBJECT_BASIC_ACCOUNTING_INFORMATION job = {.ActiveProcesses = 1};
-    for (int tries = 10; job.ActiveProcesses > 0; Sleep(10))
-        if (tries-- == 0 ||
-            !QueryInformationJobObject(handle_of((File)process->guard),
-                                       JobObjectBasicAccountingInformation, &job, sizeof job, NULL))
-            return false;
+    QueryInformationJobObject(handle_of((File)process->guard), JobObjectBasicAccountingInformation,
+                              &job, sizeof job, NULL);
+    return job;
+}
+
+/* A look into the pipe would wait behind a read of it, so we look only once all have ended. */
+size_t process_unread_input(const Process *process, Nanoseconds time) {
+    for (; count_processes(process).ActiveProcesses > 0; time -= 10 * CLOCK_MILLISECOND) {
+        if (time <= 0) return 0;
+        Sleep(10);
+    }
     DWORD count = 0;
-    return PeekNamedPipe(handle_of(process->unread), NULL, 0, NULL, &count, NULL) && count > 0;
+    return PeekNamedPipe(handle_of(process->unread), NULL, 0, NULL, &count, NULL) ? count : 0;
 }
 
 void process_close_input(Process *process) {
@@ -160,19 +202,33 @@ void process_close_input(Process *process) {
 
 /* ---- Stopping ---- */
 
-/* A program that crashes exits with its exception's code, which is given the nearest signal. */
+/* What an exit code says about a program that never ran, or "". */
+static const char *why_unstarted(const Process *process, DWORD code) {
+    switch (code) {
+    case 0xC0000135: return " (a DLL is missing)";
+    case 0xC0000138:
+    case 0xC0000139: return " (a DLL lacks a function)";
+    case 0xC0000142: return " (a DLL failed to start)";
+    case 0xC000007B: return " (it or a DLL is for another system)";
+    case 9009: return " (command not found)";
+    default: break;
+    }
+    /* cmd.exe has no status of its own for this, but it is then the only process that ever ran. */
+    bool alone = process->in_shell && code == 1 && count_processes(process).TotalProcesses == 1;
+    return alone ? " (command not found)" : "";
+}
+
 bool process_has_ended(const Process *process, ProcessEnd *end) {
-    enum { SHELL_CANNOT_FIND = 9009 };
     HANDLE handle = handle_of((File)process->id);
     DWORD code;
     if (WaitForSingleObject(handle, 0) != WAIT_OBJECT_0 || !GetExitCodeProcess(handle, &code))
         return false;
-    if (code == STATUS_CONTROL_C_EXIT)
-        *end = (ProcessEnd){.signal = SIGINT, .terminated = true};
-    else if (code >> 24 == STATUS_ACCESS_VIOLATION >> 24)
-        *end = (ProcessEnd){.signal = code == STATUS_ACCESS_VIOLATION ? SIGSEGV : SIGABRT};
+    const char *remark = why_unstarted(process, code);
+    *end = (ProcessEnd){(int)code, code == STATUS_CONTROL_C_EXIT, .unstarted = *remark != '\0'};
+    if (code >> 31)
+        snprintf(end->how, sizeof end->how, "ended with Windows code 0x%08lX%s", code, remark);
     else
-        *end = (ProcessEnd){.code = code == SHELL_CANNOT_FIND ? PROCESS_CANNOT_FIND : (int)code};
+        snprintf(end->how, sizeof end->how, "exited with status %lu%s", code, remark);
     return true;
 }
 

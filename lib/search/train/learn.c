@@ -2,23 +2,84 @@
  *
  * The network plays a short episode with no search. Then, from the last move back to the first,
  * each afterstate's value is moved toward what followed it. */
+#include "search/hint.h"
+#include "search/train/formation.h"
 #include "search/train/train.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { EPISODE_MOVES = 256, LAST_SUM = 65536 - 512 };
-enum { FIRST_PLACED = 9 }; /* a formation has the tiles from 512 up; an episode makes the rest */
+enum { EPISODE_MOVES = 256, FORMATION_MOVES = 160, LAST_SUM = 65536 + 256 };
 
-#define DISCOUNT (1 - 1.0F / NETWORK_HORIZON)
+#define DISCOUNT (1 - 1.0F / HINT_HORIZON)
 #define LAMBDA 0.5F
 #define CEILING_STEP 0.005F
 #define RANDOM_MOVES 0.002F /* the share of moves that are made at random */
-#define WHOLE_GAMES 0.15F   /* the share of episodes that go on with a whole game */
-#define FORMATIONS 0.08F    /* the share of the others that start from a formation, not a pool */
 
-/* ---- Playing ---- */
+void trainer_prepare(Trainer *trainer, int rows, int columns) {
+    packed_build_rules(&trainer->rules, rows, columns);
+    ranks_build(&trainer->ranks);
+    chances_build(&trainer->chances);
+    for (int stage = 0; stage < NETWORK_STAGES; stage++)
+        trainer->ceilings[stage] = 1;
+    for (int slot = 0; slot < BLOCK_SIZE; slot++)
+        trainer->weights[FIRST_SLOT + slot].total_error = PRUNED;
+}
+
+/* ---- Weighing boards ---- */
+
+enum { FEATURES = 3 * TUPLES };
+
+/* The weights that a board selects. */
+typedef struct {
+    uint32_t at[FEATURES];
+} Features;
+
+/* Boards cost less together, as their cache misses overlap. */
+static void weigh(const Trainer *trainer, const Packed *boards, int count, Features *features,
+                  int *log_odds) {
+    for (int i = 0; i < count; i++) {
+        Tuples tuples;
+        uint32_t *at = features[i].at;
+        tuples_find(&trainer->rules, ranks_rename(&trainer->ranks, boards[i]), &tuples);
+        for (int tuple = 0; tuple < TUPLES; tuple++) {
+            uint32_t head = tuples.heads[tuple], slot = tuples.slots[tuple];
+            at[tuple] = head;
+            at[TUPLES + tuple] =
+                FIRST_OUTLINE + outline_block(head) * BLOCK_SIZE + outline_slot(head, slot);
+            at[2 * TUPLES + tuple] = FIRST_SLOT + slot;
+        }
+        for (int tuple = 0; tuple < TUPLES; tuple++) {
+            __builtin_prefetch(&trainer->heads[at[tuple]]);
+            __builtin_prefetch(&trainer->rounded[at[TUPLES + tuple] - FIRST_SLOT]);
+        }
+    }
+    for (int i = 0; i < count; i++) {
+        int sum = 0;
+        for (uint32_t *at = features[i].at; at < features[i].at + TUPLES; at++) {
+            sum += trainer->heads[*at].rounded;
+            at[2 * TUPLES] += trainer->heads[*at].block * (uint32_t)BLOCK_SIZE;
+            __builtin_prefetch(&trainer->rounded[at[2 * TUPLES] - FIRST_SLOT]);
+        }
+        log_odds[i] = sum;
+    }
+    for (int i = 0; i < count; i++) {
+        int sum = 0;
+        UNROLLED
+        for (int feature = TUPLES; feature < FEATURES; feature++)
+            sum += trainer->rounded[features[i].at[feature] - FIRST_SLOT];
+        log_odds[i] += sum;
+    }
+}
+
+int trainer_log_odds(const Trainer *trainer, Packed board) {
+    Features features;
+    int log_odds;
+    weigh(trainer, &board, 1, &features, &log_odds);
+    return log_odds;
+}
+
+/* ---- Where episodes start ---- */
 
 /* The trainer's one random stream. No seed's game is ever played from its start. */
 static uint64_t draw(Trainer *trainer) { return core_draw(0x7EAC4E2, ++trainer->draws); }
@@ -27,87 +88,101 @@ static bool happens(Trainer *trainer, float chance) {
     return (float)(draw(trainer) >> 40) < chance * (1 << 24);
 }
 
-static Position spawn(Trainer *trainer, Position position) {
-    Packed empty = packed_empty_cells(&trainer->network.rules, position.board);
-    uint64_t random = draw(trainer), four = (uint32_t)random < UINT32_MAX / 10;
+static Situation spawn(Trainer *trainer, int fours, Situation before) {
+    Packed empty = packed_empty_cells(&trainer->rules, before.board);
+    uint64_t random = draw(trainer), four = (int)((random & UINT32_MAX) * 100 >> 32) < fours;
     int count = empty == 0x1111111111111111 ? 16 : packed_count(empty);
     for (uint64_t skip = (random >> 32) * (uint64_t)count >> 32; skip > 0; skip--)
         empty &= empty - 1;
-    return (Position){position.board | (empty & -empty) << four, position.tile_sum + (2U << four)};
+    return (Situation){before.board | (empty & -empty) << four, before.tile_sum + (2U << four)};
 }
 
-static Position new_game(Trainer *trainer) { return spawn(trainer, spawn(trainer, (Position){0})); }
+static Situation opening(Trainer *trainer, int fours, Situation before) {
+    return spawn(trainer, fours, spawn(trainer, fours, before));
+}
 
-static void remember(Trainer *trainer, Position position) {
-    uint32_t pool = position.tile_sum / POOL_SUM, *count = &trainer->pools[pool].count;
+static void remember(Trainer *trainer, Situation situation) {
+    uint32_t pool = situation.tile_sum / POOL_SUM;
+    if (pool >= POOLS) return;
+    uint32_t *count = &trainer->pools[pool].count;
     uint64_t place = *count < POOL_SIZE ? (*count)++ : draw(trainer) % POOL_SIZE;
-    trainer->pools[pool].positions[place] = position;
+    trainer->pools[pool].situations[place] = situation;
 }
 
 /* Each bit of a pool's number is a large tile, and games are lost where there are many of those.
- * So most bits are set. */
-static uint64_t hard_pool(Trainer *trainer) {
-    uint64_t pool = happens(trainer, 0.125F);
+ * So most bits are set, and play starts there or just before. */
+static Situation from_hard_pool(Trainer *trainer, int fours) {
+    uint64_t pool = happens(trainer, 0.2F);
     for (int bit = 0; bit < 8; bit++)
         pool = 2 * pool + happens(trainer, 0.8F);
-    return pool;
-}
-
-/* Left alone, the network would only know its own way to arrange large tiles. People keep them in
- * falling order from a corner, in rows of three or four, which may snake. */
-static Position formation(Trainer *trainer) {
-    uint64_t large_tiles = hard_pool(trainer) * POOL_SUM % LAST_SUM;
-    int width = 3 + happens(trainer, 0.5F), placed = 0;
-    bool snakes = happens(trainer, 0.5F);
-    Position position = {0};
-    for (Packed tile = PACKED_MAX_TILE; tile >= FIRST_PLACED; tile--) {
-        if (!(large_tiles >> tile & 1)) continue;
-        int row = placed / width, column = placed++ % width;
-        if (snakes && row % 2) column = width - 1 - column;
-        position.board |= tile << 4 * (PACKED_SIDE * row + column);
-        position.tile_sum += 1U << tile;
-    }
-    return spawn(trainer, spawn(trainer, position));
-}
-
-/* Play starts at a hard pool, or just before it. */
-static Position hard_position(Trainer *trainer) {
-    uint64_t pool = hard_pool(trainer);
     if (pool >= 2) pool -= draw(trainer) % 3;
-    while (pool > 0 && (trainer->pools[pool].count == 0 || pool * POOL_SUM >= LAST_SUM))
+    while (pool > 0 && trainer->pools[pool].count == 0)
         pool /= 2;
-    if (pool == 0) return new_game(trainer);
-    return trainer->pools[pool].positions[draw(trainer) % trainer->pools[pool].count];
+    if (pool == 0) return opening(trainer, fours, (Situation){0});
+    return trainer->pools[pool].situations[draw(trainer) % trainer->pools[pool].count];
 }
+
+/* Left alone, the network would only know its own way to arrange large tiles. The smallest is from
+ * 64 to 512, and now and then one is missing from the run. */
+static Situation from_formation(Trainer *trainer, int fours) {
+    for (;;) {
+        int count = FORMATION_FEWEST + (int)(draw(trainer) % 3) + (int)(draw(trainer) % 3);
+        Formation formation = formation_draw(draw(trainer), count);
+        Situation situation = {0};
+        Packed tile = 5 + draw(trainer) % 4;
+        for (int i = count - 1; i >= 0; i--) {
+            tile += 1U + happens(trainer, 0.03F);
+            situation.board |= tile << 4 * formation.cells[i];
+            situation.tile_sum += 1U << tile;
+        }
+        if (!formation.held_out && tile <= PACKED_MAX_TILE)
+            return opening(trainer, fours, situation);
+    }
+}
+
+/* ---- Playing ---- */
 
 typedef struct {
-    Position best;   /* the afterstate that the network preferred */
-    Position played; /* another one, now and then, so that it also learns to mend mistakes */
+    uint32_t tile_sum;
+    int best_log_odds;
+    bool explored;     /* a random move was played, so that it also learns to mend mistakes */
+    Features features; /* of the afterstate that was played */
 } Turn;
 
 typedef struct {
+    int four, most_moves;
+    float exploration;
+    bool feeds_pools;
+
     Turn turns[EPISODE_MOVES + 1]; /* the last is only looked at, unless the game was lost */
     int moves;
     bool lost;
 } Episode;
 
-static void play(Trainer *trainer, Position *position, float exploration, Episode *episode) {
+static void play(Trainer *trainer, Situation *situation, Episode *episode) {
     for (episode->moves = 0;; episode->moves++) {
         Packed after[CORE_DIRECTIONS];
-        int log_odds[CORE_DIRECTIONS], best = 0;
-        int count = packed_moves(&trainer->network.rules, position->board, after);
+        Features features[CORE_DIRECTIONS];
+        int log_odds[CORE_DIRECTIONS], best = 0, count = 0;
+        packed_slide_all(&trainer->rules, situation->board, after);
+        for (int i = 0; i < CORE_DIRECTIONS; i++) {
+            after[count] = after[i];
+            count += after[i] != situation->board;
+        }
         episode->lost = count == 0;
         if (episode->lost) return;
-        network_log_odds(&trainer->network, after, count, log_odds);
+        weigh(trainer, after, count, features, log_odds);
         for (int i = 1; i < count; i++)
             if (log_odds[i] > log_odds[best]) best = i;
-        int played = happens(trainer, exploration) ? (int)(draw(trainer) % (unsigned)count) : best;
-        uint32_t sum = position->tile_sum;
-        Turn *turn = &episode->turns[episode->moves];
-        *turn = (Turn){{after[best], sum}, {after[played], sum}};
-        if (episode->moves == EPISODE_MOVES || sum >= LAST_SUM) return;
-        *position = spawn(trainer, turn->played);
-        if (position->tile_sum / POOL_SUM != sum / POOL_SUM) remember(trainer, *position);
+        int played = best;
+        if (happens(trainer, episode->exploration)) played = (int)(draw(trainer) % (unsigned)count);
+        uint32_t sum = situation->tile_sum;
+        episode->turns[episode->moves] =
+            (Turn){sum, log_odds[best], played != best, features[played]};
+        if (episode->moves == episode->most_moves || sum >= LAST_SUM) return;
+        *situation = spawn(trainer, episode->four, (Situation){after[played], sum});
+        if (episode->feeds_pools && situation->tile_sum / POOL_SUM != sum / POOL_SUM)
+            remember(trainer, *situation);
     }
 }
 
@@ -120,97 +195,94 @@ static inline float clamp(float value, float least, float most) {
     return value > most ? most : value;
 }
 
-/* Also asks for the weights to be fetched, while the move after this one is learnt. */
-static void find_features(const Trainer *trainer, Packed board, NetworkFeatures *features) {
-    network_features(&trainer->network, board, features);
-    for (int i = 0; i < NETWORK_TUPLES; i++) {
-        __builtin_prefetch(&trainer->heads[features->heads[i]]);
-        __builtin_prefetch(&trainer->slots[features->slots[i]]);
+static float share_of(const Trainer *trainer, int log_odds) {
+    return (float)chance_of(&trainer->chances, log_odds) / NETWORK_CERTAIN;
+}
+
+static float best_value(const Trainer *trainer, const Turn *turn) {
+    return share_of(trainer, turn->best_log_odds) *
+           trainer->ceilings[network_stage(turn->tile_sum)];
+}
+
+static float present_chance(const Trainer *trainer, const Features *features) {
+    float sums[4] = {0};
+    for (int feature = 0; feature < FEATURES; feature += 4) {
+        UNROLLED
+        for (int i = 0; i < 4; i++)
+            sums[i] += trainer->weights[features->at[feature + i]].value;
     }
+    return share_of(trainer, rounded(sums[0] + sums[1] + sums[2] + sums[3]));
 }
 
-static float chance_of(const Trainer *trainer, const NetworkFeatures *features) {
-    float heads = 0, slots = 0;
-    for (int i = 0; i < NETWORK_TUPLES; i++) {
-        heads += trainer->heads[features->heads[i]].value;
-        slots += trainer->slots[features->slots[i]].value;
-    }
-    return (float)network_chance(&trainer->network, rounded(heads + slots)) / NETWORK_CERTAIN;
-}
-
-static float value_of(const Trainer *trainer, Position afterstate) {
-    NetworkFeatures features;
-    network_features(&trainer->network, afterstate.board, &features);
-    return chance_of(trainer, &features) * trainer->ceilings[network_stage(afterstate.tile_sum)];
-}
-
-/* Returns the weight's new value, rounded for the network. */
-static inline int16_t correct(Weight *weight, Lesson lesson, float error) {
-    const float limit = NETWORK_MAX_LOG_ODDS;
+static inline void correct(Trainer *trainer, uint32_t index, Lesson lesson, float error) {
+    const float limit = NETWORK_MAX_WEIGHT;
     const float tiny = 1e-9F; /* a weight that has met no error yet learns at the full rate */
-    if (weight->total_error < 0) return 0;
+    Weight *weight = &trainer->weights[index];
+    if (weight->total_error < 0) return;
     float coherence = (fabsf(weight->net_error) + tiny) / (weight->total_error + tiny);
     float change = lesson.step * error * (lesson.coherence ? coherence : 1);
     *weight = (Weight){clamp(weight->value + change, -limit, limit), weight->net_error + error,
                        weight->total_error + fabsf(error)};
-    return (int16_t)rounded(weight->value);
+    *rounded_weight(trainer, index) = (int16_t)rounded(weight->value);
 }
 
 /* Left alone, the ceilings slowly sink while the chances rise toward 1, where the network can no
  * longer tell a safe move from a safer one. So a chance that is too high counts as an error. */
-static float overconfidence(float chance) { return 0.1F * fmaxf(0, chance - 0.94F); }
+static float overconfidence(Lesson lesson, float chance) {
+    return 0.1F * fmaxf(0, chance - lesson.course->surest);
+}
 
 /* Values here are shares of the most that a game can be worth. */
 static void learn_episode(Trainer *trainer, Lesson lesson, const Episode *episode) {
-    Network *network = &trainer->network;
-    NetworkFeatures features[2];
-    int last = episode->moves - 1;
-    if (last < 0) return;
-    float future = episode->lost ? 0 : value_of(trainer, episode->turns[last + 1].best);
-    find_features(trainer, episode->turns[last].played.board, &features[last % 2]);
-    for (int move = last; move >= 0; move--) {
-        const Turn *turn = &episode->turns[move];
-        const NetworkFeatures *now = &features[move % 2];
-        if (move > 0) find_features(trainer, turn[-1].played.board, &features[(move - 1) % 2]);
-
-        float *ceiling = &trainer->ceilings[network_stage(turn->played.tile_sum)];
-        float chance = chance_of(trainer, now), value = chance * *ceiling;
+    float future = episode->lost ? 0 : best_value(trainer, &episode->turns[episode->moves]);
+    for (int move = episode->moves - 1; move >= 0; move--) {
+        const Turn *turn = &episode->turns[move], *soon = move > 1 ? turn - 2 : turn;
+        float *ceiling = &trainer->ceilings[network_stage(turn->tile_sum)];
+        float chance = present_chance(trainer, &turn->features), value = chance * *ceiling;
         float target = 1 - DISCOUNT + DISCOUNT * future;
-        float error = (target - value) / *ceiling - overconfidence(chance);
+        float error = (target - value) / *ceiling - overconfidence(lesson, chance);
         *ceiling = clamp(*ceiling + CEILING_STEP * (target - value) * chance, 0.02F, 1);
-        for (int i = 0; i < NETWORK_TUPLES; i++) {
-            uint32_t head = now->heads[i], slot = now->slots[i];
-            network->heads[head].weight = correct(&trainer->heads[head], lesson, error);
-            network->slots[slot] = correct(&trainer->slots[slot], lesson, error);
+        for (int feature = 0; feature < FEATURES; feature++) {
+            __builtin_prefetch(&trainer->weights[soon->features.at[feature]]);
+            correct(trainer, turn->features.at[feature], lesson, error);
         }
         /* The moves before a random one are not to blame for it. */
-        future = turn->played.board != turn->best.board ? value_of(trainer, turn->best)
-                                                        : LAMBDA * target + (1 - LAMBDA) * value;
+        future =
+            turn->explored ? best_value(trainer, turn) : LAMBDA * target + (1 - LAMBDA) * value;
     }
 }
 
 Progress learn(Trainer *trainer, Lesson lesson, uint64_t moves) {
+    bool is_4x4 = trainer->rules.spare_rows == 0;
     Progress progress = {0};
-    Episode episode;
+    Episode episode = {.four = lesson.four};
     for (uint64_t played = 0; played < moves; played += (uint64_t)episode.moves) {
-        Position *game = &trainer->whole_game;
-        if (lesson.from_pools && !happens(trainer, WHOLE_GAMES)) {
-            Position position =
-                happens(trainer, FORMATIONS) ? formation(trainer) : hard_position(trainer);
-            play(trainer, &position, RANDOM_MOVES, &episode);
-        } else {
-            if (game->board == 0) *game = new_game(trainer);
-            play(trainer, game, lesson.from_pools ? 0 : RANDOM_MOVES, &episode);
+        episode.most_moves = EPISODE_MOVES;
+        episode.exploration = RANDOM_MOVES;
+        episode.feeds_pools = true;
+        if (!is_4x4 || happens(trainer, lesson.course->whole_games)) {
+            Situation *game = &trainer->whole_game;
+            if (game->board == 0) *game = opening(trainer, lesson.four, (Situation){0});
+            if (is_4x4) episode.exploration = 0;
+            play(trainer, game, &episode);
             if (episode.moves < EPISODE_MOVES || episode.lost) {
                 progress.games++;
                 progress.tile_sums += game->tile_sum;
                 game->board = 0;
             }
+        } else if (happens(trainer, lesson.course->formations)) {
+            Situation start = from_formation(trainer, lesson.four);
+            episode.most_moves = FORMATION_MOVES;
+            episode.feeds_pools = happens(trainer, lesson.course->adopted);
+            play(trainer, &start, &episode);
+            progress.formations++;
+            progress.survived += !episode.lost;
+        } else {
+            Situation start = from_hard_pool(trainer, lesson.four);
+            play(trainer, &start, &episode);
         }
         learn_episode(trainer, lesson, &episode);
     }
-    for (int stage = 0; stage < NETWORK_STAGES; stage++)
-        trainer->network.ceilings[stage] = (uint32_t)(trainer->ceilings[stage] * NETWORK_MAX_VALUE);
     return progress;
 }
 
@@ -229,28 +301,27 @@ static int by_most_error(const void *first, const void *second) {
 
 /* The busiest blocks come first, and lie on few pages, which also makes learning faster. */
 bool assign_blocks(Trainer *trainer) {
-    Claim *claims = malloc(NETWORK_HEADS * sizeof *claims);
-    Weight *slots = calloc(NETWORK_SLOTS, sizeof *slots);
+    enum { SLOTS = FIRST_OUTLINE - FIRST_SLOT };
+    Claim *claims = malloc(HEADS * sizeof *claims);
+    Weight *slots = calloc(SLOTS, sizeof *slots);
     bool ready = claims && slots;
     if (ready) {
-        Network *network = &trainer->network;
         size_t count = 0;
-        for (uint32_t head = 0; head < NETWORK_HEADS; head++)
-            if (trainer->heads[head].total_error > 0 || network->heads[head].block != 0)
-                claims[count++] = (Claim){trainer->heads[head].total_error, head};
+        for (uint32_t head = 0; head < HEADS; head++)
+            if (trainer->weights[head].total_error > 0 || trainer->heads[head].block != 0)
+                claims[count++] = (Claim){trainer->weights[head].total_error, head};
         qsort(claims, count, sizeof *claims, by_most_error);
         for (size_t rank = 1; rank <= count; rank++) {
-            uint16_t *block = &network->heads[claims[rank - 1].head].block;
-            if (rank < NETWORK_BLOCKS && *block != 0)
-                memcpy(&slots[rank * NETWORK_BLOCK_SIZE],
-                       &trainer->slots[*block * NETWORK_BLOCK_SIZE],
-                       NETWORK_BLOCK_SIZE * sizeof *slots);
-            *block = (uint16_t)(rank < NETWORK_BLOCKS ? rank : 0);
+            uint16_t *block = &trainer->heads[claims[rank - 1].head].block;
+            if (rank < NETWORK_OWN_BLOCKS && *block != 0)
+                memcpy(&slots[rank * BLOCK_SIZE],
+                       &trainer->weights[FIRST_SLOT + *block * BLOCK_SIZE],
+                       BLOCK_SIZE * sizeof *slots);
+            *block = (uint16_t)(rank < NETWORK_OWN_BLOCKS ? rank : 0);
         }
-        for (int slot = 0; slot < NETWORK_SLOTS; slot++) {
-            trainer->slots[slot] = slots[slot];
-            if (slot < NETWORK_BLOCK_SIZE) trainer->slots[slot].total_error = PRUNED;
-            network->slots[slot] = (int16_t)rounded(slots[slot].value);
+        for (int slot = BLOCK_SIZE; slot < SLOTS; slot++) {
+            trainer->weights[FIRST_SLOT + slot] = slots[slot];
+            trainer->rounded[slot] = (int16_t)rounded(slots[slot].value);
         }
     }
     free(claims);
@@ -258,15 +329,11 @@ bool assign_blocks(Trainer *trainer) {
     return ready;
 }
 
-static void forget(Weight *weights, int count, float kept) {
-    for (Weight *weight = weights; weight < weights + count; weight++) {
-        if (weight->total_error <= 0) continue;
-        weight->net_error *= kept;
-        weight->total_error *= kept;
-    }
-}
-
 void forget_errors(Trainer *trainer, float kept) {
-    forget(trainer->heads, NETWORK_HEADS, kept);
-    forget(trainer->slots, NETWORK_SLOTS, kept);
+    for (int index = 0; index < WEIGHTS; index++) {
+        Weight *weight = &trainer->weights[index];
+        if (index / BLOCK_SIZE == FIRST_SLOT / BLOCK_SIZE) continue;
+        weight->net_error *= kept;
+        weight->total_error = fmaxf(0, weight->total_error) * kept;
+    }
 }

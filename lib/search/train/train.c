@@ -1,64 +1,71 @@
-/* Trains the network of one board size from nothing, and prints it as a C array.
+/* Trains one network, and prints its weights.
  *
- *     train RxC CHECKPOINT
+ *     train NETWORK CHECKPOINT [PARENT]
  *
- * It saves the checkpoint after each round, and resumes from it. Progress goes to standard error.
- */
+ * It saves the checkpoint after each round, and resumes from it. It starts from nothing, or from
+ * the last checkpoint of a parent network of the same size. Progress goes to standard error. */
 #include "search/train/train.h"
 
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct {
     const char *name;
-    int rows, columns;
+    const Course *course;
+    int rows, columns, four;
     int rounds, million_moves; /* in each round */
-    size_t kibibytes;          /* its share of the 2 MiB that the weights may take */
+    int plain_rounds, pruning_rounds;
+    float errors_kept; /* once the plain rounds are over; the fewer, the faster it then learns */
+    size_t kibibytes;  /* its share of the 4 MiB that the weights may take */
 } Plan;
 
+/* A network first meets every formation. The main one then dwells on its own way to play, in which
+ * it has to tell safe moves from safer ones. */
+static const Course broad = {0.12F, 0.4F, 0.1F, 0.94F}, own_play = {0.3F, 0.2F, 0, 0.985F};
+
+/* The two networks for 4x4 grow from one stem. */
 static const Plan plans[] = {
-    {"4x4", 4, 4, 60, 20, 1536},
-    {"3x4", 3, 4, 30, 5, 272},
-    {"3x3", 3, 3, 40, 5, 200},
-    {"2x4", 2, 4, 20, 3, 36},
+    {"4x4-stem", &broad, 4, 4, 10, 23, 20, 3, 0, 1e-6F, 2400},
+    {"4x4", &own_play, 4, 4, 10, 30, 20, 0, 8, 1, 2400},
+    {"4x4-fours", &broad, 4, 4, 50, 16, 20, 0, 6, 0.03F, 920},
+    {"3x4", &broad, 3, 4, 10, 60, 10, 3, 20, 1e-6F, 480},
+    {"3x3", &broad, 3, 3, 10, 50, 10, 3, 10, 1e-6F, 290},
 };
 
 /* The first rounds are short and learn at a plain rate, which finds a way to play at all. The last
- * quarter learns ever more gently, and prunes by degrees so that the other weights can adapt. */
-enum { PLAIN_ROUNDS = 3 };
-
-static bool run_round(Trainer *trainer, const Plan *plan) {
-    bool plain = trainer->round < PLAIN_ROUNDS;
-    float to_come = fminf(1, 4 * (float)(plan->rounds - trainer->round) / (float)plan->rounds);
-    Lesson lesson = {.step = plain ? 16 : 16 + 48 * to_come,
-                     .coherence = !plain,
-                     .from_pools = plan->rows == PACKED_SIDE};
-    uint64_t moves = (uint64_t)plan->million_moves * (plain ? 250000 : 1000000);
-    Progress progress = learn(trainer, lesson, moves);
-    fprintf(stderr, "%s: round %d of %d: games end with tiles that add up to %.0f\n", plan->name,
-            ++trainer->round, plan->rounds, (double)progress.tile_sums / (double)progress.games);
+ * learn ever more gently, and prune by degrees so that the other weights can adapt. */
+static bool run_round(Trainer *trainer, const Plan *plan, Progress *progress) {
+    bool plain = trainer->round < plan->plain_rounds;
+    int left = plan->rounds - trainer->round;
+    float to_come = left < plan->pruning_rounds ? (float)left / (float)plan->pruning_rounds : 1;
+    Lesson lesson = {plan->course, plan->four, plain ? 11 : 11 + 37 * to_come, !plain};
+    if (trainer->round == plan->plain_rounds) forget_errors(trainer, plan->errors_kept);
+    *progress = learn(trainer, lesson, (uint64_t)plan->million_moves * (plain ? 250000 : 1000000));
+    trainer->round++;
     if (to_come < 1) {
         prune(trainer, (size_t)(1024 * (float)plan->kibibytes * (0.8F + to_come)));
         return true;
     }
-    if (!assign_blocks(trainer)) return false;
-    forget_errors(trainer, trainer->round == PLAIN_ROUNDS ? 1e-6F : 0.9F);
-    return true;
+    forget_errors(trainer, 0.9F);
+    return assign_blocks(trainer);
 }
 
-static bool start(Trainer *trainer, const Plan *plan, const char *checkpoint) {
+static void report(const Plan *plan, int round, Progress progress) {
+    fprintf(stderr, "%s: round %d of %d: games end with tiles that add up to %.0f", plan->name,
+            round, plan->rounds, (double)progress.tile_sums / (double)progress.games);
+    if (progress.formations > 0)
+        fprintf(stderr, "; %.1f%% of formations survive",
+                100 * (double)progress.survived / (double)progress.formations);
+    fputc('\n', stderr);
+}
+
+static bool load(Trainer *trainer, const char *checkpoint) {
     FILE *file = fopen(checkpoint, "rb");
-    if (file) {
-        errno = EINVAL; /* if it is too short */
-        bool whole = fread(trainer, sizeof *trainer, 1, file) == 1;
-        return fclose(file) == 0 && whole;
-    }
-    network_prepare(&trainer->network, plan->rows, plan->columns);
-    for (int stage = 0; stage < NETWORK_STAGES; stage++)
-        trainer->ceilings[stage] = 1;
-    return errno == ENOENT && assign_blocks(trainer);
+    if (!file) return false;
+    errno = EINVAL; /* if it is too short */
+    bool whole = fread(trainer, sizeof *trainer, 1, file) == 1;
+    return fclose(file) == 0 && whole;
 }
 
 /* The new checkpoint takes the old one's name only once it is whole. */
@@ -71,24 +78,31 @@ static bool save(const Trainer *trainer, const char *checkpoint) {
     return fclose(file) == 0 && whole && rename(draft, checkpoint) == 0;
 }
 
-static bool train(Trainer *trainer, const Plan *plan, const char *checkpoint) {
-    if (!trainer || !start(trainer, plan, checkpoint)) return false;
-    while (trainer->round < plan->rounds)
-        if (!run_round(trainer, plan) || !save(trainer, checkpoint)) return false;
-    printf("/* Written by `make tune`. */\nstatic const uint64_t weights_%s[] = {\n", plan->name);
+/* Returns what failed, or NULL. */
+static const char *train(Trainer *trainer, const Plan *plan, const char *checkpoint,
+                         const char *parent) {
+    if (!trainer) return plan->name;
+    if (!load(trainer, checkpoint)) {
+        if (errno != ENOENT) return checkpoint;
+        if (!parent) trainer_prepare(trainer, plan->rows, plan->columns);
+        if (parent && !load(trainer, parent)) return parent;
+        trainer->round = 0;
+    }
+    for (Progress progress; trainer->round < plan->rounds; report(plan, trainer->round, progress))
+        if (!run_round(trainer, plan, &progress) || !save(trainer, checkpoint)) return checkpoint;
     write_weights(trainer, 1024 * plan->kibibytes, stdout);
-    return puts("};") >= 0 && fflush(stdout) == 0;
+    return fflush(stdout) == 0 && !ferror(stdout) ? NULL : "standard output";
 }
 
 int main(int argc, char **argv) {
-    for (size_t i = 0; argc == 3 && i < sizeof plans / sizeof *plans; i++) {
+    for (size_t i = 0; (argc == 3 || argc == 4) && i < COUNT_OF(plans); i++) {
         if (strcmp(argv[1], plans[i].name) != 0) continue;
         Trainer *trainer = calloc(1, sizeof *trainer);
-        bool done = train(trainer, &plans[i], argv[2]);
-        if (!done) perror(argv[2]);
+        const char *failed = train(trainer, &plans[i], argv[2], argv[3]);
+        if (failed) perror(failed);
         free(trainer);
-        return done ? 0 : 1;
+        return failed ? 1 : 0;
     }
-    fputs("usage: train 4x4|3x4|3x3|2x4 CHECKPOINT\n", stderr);
+    fputs("usage: train 4x4-stem|4x4|4x4-fours|3x4|3x3 CHECKPOINT [PARENT]\n", stderr);
     return 2;
 }

@@ -1,0 +1,49 @@
+#include "analysis/analyst.h"
+
+/* All of 3x3 takes three quarters of this. */
+enum { SOLVER_BYTES = 320000000 };
+
+void analyst_free(Analyst *analyst) {
+    for (int worker = 0; worker < PARALLEL_MAX_THREADS; worker++)
+        if (analyst->hinters[worker]) hint_destroy(analyst->hinters[worker]);
+    if (analyst->solver) solver_destroy(analyst->solver);
+    *analyst = (Analyst){.effort = analyst->effort};
+}
+
+Hinter *analyst_hinter(Analyst *analyst, int worker) {
+    if (!analyst->hinters[worker]) analyst->hinters[worker] = hint_create();
+    return analyst->hinters[worker];
+}
+
+bool analyst_solve(Analyst *analyst, const CoreBoard *board, Question question, Solution *solution,
+                   Fault *fault) {
+    if (!analyst->solver) analyst->solver = solver_create(SOLVER_BYTES);
+    if (!analyst->solver) return OUT_OF_MEMORY(fault);
+    return solver_solve(analyst->solver, board, question, analyst->effort, solution, fault);
+}
+
+bool analyst_hint(Analyst *analyst, int worker, const CoreBoard *board, int four, int depth,
+                  Hint *hint) {
+    Hinter *hinter = analyst_hinter(analyst, worker);
+    if (!hinter) return false;
+    *hint = hint_search_until(hinter, board, four, depth, 0, analyst->effort.stop);
+    return !hint->makeshift && !stop_requested(analyst->effort.stop);
+}
+
+bool analyst_share(Analyst *analyst, const CoreBoard *board, size_t count, Task *task,
+                   void *context, Fault *fault) {
+    /* On a board that the player solves, each thread would only solve it again. */
+    int threads = analyst_solves(board) ? 1 : analyst->effort.threads;
+    if (parallel_for(threads, count, task, context)) return true;
+    return stop_requested(analyst->effort.stop) ? STOPPED(fault) : OUT_OF_MEMORY(fault);
+}
+
+Work analyst_work(const CoreBoard *board, int depth) {
+    enum { LOOK_UP = 4, BY_DEFAULT = 1000, DEEPEST = 1000000 };
+    if (analyst_solves(board)) return LOOK_UP;
+    if (depth == HINT_DEFAULT_DEPTH) return BY_DEFAULT;
+    Work cells = (Work)core_cell_count(board), work = 4 + cells / 5;
+    for (int level = 1; level < depth && work < DEEPEST; level++)
+        work *= cells <= 16 ? cells / 3 : 25;
+    return work < DEEPEST ? work : DEEPEST;
+}

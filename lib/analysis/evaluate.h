@@ -1,0 +1,19 @@
+/* Hints for many boards, as text that arrays are quick to read. */
+#ifndef ANALYSIS_EVALUATE_H
+#define ANALYSIS_EVALUATE_H
+
+#include "analysis/analyst.h"
+
+typedef struct {
+    Text moves;    /* a letter for each board, or `-` if it is lost */
+    Text values;   /* six hex digits for each of its four moves */
+    HintUnit unit; /* none, unless every board has it */
+    void *memory;  /* for the caller to free, after a success */
+} Evaluation;
+
+/* `digits` holds whole boards, with a base-36 exponent for each cell. Fails for too much work, when
+ * stopped, or when out of memory. */
+bool evaluate_boards(Analyst *analyst, Text digits, CoreRules rules, int depth,
+                     Evaluation *evaluation, Fault *fault);
+
+#endif

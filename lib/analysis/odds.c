@@ -1,0 +1,136 @@
+/* Each game's seed follows from its number, and the games that count are always the first ones, so
+ * the threads change no result. */
+#include "analysis/odds.h"
+
+#include "analysis/root.h"
+#include "simd/move4.h"
+
+#include <inttypes.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum { USUAL_WORK = 2000000, USUAL_MOST_GAMES = 100000, MILLION = 1000000 };
+
+typedef struct {
+    uint32_t moves;
+    bool finished, reached;
+} Outcome;
+
+typedef struct {
+    Analyst *analyst;
+    const OddsRequest *request;
+    Outcome *outcomes;
+    uint64_t most_moves; /* no game is begun once so many are played */
+    atomic_ullong moves;
+} Job;
+
+Odds odds_of(uint64_t games, uint64_t reached) {
+    const uint64_t z_percent = 196, z_squared = 3841600; /* in millionths, as is all below */
+    if (games == 0) return (Odds){.high = MILLION};
+    uint64_t variance = reached * (games - reached) * MILLION / games + z_squared / 4;
+    uint64_t margin = root_above(variance * MILLION) * z_percent / 100;
+    uint64_t middle = reached * MILLION + z_squared / 2, whole = games * MILLION + z_squared;
+    return (Odds){.games = games,
+                  .reached = reached,
+                  .chance = (reached * MILLION + games / 2) / games,
+                  .low = (middle - margin) * MILLION / whole,
+                  .high = ((middle + margin) * MILLION + whole - 1) / whole};
+}
+
+/* Where the player is perfect, it plays for the goal, which the best play for score may miss. */
+static bool choose_move(const Job *job, int worker, const CoreBoard *board, CoreDirection *move) {
+    const OddsRequest *request = job->request;
+    Question question = {.four = request->four, .goal = request->goal};
+    Solution solution;
+    Fault fault;
+    if (analyst_solves(board)) {
+        if (analyst_solve(job->analyst, board, question, &solution, &fault)) {
+            *move = solution.move;
+            return !stop_requested(job->analyst->effort.stop);
+        }
+        if (fault.transient) return false;
+    }
+    Hint hint;
+    if (!analyst_hint(job->analyst, worker, board, request->four, request->depth, &hint))
+        return false;
+    *move = hint.move;
+    return true;
+}
+
+/* Ends the job, as a failure would, once enough moves are played. Games that have begun go on. */
+static bool play_game(void *context, int worker, size_t number) {
+    Job *job = context;
+    const OddsRequest *request = job->request;
+    CoreRules rules = {request->board.rows, request->board.columns, (uint8_t)request->four,
+                       request->goal};
+    CoreGame game =
+        core_new_from(rules, core_draw(request->seed, number + 1), request->board.cells, 0);
+    while (move4_status(&game).state == CORE_PLAYING) {
+        CoreDirection move;
+        if (!choose_move(job, worker, &game.board, &move)) return false;
+        move4_play(&game, move);
+    }
+    job->outcomes[number] =
+        (Outcome){(uint32_t)game.moves, true, core_max_tile(&game.board) >= request->goal};
+    return atomic_fetch_add(&job->moves, game.moves) + game.moves < job->most_moves;
+}
+
+/* A guess at a game's length: until the spawns add up to the goal, or the board is sure to fill. */
+static uint64_t likely_moves(const OddsRequest *request) {
+    enum { TIDYING = 20 };
+    int cells = core_cell_count(&request->board);
+    uint64_t missing = core_value(request->goal);
+    for (int cell = 0; cell < cells; cell++) {
+        uint64_t tile = core_value(request->board.cells[cell]);
+        missing -= tile < missing ? tile : missing;
+    }
+    if (cells < 32 && missing > UINT64_C(1) << cells) missing = UINT64_C(1) << cells;
+    return missing * 100 / (200 + 2 * (uint64_t)request->four) + TIDYING;
+}
+
+/* Depth 3 is where the player's endgame tables begin, and without them it may be far weaker. */
+int odds_depth(const OddsRequest *request) {
+    enum { ENOUGH_GAMES = 80 };
+    int depth = analyst_solves(&request->board) ? 1 : 3;
+    while (depth > 1 &&
+           ENOUGH_GAMES * likely_moves(request) * analyst_work(&request->board, depth) > USUAL_WORK)
+        depth--;
+    return depth;
+}
+
+static bool check_work(const OddsRequest *request, Fault *fault) {
+    Work each = likely_moves(request) * analyst_work(&request->board, request->depth);
+    uint64_t most = ANALYST_MAX_WORK / each;
+    if (most == 0)
+        return FAIL(fault, FAULT_LIMIT,
+                    "even one game would take too long; try a smaller goal or depth");
+    if (request->games == 0 && each > 10 * (Work)USUAL_WORK)
+        return FAIL(
+            fault, FAULT_LIMIT,
+            "each game would take long; try a smaller goal or depth, or insist with games=1");
+    return request->games <= most || FAIL(fault, FAULT_LIMIT,
+                                          "so many games would take too long; try games=%" PRIu64
+                                          ", or a smaller goal or depth",
+                                          most);
+}
+
+bool odds_play(Analyst *analyst, const OddsRequest *request, Odds *odds, Fault *fault) {
+    if (!check_work(request, fault)) return false;
+    size_t most_games = request->games ? (size_t)request->games : USUAL_MOST_GAMES;
+    Job job = {.analyst = analyst,
+               .request = request,
+               .outcomes = calloc(most_games, sizeof(Outcome)),
+               .most_moves = request->games
+                                 ? UINT64_MAX
+                                 : USUAL_WORK / analyst_work(&request->board, request->depth)};
+    if (!job.outcomes) return OUT_OF_MEMORY(fault);
+    bool shared = analyst_share(analyst, &request->board, most_games, play_game, &job, fault);
+    uint64_t games = 0, reached = 0, moves = 0;
+    for (; games < most_games && job.outcomes[games].finished && moves < job.most_moves; games++) {
+        reached += job.outcomes[games].reached;
+        moves += job.outcomes[games].moves;
+    }
+    free(job.outcomes);
+    *odds = odds_of(games, reached);
+    return shared || fault->code == FAULT_STOPPED || moves >= job.most_moves;
+}

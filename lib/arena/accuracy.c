@@ -1,0 +1,96 @@
+/* Reviews a bot's games. The intervals come from its moves, so a single game has them too. */
+#include "analysis/review.h"
+#include "arena/progress.h"
+#include "arena/report.h"
+#include "protocol/notation.h"
+
+#include <math.h>
+
+/* Mistakes come in runs, so the units that count as independent are stretches of a game. */
+enum { STRETCH = 64 };
+
+typedef struct {
+    size_t stretches;
+    uint64_t choices, shares;
+    double choices_squared, shares_squared, products; /* summed over the stretches */
+    double luck, luck_squared;                        /* and over the moves */
+} Sums;
+
+static bool review_stretch(Analyst *analyst, CoreGame *game, Text play, Sums *sums, Fault *fault) {
+    Turn turns[STRETCH];
+    for (size_t i = 0; i < play.size; i++) {
+        CoreDirection played = (CoreDirection)(notation_letter_codes[(uint8_t)play.bytes[i]] - 1);
+        turns[i] = (Turn){.board = game->board, .played = played};
+        *game = core_move(game, played);
+        turns[i].spawn = game->spawn;
+    }
+    Review review;
+    if (!review_turns(analyst, turns, play.size, game->rules, HINT_DEFAULT_DEPTH, &review, fault))
+        return false;
+    double choices = (double)review.choices, shares = (double)review.shares;
+    sums->stretches++;
+    sums->choices += review.choices;
+    sums->shares += review.shares;
+    sums->choices_squared += choices * choices;
+    sums->shares_squared += shares * shares;
+    sums->products += choices * shares;
+    sums->luck += (double)review.luck;
+    for (size_t i = 0; i < play.size; i++)
+        sums->luck_squared += (double)turns[i].luck * turns[i].luck;
+    return true;
+}
+
+/* Accuracy falls as the ratio of shares to choices rises. Large losses are rare, which skews that
+ * ratio, so its interval is a factor and not a margin. */
+static Estimate estimate_accuracy(const Sums *sums) {
+    double n = (double)sums->stretches, shares = (double)sums->shares, factor = 1;
+    if (sums->stretches > 1 && sums->shares > 0) {
+        double ratio = shares / (double)sums->choices;
+        double spread =
+            sums->shares_squared - ratio * (2 * sums->products - ratio * sums->choices_squared);
+        double error = spread > 0 ? sqrt(spread * n / (n - 1)) / shares : 0;
+        /* That is e^(t * error) for a small error, and needs no function of libm. */
+        double half = statistics_t95(sums->stretches - 1) * error / 2;
+        factor = (1 + half + half * half / 2) * (1 + half + half * half / 2);
+    }
+    return (Estimate){sums->choices > 0 ? sums->stretches : 0,
+                      review_accuracy(sums->choices, sums->shares),
+                      review_accuracy(sums->choices, (uint64_t)(shares * factor)),
+                      review_accuracy(sums->choices, (uint64_t)(shares / factor))};
+}
+
+/* Each spawn's luck has a mean of 0 whatever came before, so their variances add up. */
+static Estimate estimate_luck(const Sums *sums, size_t moves, size_t games) {
+    double scale = 1000.0 * (double)games, mean = sums->luck / scale;
+    double margin = moves > 1 ? statistics_t95(moves - 1) * sqrt(sums->luck_squared) / scale : 0;
+    return (Estimate){moves, mean, mean - margin, mean + margin};
+}
+
+bool report_review(Summary *summary, const Results *results, Analyst *analyst, Fault *fault) {
+    HintUnit unit =
+        hint_unit(&(CoreBoard){.rows = summary->rules.rows, .columns = summary->rules.columns});
+    Reviewed *reviewed = &summary->reviewed;
+    *reviewed = (Reviewed){.wanted = true};
+    if (unit == HINT_UNITLESS) return true;
+    reviewed->unit = unit == HINT_MILLIMOVES ? "moves" : "points";
+
+    Progress progress = progress_start(0, summary->count);
+    Sums sums = {0};
+    size_t moves = 0;
+    bool sound = true;
+    for (size_t i = 0; sound && i < summary->count; i++) {
+        progress_show(&progress, i);
+        Text play = results_play(results, &summary->games[i]);
+        CoreGame game = core_new(summary->rules, summary->games[i].seed);
+        reviewed->games += play.size > 0;
+        moves += play.size;
+        for (size_t size; sound && play.size > 0; play = text_from(play, size)) {
+            size = play.size < STRETCH ? play.size : STRETCH;
+            sound = review_stretch(analyst, &game, text_head(play, size), &sums, fault);
+        }
+    }
+    progress_hide(&progress);
+    reviewed->accuracy = estimate_accuracy(&sums);
+    if (moves > 0) reviewed->luck = estimate_luck(&sums, moves, reviewed->games);
+    return sound;
+}

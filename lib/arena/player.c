@@ -1,0 +1,76 @@
+/* Plays a bot's games, one move at a time. */
+#include "arena/bots.h"
+
+#include "protocol/notation.h"
+
+static bool allocate(Player *player) {
+    const Bot *bot = player->bot;
+    if (bot->kind == BOT_HINT && !player->hinter) player->hinter = hint_create();
+    if (bot->kind == BOT_PROGRAM && !player->program)
+        player->program = program_create(bot->command, player->conditions, &player->failure);
+    return bot_is_fixed(bot->kind) || player->hinter || player->program;
+}
+
+Outcome player_choose(Player *player, Move4Status position, CoreDirection *direction,
+                      Fault *fault) {
+    const CoreGame *game = &player->game;
+    const Bot *bot = player->bot;
+    if (subprocess_cancelled()) return OUTCOME_INTERRUPTED;
+    if (!allocate(player)) return fault_set_out_of_memory(fault), OUTCOME_FAULT;
+    if (player->program) return program_ask(player->program, game, position, direction, fault);
+    *direction = player->hinter
+                     ? hint_search(player->hinter, &game->board, game->rules.four, bot->depth).move
+                     : bot_fixed_move(bot->kind, game, position.legal);
+    return OUTCOME_PLAYED;
+}
+
+static Outcome take_turn(Player *player, Fault *fault) {
+    CoreGame *game = &player->game;
+    Move4Status position = move4_status(game);
+    if (!position.legal || game->moves == player->conditions->max_moves) {
+        if (player->program) program_end_game(player->program, game);
+        player->ending = position.legal ? ENDING_MAX_MOVES : ENDING_OVER;
+        return OUTCOME_ENDED;
+    }
+    CoreDirection direction = CORE_LEFT;
+    Outcome outcome = player_choose(player, position, &direction, fault);
+    player->ending = player->failure.ending;
+    if (outcome != OUTCOME_PLAYED) return outcome;
+    move4_play(game, direction);
+    if (player->conditions->keeps_moves)
+        buffer_add(&player->play, (Text){&NOTATION_LETTERS[direction], 1});
+    return player->play.failed ? fault_set_out_of_memory(fault), OUTCOME_FAULT : OUTCOME_PLAYED;
+}
+
+void player_begin(Player *player, uint64_t seed, Fault *fault) {
+    player->game = core_new(player->conditions->rules, seed);
+    player->play.size = 0;
+    player->outcome = take_turn(player, fault);
+}
+
+/* If someone else stops a program, its game starts again. A second time, it is the bot's doing. */
+void player_finish(Player *player, Fault *fault) {
+    for (bool first = true;; first = false) {
+        while (player->outcome == OUTCOME_PLAYED)
+            player->outcome = take_turn(player, fault);
+        if (!first || player->outcome != OUTCOME_ENDED || !player->failure.terminated) return;
+        player_begin(player, player->game.seed, fault);
+    }
+}
+
+Result player_result(const Player *player) {
+    const CoreGame *game = &player->game;
+    return (Result){.seed = game->seed,
+                    .score = game->score,
+                    .moves = (uint32_t)game->moves,
+                    .rules = game->rules,
+                    .max = core_max_tile(&game->board),
+                    .ending = (uint8_t)player->ending};
+}
+
+void player_free(Player *player) {
+    program_destroy(player->program);
+    hint_destroy(player->hinter);
+    buffer_free(&player->play);
+    *player = (Player){.bot = player->bot, .conditions = player->conditions};
+}

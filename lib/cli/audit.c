@@ -1,0 +1,79 @@
+/* `audit`: reads the rules that a program claims to follow, and has it refereed. */
+#include "audit/audit.h"
+#include "base/flags.h"
+#include "cli/tools.h"
+#include "protocol/options.h"
+#include "replay/explain.h"
+#include "system/process.h"
+
+#include <inttypes.h>
+
+static const char usage[] =
+    "Usage: 2048-engine audit [OPTION...] COMMAND\n"
+    "\n"
+    "Plays whole games against a 2048 that spawns its own tiles, and reports which rules it "
+    "breaks.\n"
+    "COMMAND is a shell command, in quotes. It is sent 'new SEED' and 'move L', R, U or D, may\n"
+    "ignore the seed, and answers each with one line, whose fields may come in any order:\n"
+    "\n"
+    "  ok board=0,0,2,0/0,0,0,0/0,0,0,2/0,0,0,0 score=0 state=playing\n"
+    "\n"
+    "A game that keeps no score or no state leaves that field out.\n"
+    "\n"
+    "Options:\n"
+    "  --games N      games to play (150)\n"
+    "  --four N       percent of spawns that should be 4s (10)\n"
+    "  --goal N|none  the tile from which the state should be won (2048)\n"
+    "  --size RxC     the program's board (4x4)\n"
+    "  --timeout MS   how long it may take for each reply (5000)\n"
+    "  --seed S       decides the audit's moves and the seeds that it sends (1), or 'random'\n"
+    "\n"
+    "Exit status: 0; 1 if a rule is broken or the program fails; 2 for wrong usage.\n";
+
+enum { DEFAULT_GAMES = 150, MAX_GAMES = 1000000 };
+
+typedef struct {
+    const char *four, *goal, *size, *seed;
+} Choices;
+
+static bool read_choices(const Choices *choices, AuditOptions *options, Fault *fault) {
+    Option four = {"--four", text_of(choices->four)}, goal = {"--goal", text_of(choices->goal)},
+           size = {"--size", text_of(choices->size)}, seed = {"--seed", text_of(choices->seed)};
+    if (!options_rules(&size, &four, &options->rules, fault)) return false;
+    if (text_is(goal.value, "none"))
+        options->rules.goal = 0;
+    else if (!options_goal(&goal, &options->rules.goal, fault))
+        return REJECT(fault, "--goal must be none, or a power of two from 4 to 2^%d, not %s",
+                      NOTATION_MAX_TILE, quote(goal.value).string);
+    if (!options_is_random(&seed)) return options_seed(&seed, &options->seed, fault);
+    options->seed = system_entropy();
+    io_complain("the seed is %" PRIu64, options->seed);
+    return true;
+}
+
+ExitStatus audit_main(char **arguments, Settings settings) {
+    (void)settings;
+    AuditOptions options = {.games = DEFAULT_GAMES, .colour = explain_in_colour()};
+    Choices choices = {.four = "10", .goal = "2048", .size = "4x4", .seed = "1"};
+    uint64_t timeout = OTHER_TIMEOUT_MS;
+    const Flag known[] = {
+        {"--games", .number = &options.games, .min = 1, .max = MAX_GAMES},
+        {"--four", .string = &choices.four},
+        {"--goal", .string = &choices.goal},
+        {"--size", .string = &choices.size},
+        {"--timeout", .number = &timeout, .min = 1, .max = OTHER_MAX_TIMEOUT_MS},
+        {"--seed", .string = &choices.seed},
+        {0},
+    };
+    Flags flags = flags_parse(arguments, known, usage);
+    if (flags.done) return flags.status;
+    if (flags.count != 1)
+        return io_complain("audit needs one command, in quotes, as in: " ENGINE_NAME
+                           " audit 'python3 adapter.py'");
+    Fault fault;
+    if (!read_choices(&choices, &options, &fault)) return io_complain("%s", fault.message);
+    if (!signals_catch()) return io_complain("cannot start the audit: %s", strerror(errno));
+    options.command = flags.operands[0];
+    options.timeout = (Nanoseconds)timeout * CLOCK_MILLISECOND;
+    return audit_run(&options);
+}

@@ -1,0 +1,46 @@
+/* What WebAssembly has in place of engine.c. A browser cannot wait for input, so there is no main
+ * loop: engine.mjs puts each piece of input into `input` and calls web_feed, which answers it. */
+#include "base/io.h"
+#include "cli/tools.h"
+#include "commands/interpreter.h"
+
+/* lib/system/web.mk exports these. */
+char *web_start(void);
+bool web_feed(size_t size);
+void web_bench(bool quick);
+
+static char input[64 << 10]; /* INPUT_SIZE in engine.mjs */
+static Lines lines = {.limit = LINES_MAX_SIZE};
+static Interpreter *engine;
+
+static void write_replies(void *context, Text bytes) {
+    (void)context;
+    io_print(bytes);
+}
+
+/* Returns where the input goes, or NULL when out of memory. */
+char *web_start(void) {
+    engine = interpreter_create((Settings){0}, (Sink){write_replies, NULL});
+    return engine ? input : NULL;
+}
+
+/* Answers each line that this piece ends. Returns false after `quit`. */
+bool web_feed(size_t size) {
+    lines_feed(&lines, (Text){input, size});
+    while (!engine->quit) {
+        Text line = {0};
+        LinesEvent event = lines_next(&lines, &line);
+        if (event == LINES_HUNGRY || event == LINES_END) break;
+        if (event == LINES_LINE)
+            interpreter_run(engine, line, lines.number);
+        else
+            interpreter_run_skipped(engine, event, lines.number);
+    }
+    reply_flush(&engine->reply);
+    return !engine->quit;
+}
+
+void web_bench(bool quick) {
+    char option[] = "--quick";
+    bench_main((char *[]){quick ? option : NULL, NULL}, (Settings){0});
+}

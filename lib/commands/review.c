@@ -1,0 +1,119 @@
+/* The command `review`. */
+#include "analysis/review.h"
+
+#include "commands/commands.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { MAX_MOVES = 100000, MAX_SHOWN = 1000 };
+
+typedef struct {
+    uint64_t shown;
+    int depth, all;
+} Request;
+
+static bool read_request(Text arguments, const CoreGame *game, Request *request, Fault *fault) {
+    Option shown = {.name = "N"}, depth = {.name = "depth"}, all = {.name = "all"};
+    *request = (Request){.shown = 10, .depth = HINT_DEFAULT_DEPTH};
+    if (!options_parse(arguments, (Option *[]){&shown, &depth, &all, NULL}, 1, fault) ||
+        !options_number(&shown, 0, MAX_SHOWN, &request->shown, fault) ||
+        !commands_read_depth(&depth, &request->depth, fault) ||
+        !options_choice(&all, (const char *[]){"no", "yes", NULL}, &request->all, fault))
+        return false;
+    if (game->moves > MAX_MOVES)
+        return FAIL(fault, FAULT_LIMIT,
+                    "review takes a game of up to %d moves, and this one has %" PRIu64
+                    "; try 'undo' first, to review its start",
+                    MAX_MOVES, game->moves);
+    /* Each level beyond the quick ones halves the longest game. */
+    int quick = core_cell_count(&game->board) <= 16 ? 2 : 1;
+    int most = MAX_MOVES >> (request->depth > quick ? request->depth - quick : 0);
+    return game->moves <= (uint64_t)most ||
+           FAIL(fault, FAULT_LIMIT,
+                "at depth %d, review takes a game of up to %d moves, and this one has %" PRIu64
+                "; try a smaller depth, or none",
+                request->depth, most, game->moves);
+}
+
+static void reply_luck(Reply *reply, int64_t luck, bool known) {
+    if (known)
+        reply_signed(reply, "luck", luck);
+    else
+        reply_number_or_none(reply, "luck", 0, false);
+}
+
+static void begin_line(Reply *reply, const char *kind, const Turn *turns, size_t move) {
+    reply_line(reply, kind);
+    reply_number(reply, "move", move);
+    reply_directions(reply, "played", 1U << turns[move].played);
+    reply_directions(reply, "best", 1U << turns[move].best);
+}
+
+static void reply_turns(Reply *reply, const Turn *turns, size_t count) {
+    for (size_t move = 0; move < count; move++) {
+        const Turn *turn = &turns[move];
+        begin_line(reply, "turn", turns, move);
+        reply_number_or_none(reply, "value", turn->value, turn->has_unit);
+        reply_number_or_none(reply, "loss", turn->loss, turn->has_unit);
+        reply_luck(reply, turn->luck, turn->has_unit);
+        reply_word(reply, "grade", text_of(review_grade_name(turn->grade)));
+    }
+}
+
+static void reply_mistakes(Reply *reply, const Turn *turns, size_t count, size_t shown) {
+    size_t worst[MAX_SHOWN + 1];
+    shown = review_rank(turns, count, worst, shown);
+    for (size_t i = 0; i < shown; i++) {
+        const Turn *turn = &turns[worst[i]];
+        begin_line(reply, "mistake", turns, worst[i]);
+        reply_number(reply, "loss", turn->loss);
+        reply_board(reply, &turn->board);
+        reply_word(reply, "grade", text_of(review_grade_name(turn->grade)));
+    }
+}
+
+static void reply_totals(Reply *reply, const Review *review, size_t count) {
+    bool has_unit = review->unit != HINT_UNITLESS;
+    reply_ok(reply);
+    reply_number(reply, "moves", count);
+    reply_number(reply, "agreed", review->grades[GRADE_FORCED] + review->grades[GRADE_BEST]);
+    reply_number(reply, "loss", review->loss);
+    reply_number(reply, "depth", (uint64_t)review->depth);
+    reply_word(reply, "unit", text_of(hint_unit_name(review->unit)));
+    reply_number_or_none(reply, "accuracy",
+                         (uint64_t)review_accuracy(review->choices, review->shares), has_unit);
+    reply_luck(reply, review->luck, has_unit);
+    reply_number(reply, "inaccuracies", review->grades[GRADE_INACCURACY]);
+    reply_number(reply, "mistakes", review->grades[GRADE_MISTAKE]);
+    reply_number(reply, "blunders", review->grades[GRADE_BLUNDER]);
+    if (review->grades[GRADE_UNJUDGED])
+        reply_number(reply, "unjudged", review->grades[GRADE_UNJUDGED]);
+}
+
+bool command_review(Interpreter *engine, Text arguments) {
+    const CoreGame *game = &engine->game->now.core;
+    Request request;
+    if (!read_request(arguments, game, &request, &engine->fault)) return false;
+    size_t count = (size_t)game->moves;
+    Turn *turns = calloc(count + 1, sizeof *turns);
+    if (!turns) return OUT_OF_MEMORY(&engine->fault);
+    for (size_t move = 0; move < count; move++) {
+        GameTurn turn = game_turn(engine->game, move);
+        turns[move] = (Turn){.board = turn.before.board, .played = turn.played};
+        if (move > 0) turns[move - 1].spawn = turn.before.spawn;
+    }
+    if (count > 0) turns[count - 1].spawn = game->spawn;
+
+    Review review;
+    bool done = review_turns(commands_analyst(engine), turns, count, game->rules, request.depth,
+                             &review, &engine->fault);
+    if (done) {
+        reply_lines(&engine->reply);
+        if (request.all) reply_turns(&engine->reply, turns, count);
+        reply_mistakes(&engine->reply, turns, count, (size_t)request.shown);
+        reply_totals(&engine->reply, &review, count);
+    }
+    free(turns);
+    return done;
+}

@@ -1,0 +1,121 @@
+#include "search/endgame.h"
+
+#include <string.h>
+
+enum { SIDE = 4, CELLS = SIDE * SIDE, HELD = 8, LEAST_GOAL = 6, MOST_GOAL = 8 };
+
+static bool has(Cells cells, int cell) { return cells >> cell & 1; }
+
+/* The cells one step from these, in a direction. */
+static Cells step(Cells cells, CoreDirection direction) {
+    const Cells moved[] = {cells >> 1 & 0x7777, cells << 1 & 0xEEEE, cells >> SIDE,
+                           cells << SIDE & 0xFFFF};
+    return moved[direction];
+}
+
+/* Whether the cells lie as far toward some corner as they can slide. */
+static bool fills_a_corner(Cells cells) {
+    bool settled[CORE_DIRECTIONS];
+    for (CoreDirection direction = CORE_LEFT; direction <= CORE_DOWN; direction++)
+        settled[direction] = (step(cells, direction) & ~cells) == 0;
+    return (settled[CORE_LEFT] || settled[CORE_RIGHT]) && (settled[CORE_UP] || settled[CORE_DOWN]);
+}
+
+/* ---- What the goal is worth ---- */
+
+enum { LITTERS = 7 };
+
+/* A board on which the goal has just been made on that cell. It stands for all such boards, so its
+ * other free cells get a usual litter of small tiles, in one of several ways. */
+static CoreBoard with_goal(const Endgame *endgame, int target, int way) {
+    static const CoreTile litter[LITTERS] = {1, 0, 2, 0, 3, 0, 1};
+    CoreBoard board = endgame->held;
+    for (int cell = 0; cell < CELLS; cell++)
+        if (board.cells[cell] == 0)
+            board.cells[cell] = cell == target ? endgame->question.goal : litter[way++ % LITTERS];
+    return board;
+}
+
+/* In a formation that it seldom sees, the network does not believe in the merges that follow the
+ * goal, though a search finds them. So they are really played, in a few short games. */
+static uint32_t value_at_goal(Hinter *hinter, const Endgame *endgame, int target) {
+    enum { GAMES = 2 * LITTERS, MOST_MOVES = 16, SAFE = HINT_ENDLESS / 16 * 15 };
+    const CoreRules rules = {SIDE, SIDE, (uint8_t)endgame->question.four, endgame->question.goal};
+    uint64_t sum = 0;
+    for (int way = 0; way < GAMES; way++) {
+        CoreBoard start = with_goal(endgame, target, way);
+        for (CoreGame game = core_new_from(rules, (uint64_t)way, start.cells, 0);;) {
+            Hint hint = hint_search(hinter, &game.board, rules.four, ENDGAME_DEPTH - 1);
+            uint32_t value = hint.unit == HINT_MILLIMOVES ? hint.values[hint.move] : 0;
+            if (value == 0 || value > SAFE || game.moves == MOST_MOVES) {
+                sum += value + game.moves * (HINT_ENDLESS - value) / HINT_HORIZON;
+                break;
+            }
+            game = core_move(&game, hint.move);
+        }
+    }
+    return (uint32_t)(sum / GAMES);
+}
+
+/* One of the cells beside the smallest held tile may be far easier to reach than another, so all
+ * that are nearly as good as the best are targets. */
+static void choose_targets(Hinter *hinter, Endgame *endgame) {
+    Question *question = &endgame->question;
+    Cells smallest = 0, beside = 0;
+    for (int cell = 0; cell < CELLS; cell++)
+        smallest |= (Cells)(endgame->held.cells[cell] == question->goal) << cell;
+    for (CoreDirection direction = CORE_LEFT; direction <= CORE_DOWN; direction++)
+        beside |= step(smallest, direction) & ~question->held;
+
+    uint32_t values[CELLS] = {0}, best = 0, sum = 0, count = 0;
+    for (int cell = 0; cell < CELLS; cell++) {
+        if (has(beside, cell)) values[cell] = value_at_goal(hinter, endgame, cell);
+        if (values[cell] > best) best = values[cell];
+    }
+    for (int cell = 0; cell < CELLS; cell++) {
+        if (values[cell] <= best - best / 8) continue;
+        question->targets |= (Cells)1 << cell;
+        endgame->at_goal = (sum += values[cell]) / ++count;
+    }
+}
+
+/* ---- A board's endgame ---- */
+
+bool endgame_find(Hinter *hinter, const CoreBoard *board, int four, Endgame *endgame) {
+    if (board->rows != SIDE || board->columns != SIDE) return false;
+    Question question = {.four = four, .goal = UINT8_MAX, .held = solver_largest(board, HELD)};
+    if (!fills_a_corner(question.held)) return false;
+    CoreBoard held = *board;
+    uint64_t free_sum = 0;
+    for (int cell = 0; cell < CELLS; cell++) {
+        if (!has(question.held, cell)) {
+            free_sum += core_value(held.cells[cell]);
+            held.cells[cell] = 0;
+        } else if (held.cells[cell] < question.goal) {
+            question.goal = held.cells[cell];
+        }
+    }
+    if (question.goal < LEAST_GOAL || question.goal > MOST_GOAL) return false;
+    for (int cell = 0; cell < CELLS; cell++)
+        if (!has(question.held, cell) && board->cells[cell] >= question.goal) return false;
+
+    if (endgame->question.four != four || memcmp(endgame->held.cells, held.cells, CELLS) != 0) {
+        *endgame = (Endgame){.held = held, .question = question};
+        choose_targets(hinter, endgame);
+    }
+    /* The goal is made with some 20 in small tiles left over. */
+    uint64_t needed = core_value(question.goal) + 20;
+    endgame->moves = (uint32_t)((needed > free_sum ? needed - free_sum : 0) * 50 * HINT_MOVE /
+                                (100U + (unsigned)four));
+    return endgame->question.targets != 0;
+}
+
+/* A game that fails lasts about half of the way. The search may know better than the table, since
+ * it may move the held tiles. */
+uint32_t endgame_value(const Endgame *endgame, uint64_t chance, uint32_t searched) {
+    uint64_t success = endgame->at_goal +
+                       (uint64_t)endgame->moves * (HINT_ENDLESS - endgame->at_goal) / HINT_ENDLESS;
+    uint32_t failure = searched < endgame->moves / 2 ? searched : endgame->moves / 2;
+    uint64_t value = (chance * success + (SOLVER_CERTAIN - chance) * failure) / SOLVER_CERTAIN;
+    return value > searched ? (uint32_t)value : searched;
+}

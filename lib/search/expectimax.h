@@ -1,0 +1,32 @@
+/* Expectimax on packed boards, with a network's values at its leaves. */
+#ifndef SEARCH_EXPECTIMAX_H
+#define SEARCH_EXPECTIMAX_H
+
+#include "search/lookahead.h"
+#include "search/network.h"
+
+enum { JUDGE_MEMORY_BITS = 16 };
+
+/* A network, and its latest answers. Different spawns often slide into the same afterstate, and one
+ * search meets the boards of the one before, so most have been weighed already. */
+typedef struct {
+    Network network;
+    uint64_t memory[1 << JUDGE_MEMORY_BITS];
+} Judge;
+
+/* Takes zeroed memory too. It does nothing if these weights are already open. */
+void judge_open(Judge *judge, const Weights *weights);
+
+/* The values of up to four afterstates: the mean, over the spawns, of the best reply, `depth` times
+ * over. `tile_sum` is that of the real board, whose tiles may have been scaled down to be packed.
+ */
+void expectimax_values(Search *search, Judge *judge, const Packed *boards, int count,
+                       uint64_t tile_sum, int depth, uint32_t *values);
+
+/* The network's own value of the best move; 0 if there is none. */
+uint32_t expectimax_glance(Judge *judge, Packed board, uint64_t tile_sum);
+
+/* Whether a move's value is so far below the best that a deeper look is not worth its time. */
+bool expectimax_is_hopeless(uint32_t value, uint32_t best);
+
+#endif

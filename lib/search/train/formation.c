@@ -1,0 +1,88 @@
+#include "search/train/formation.h"
+
+enum { SIDE = PACKED_SIDE, HELD_OUT_ONE_IN = 6 };
+
+typedef struct {
+    uint64_t seed, draws;
+} Dice;
+
+static int roll(Dice *dice, int sides) {
+    return (int)(core_draw(dice->seed, ++dice->draws) % (unsigned)sides);
+}
+
+/* The lengths of the rows never grow, and every such shape is as likely. */
+static void draw_shape(Dice *dice, int count, int lengths[SIDE + 1]) {
+    for (int total = 0; total != count;) {
+        total = lengths[SIDE] = 0;
+        for (int row = 0; row < SIDE; row++)
+            total += lengths[row] = roll(dice, SIDE + 1);
+        for (int row = 1; row < SIDE; row++)
+            if (lengths[row] > lengths[row - 1]) total = 0;
+    }
+}
+
+/* Tiles fall along every row and every column. */
+static void draw_slope(Dice *dice, Formation *formation) {
+    int lengths[SIDE + 1];
+    draw_shape(dice, formation->count, lengths);
+    for (int left = formation->count; left > 0;) {
+        int row = roll(dice, SIDE);
+        if (lengths[row] > lengths[row + 1])
+            formation->cells[--left] = (CoreCell)(SIDE * row + --lengths[row]);
+    }
+}
+
+/* Each tile is next to the one before. False if the walk got stuck before it filled its shape. */
+static bool draw_snake(Dice *dice, Formation *formation) {
+    int lengths[SIDE + 1], row = 0, column = 0;
+    unsigned visited = 1;
+    draw_shape(dice, formation->count, lengths);
+    formation->cells[0] = 0;
+    for (int placed = 1, tries = 0; placed < formation->count; tries++) {
+        if (tries > 100) return false;
+        int step = roll(dice, 4), to_row = row + (step == 0) - (step == 1);
+        int to_column = column + (step == 2) - (step == 3), cell = SIDE * to_row + to_column;
+        if (to_row < 0 || to_column < 0 || to_column >= lengths[to_row] || visited >> cell & 1)
+            continue;
+        row = to_row, column = to_column, visited |= 1U << cell;
+        formation->cells[placed++] = (CoreCell)cell;
+    }
+    return true;
+}
+
+/* What most people do: full rows of two, three or four, which may turn back at their ends. */
+enum { USUAL_KINDS = 6 };
+
+static Formation usual(int kind, int count) {
+    Formation formation = {.count = count};
+    int width = kind / 2 + 2 + (kind < 2 && count > 2 * SIDE);
+    for (int i = 0; i < count; i++) {
+        int row = i / width, column = kind % 2 && row % 2 ? width - 1 - i % width : i % width;
+        formation.cells[i] = (CoreCell)(SIDE * row + column);
+    }
+    return formation;
+}
+
+/* A formation and its transpose have one name. */
+static uint64_t name_of(const Formation *formation) {
+    Packed ranks = 0;
+    for (int i = 0; i < formation->count; i++)
+        ranks |= (Packed)(i + 1) << 4 * formation->cells[i];
+    return ranks < packed_transpose(ranks) ? ranks : packed_transpose(ranks);
+}
+
+Formation formation_draw(uint64_t seed, int count) {
+    Dice dice = {.seed = seed};
+    Formation formation = {.count = count};
+    int kind = roll(&dice, 4);
+    if (kind == 0) return usual(roll(&dice, USUAL_KINDS), count);
+    if (kind > 1) draw_slope(&dice, &formation);
+    while (kind == 1 && !draw_snake(&dice, &formation))
+        continue;
+    formation.held_out = core_draw(name_of(&formation), 1) % HELD_OUT_ONE_IN == 0;
+    for (kind = 0; kind < USUAL_KINDS; kind++) {
+        Formation other = usual(kind, count);
+        formation.held_out &= name_of(&other) != name_of(&formation);
+    }
+    return formation;
+}

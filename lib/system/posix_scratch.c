@@ -1,0 +1,35 @@
+#include "system/posix.h"
+#include "system/scratch.h"
+
+#include <ftw.h>
+
+static const char variable[] = "XDG_DATA_HOME";
+static char folder[4096], *users;
+
+bool scratch_begin(void) {
+    const char *base = system_variable("TMPDIR"), *old = getenv(variable);
+    snprintf(folder, sizeof folder, "%s/2048-engine-XXXXXX", base && *base == '/' ? base : "/tmp");
+    if (!mkdtemp(folder)) return false;
+    users = old ? strdup(old) : NULL;
+    if ((users || !old) && setenv(variable, folder, 1) == 0) return true;
+    free(users);
+    rmdir(folder);
+    return false;
+}
+
+static int remove_one(const char *path, const struct stat *status, int type, struct FTW *place) {
+    (void)status, (void)type, (void)place;
+    remove(path);
+    return 0;
+}
+
+void scratch_end(void) {
+    int cause = errno;
+    if (users)
+        setenv(variable, users, 1);
+    else
+        unsetenv(variable);
+    free(users);
+    nftw(folder, remove_one, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+    errno = cause;
+}
