@@ -4,17 +4,22 @@
 An afterstate is the board after a move and before its spawn. Its value, the score still to come,
 is a sum of weights: one for each tuple of cells, chosen by the tiles in those cells. The learner
 plays the move with the best reward plus value, and then moves the value of the afterstate before
-it toward that sum. The method is Szubert and Jaśkowski's (2014). Needs NumPy and vector_env.py.
+it toward that sum. The method is Szubert and Jaśkowski's (2014). Needs NumPy.
 """
 
 import argparse
 import contextlib
+import sys
 import time
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from vector_env import Boards, EngineError, VectorEnv
+
+# In a checkout, the package need not be installed.
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "clients/python"))
+from engine2048 import EngineError, VectorEnv
+from engine2048.vector import Boards
 
 # Cells are numbered from 0, row by row. Each shape is a row and one more cell, or most of a 2x3.
 SHAPES = [[0, 1, 2, 3, 4], [4, 5, 6, 7, 8], [0, 1, 2, 4, 5], [4, 5, 6, 8, 9]]
@@ -81,7 +86,7 @@ def learn(env: VectorEnv, weights: NDArray[np.float32], games: int, every: int) 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Trains an n-tuple network to play 2048.")
     parser.add_argument("--games", type=int, default=20_000, help="games to play (20000)")
-    parser.add_argument("--seed", type=int, default=1, help="the first game's seed (1)")
+    parser.add_argument("--seed", type=int, default=1, help="the run's seed (1)")
     parser.add_argument("--out", type=Path, metavar="FILE", help="saves the weights for numpy.load")
     arguments = parser.parse_args()
     weights = np.zeros(len(SHAPES) * TABLE_SIZE, np.float32)
@@ -95,7 +100,7 @@ def main() -> None:
         if arguments.out:
             with arguments.out.open("wb") as file:
                 np.save(file, weights)
-    except (EngineError, OSError) as error:
+    except (EngineError, OSError, ValueError) as error:
         parser.exit(2, f"{parser.prog}: {error}\n")
 
 

@@ -3,8 +3,7 @@
 
     ./engine match 'examples/bots/expectimax.py 2'      # the spawns to look ahead
 
-It plays on any size of board, and needs NumPy and vector_env.py. To make it yours, change
-`evaluate`.
+It plays on any size of board, and needs NumPy. To make it yours, change `evaluate`.
 """
 
 import argparse
@@ -15,8 +14,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-sys.path.append(str(Path(__file__).resolve().parent.parent))
-from vector_env import Boards, VectorEnv
+# In a checkout, the package need not be installed.
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent.parent / "clients/python"))
+from engine2048 import VectorEnv
+from engine2048.vector import Boards
 
 Values = NDArray[np.float64]
 LOST = -1e6
@@ -28,8 +29,8 @@ def evaluate(boards: Boards) -> Values:
     height = boards.transpose(1, 2, 0).astype(np.int16, order="C")
     height *= height
     down, across = abs(height[1:] - height[:-1]), abs(height[:, 1:] - height[:, :-1])
-    roughness: Values = down.sum((0, 1), np.int32) + across.sum((0, 1), np.int32)
-    return -1.0 * roughness
+    roughness = down.sum((0, 1), np.int32) + across.sum((0, 1), np.int32)
+    return np.asarray(-roughness, np.float64)
 
 
 def move_values(env: VectorEnv, boards: Boards, depth: int) -> Values:

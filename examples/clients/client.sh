@@ -9,7 +9,8 @@ fail() {
 }
 
 # $ENGINE, else ./engine, else the project's build, else the installed program.
-for engine in ./engine "$(dirname "$0")/../../engine" 2048-engine; do
+built=$(dirname "$0")/../../engine
+for engine in ./engine ./engine.exe "$built" "$built.exe" 2048-engine; do
     [ ! -f "$engine" ] || break
 done
 engine=${ENGINE:-$engine}

@@ -17,7 +17,9 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from client import Engine, EngineError
+# In a checkout, the package need not be installed.
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent.parent / "clients/python"))
+from engine2048 import Engine, EngineError, EngineLost
 
 # Each character of a record stands for seven bits: its place in the format's alphabet.
 ALPHABET = string.digits + string.ascii_letters + bytes(range(0xC0, 0x100)).decode("latin-1") + "¤¾"
@@ -105,6 +107,8 @@ def new_command(rows: int, columns: int, records: list[Record]) -> str:
         for played, move in enumerate(moves):
             try:
                 engine.move(move)
+            except EngineLost:
+                raise
             except EngineError as error:
                 # In the old format a space is a record, but those at the end may be an editor's.
                 if all(record.is_space for record in records[played + 2 :]):
@@ -124,7 +128,7 @@ def main() -> None:
         command = new_command(*parse(decode(data)))
     except ValueError as error:
         parser.exit(2, f"{parser.prog}: {file!r}: {error}\n")
-    except OSError as error:
+    except (EngineError, OSError) as error:
         parser.exit(2, f"{parser.prog}: {error}\n")
     print(command)
 

@@ -1,0 +1,197 @@
+// The package 2048-engine: the engine as a class. It speaks the protocol, and knows no rule.
+import { startAdviser } from "./adviser.mjs";
+import { load } from "./engine.mjs";
+import { startProcess } from "./process.mjs";
+import { command, word } from "./words.mjs";
+
+/** @import * as T from "./replies.d.mts" */
+
+/** @typedef {T.Board} Board */
+/** @typedef {T.Cell} Cell */
+/** @typedef {T.Direction} Direction */
+/** @typedef {T.Entry} Entry */
+/** @typedef {T.Event} Event */
+/** @typedef {T.Mistake} Mistake */
+/** @typedef {T.NewOptions} NewOptions */
+/** @typedef {T.Replies} Replies */
+/** @typedef {T.State} State */
+/** @typedef {T.Turn} Turn */
+
+/**
+ * @typedef {object} Connection Gives one line of JSON for each command.
+ * @property {(line: string, signal?: AbortSignal) => string | Promise<string>} send
+ * @property {() => void} [close]
+ */
+
+/** An `err` reply. The command changed nothing, and the engine goes on. */
+export class EngineError extends Error {
+  name = "EngineError";
+
+  /**
+   * @param {T.ErrorCode} code
+   * @param {string} message
+   */
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/**
+ * @param {T.EngineOptions} options
+ * @returns {Promise<Connection>}
+ */
+async function connect({ weights = true, worker = false, native = false, args = [] }) {
+  if (native) return startProcess(native, args);
+  if (worker && weights) return startAdviser();
+  const engine = await load({ weights });
+  engine.send("format json");
+  return engine;
+}
+
+/** @type {<R>(reply: R | Promise<R>, signal: AbortSignal) => Promise<R>} */
+const unlessAborted = (reply, signal) =>
+  new Promise((resolve, reject) => {
+    const abort = () => reject(signal.reason);
+    signal.addEventListener("abort", abort);
+    Promise.resolve(reply)
+      .then(resolve, reject)
+      .finally(() => signal.removeEventListener("abort", abort));
+  });
+
+/** One engine. Each method promises the reply's fields. Calls may overlap, and run in order. */
+export class Engine {
+  #connection;
+  #closed = false;
+
+  /** @param {T.EngineOptions} [options] */
+  constructor(options = {}) {
+    const known = ["weights", "worker", "native", "args"];
+    const isPlain = typeof options === "object" && !("then" in options);
+    if (!isPlain || Object.keys(options).some((name) => !known.includes(name))) {
+      throw new TypeError(`an Engine takes an object with these options: ${known.join(", ")}`);
+    }
+    this.#connection = connect(options);
+    this.#connection.catch(() => {}); // each call to ask() reports it
+  }
+
+  /**
+   * Sends any one command. An `err` reply is thrown as an EngineError.
+   * @template {string} Line
+   * @param {Line} line
+   * @param {T.Cancellable} [options]
+   * @returns {Promise<T.ReplyTo<Line>>}
+   */
+  async ask(line, { signal } = {}) {
+    // Two lines would get two replies, and a blank line or a comment none.
+    if (!/^[ \t]*[a-z][^\r\n]*$/i.test(line)) {
+      throw new TypeError(`not one command: ${JSON.stringify(line)}`);
+    }
+    if (/^\s*format\s[^#]*text/i.test(line)) throw new TypeError("this class reads only JSON");
+    if (this.#closed) throw new Error("the engine has stopped");
+    const connection = await this.#connection;
+    signal?.throwIfAborted();
+    const sent = connection.send(line, signal);
+    const reply = JSON.parse(await (signal ? unlessAborted(sent, signal) : sent));
+    if (!reply.ok) throw new EngineError(reply.error, reply.message.replace(/^line \d+: /, ""));
+    return reply;
+  }
+
+  /**
+   * @template {keyof T.Replies} Name
+   * @param {Name} name
+   * @param {T.Cancellable & { count?: number } & Record<string, any>} [options]
+   * @returns {Promise<T.Replies[Name]>}
+   */
+  async #call(name, options = {}) {
+    if (typeof options !== "object") throw new TypeError(`${name}() takes an object of options`);
+    const { signal, count, ...named } = options;
+    const line = command(count === undefined ? name : `${name} ${word(count)}`, named);
+    return /** @type {Promise<any>} */ (this.ask(line, { signal }));
+  }
+
+  /**
+   * As in new(42, { size: 5 }) or new(0, { board: [[2, 0], [0, 4]] }). The options may be what
+   * export() gave.
+   * @param {T.Seed} seed
+   * @param {T.NewOptions} [options]
+   */
+  async new(seed, options = {}) {
+    if (typeof options !== "object") throw new TypeError("new() takes an object of options");
+    const play = options.play === "" ? "-" : options.play;
+    return this.#call("new", { ...options, seed, play, ok: undefined });
+  }
+
+  /**
+   * As in move("L"), move("LLUR") or move(["left", "up"]).
+   * @param {string | string[]} moves
+   * @returns {Promise<T.Replies["move"]>}
+   */
+  move(moves) {
+    return this.ask(/** @type {const} */ (`move ${moves}`));
+  }
+
+  undo(count = 1) {
+    return this.#call("undo", { count });
+  }
+
+  redo(count = 1) {
+    return this.#call("redo", { count });
+  }
+
+  status() {
+    return this.ask("status");
+  }
+
+  events() {
+    return this.ask("events");
+  }
+
+  export() {
+    return this.ask("export");
+  }
+
+  /** @param {T.Cancellable & { depth?: number, time?: number }} [options] */
+  hint(options) {
+    return this.#call("hint", options);
+  }
+
+  /** @param {T.Cancellable & { count?: number, depth?: number, all?: boolean }} [options] */
+  review(options) {
+    return this.#call("review", options);
+  }
+
+  /** @param {T.Cancellable & { goal?: number, hold?: number, at?: T.Cell }} [options] */
+  solve(options) {
+    return this.#call("solve", options?.at ? { ...options, at: String(options.at) } : options);
+  }
+
+  /** @param {T.Cancellable & T.OddsOptions} [options] */
+  odds(options) {
+    return this.#call("odds", options);
+  }
+
+  /** @param {T.Cancellable & T.Rules & { cells?: string, depth?: number }} [options] */
+  evaluate(options) {
+    return this.#call("evaluate", options);
+  }
+
+  /**
+   * @param {string} name
+   * @returns {Promise<T.Replies["submit"]>}
+   */
+  submit(name) {
+    return this.ask(/** @type {const} */ (`submit ${name ?? ""}`));
+  }
+
+  /** @param {T.TopOptions} [options] */
+  top(options) {
+    return this.#call("top", options);
+  }
+
+  /** Ends the engine, once it has answered the calls made so far. */
+  close() {
+    this.#closed = true;
+    this.#connection.then((connection) => connection.close?.()).catch(() => {});
+  }
+}

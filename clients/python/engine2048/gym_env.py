@@ -1,0 +1,194 @@
+"""The two forms of `Engine2048-v0`, for Gymnasium 1.1 or later.
+
+    env = gymnasium.make("engine2048:Engine2048-v0", render_mode="ansi")
+    envs = gymnasium.make_vec("engine2048:Engine2048-v0", num_envs=4096)  # on one engine
+
+Both take the settings of VectorEnv, and have its observations, actions and rewards, its
+`afterstates` and `evaluate`, and its option "boards" for `reset`.
+"""
+
+from __future__ import annotations
+
+import copy
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike
+
+from . import render
+from .batch import Batch, Evaluation, integer
+from .digits import MAX_EXPONENT, Boards, Flags, Rewards
+from .vector import Info, VectorEnv
+
+DRAW = {"ansi": render.text, "human": render.text, "rgb_array": render.picture}
+
+
+class GameEnv(gymnasium.Env[Boards, Any]):
+    """One game. `reset(seed=S)` starts the same one as the engine's `new S`."""
+
+    metadata = {"render_modes": list(DRAW), "render_fps": 4}
+
+    def __init__(self, render_mode: str | None = None, **settings: Any) -> None:
+        self.render_mode = _checked(render_mode)
+        self._games = Batch(1, **settings)
+        self.observation_space = _board_space(self._games.size)
+        self.action_space = spaces.Discrete(4)
+        self._over = False
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Boards, Info]:
+        starts = self._games.starts_of(options)
+        own = _draw_seed(self.np_random) if seed is None else integer("seed", seed)
+        boards = self._games.start(own, starts)
+        super().reset(seed=None if seed is None else own)
+        # Gymnasium's own vectors put a Python int in an int64.
+        self._seed = own if own < 1 << 63 else np.uint64(own)
+        return boards[0], self._show(boards[0], self.action_masks())
+
+    def step(self, action: Any) -> tuple[Boards, float, bool, bool, Info]:
+        if self._over:  # the engine would start the next game
+            return (
+                self._board.copy(),
+                0.0,
+                True,
+                False,
+                self._show(self._board, self.action_masks()),
+            )
+        boards, rewards, over, info = self._games.step(np.ravel(action))
+        shown = self._show(boards[0], info["action_mask"][0])
+        return boards[0], float(rewards[0]), bool(over[0]), False, shown
+
+    def action_masks(self) -> Flags:
+        return self._games.masks().ravel()
+
+    def afterstates(self, boards: ArrayLike | None = None) -> tuple[Boards, Rewards, Flags]:
+        after, rewards, legal = self._games.afterstates(boards)
+        return (after[0], rewards[0], legal[0]) if boards is None else (after, rewards, legal)
+
+    def evaluate(self, boards: ArrayLike | None = None, *, depth: int | None = None) -> Evaluation:
+        actions, values, unit = result = self._games.evaluate(boards, depth)
+        return Evaluation(actions[0], values[0], unit) if boards is None else result
+
+    def render(self) -> Any:
+        self.action_masks()  # says so if there was no reset
+        if self.render_mode == "human":
+            return print(render.text(self._board))
+        return DRAW[self.render_mode](self._board) if self.render_mode else None
+
+    def close(self) -> None:
+        self._games.close()
+
+    def __copy__(self) -> GameEnv:
+        return copy.deepcopy(self)
+
+    def _show(self, board: Boards, legal: Flags) -> Info:
+        self._board: Boards = board.copy()
+        mask = legal.view(np.int8)  # as `sample(mask=...)` wants it
+        self._over = 1 not in mask.tobytes()
+        if self.render_mode == "human":
+            self.render()
+        return {"action_mask": mask, "seed": self._seed}
+
+
+class Actions(spaces.MultiDiscrete):
+    """An action for each game. `sample` also takes the masks as the one array that `info` has."""
+
+    def sample(self, mask: Any = None, probability: Any = None) -> Any:
+        if not isinstance(mask, np.ndarray) or probability is not None:
+            return super().sample(mask, probability)
+        if mask.shape != (len(self.nvec), 4):
+            raise ValueError(f"the mask needs the shape {(len(self.nvec), 4)}, not {mask.shape}")
+        return np.where(mask, self.np_random.random(mask.shape), -1).argmax(axis=1)
+
+
+class GameVectorEnv(gymnasium.vector.VectorEnv[Boards, Any, Any]):
+    """Many games in one engine, seeded as in VectorEnv. `reset` also takes "reset_mask"."""
+
+    metadata = {**GameEnv.metadata, "autoreset_mode": gymnasium.vector.AutoresetMode.NEXT_STEP}
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        max_episode_steps: int | None = None,  # as for `gymnasium.make`, -1 is no limit too
+        render_mode: str | None = None,
+        **settings: Any,
+    ) -> None:
+        self.num_envs, self.render_mode = num_envs, _checked(render_mode)
+        self._limit = max_episode_steps if max_episode_steps and max_episode_steps > 0 else 1 << 62
+        self._games = VectorEnv(num_envs, **settings)
+        self.single_observation_space = _board_space(self._games.size)
+        self.single_action_space = spaces.Discrete(4)
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = Actions(np.full(num_envs, 4))
+        self._steps = np.zeros(num_envs, np.int64)
+        self._over = np.zeros(num_envs, np.bool_)
+        self._truncated = np.zeros(num_envs, np.bool_)
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Boards, Info]:
+        is_full = "reset_mask" not in (options or {})
+        own = _draw_seed(self.np_random) if seed is None and is_full else seed
+        boards, info = self._games.reset(seed=own, options=options)
+        super().reset(seed=None if seed is None else int(seed))
+        lanes = np.asarray((options or {}).get("reset_mask", True))
+        self._steps[lanes] = self._truncated[lanes] = False
+        self._over = ~info["action_mask"].any(axis=1)
+        return boards, self._show(boards, info)
+
+    def step(self, actions: Any) -> tuple[Boards, Rewards, Flags, Flags, Info]:
+        boards, rewards, over, _, info = self._games.step(actions)
+        self._steps += 1
+        self._steps[self._over] = 0
+        # The engine has only started again the games that were over.
+        if self._truncated.any() and (cut := self._truncated & ~self._over).any():
+            boards, info = self._games.reset(options={"reset_mask": cut})
+            rewards[cut] = self._steps[cut] = 0
+            over[cut] = ~info["action_mask"][cut].any(axis=1)
+        self._over, self._truncated = over, self._steps >= self._limit
+        return boards, rewards, over.copy(), self._truncated.copy(), self._show(boards, info)
+
+    def action_masks(self) -> Flags:
+        return self._games.action_masks()
+
+    def afterstates(self, boards: ArrayLike | None = None) -> tuple[Boards, Rewards, Flags]:
+        return self._games.afterstates(boards)
+
+    def evaluate(self, boards: ArrayLike | None = None, *, depth: int | None = None) -> Evaluation:
+        return self._games.evaluate(boards, depth=depth)
+
+    def render(self) -> Any:
+        self.action_masks()  # says so if there was no reset
+        if self.render_mode == "human":
+            return print(*map(render.text, self._boards), sep="\n")
+        return tuple(map(DRAW[self.render_mode], self._boards)) if self.render_mode else None
+
+    def close_extras(self, **_: Any) -> None:
+        if hasattr(self, "_games"):  # Gymnasium also closes an environment that failed to start
+            self._games.close()
+
+    def __copy__(self) -> GameVectorEnv:
+        return copy.deepcopy(self)
+
+    def _show(self, boards: Boards, info: Info) -> Info:
+        if self.render_mode:
+            self._boards: Boards = boards.copy()
+        if self.render_mode == "human":
+            self.render()
+        everywhere = np.ones(self.num_envs, np.bool_)
+        masks = info["action_mask"].view(np.int8)
+        return {**info, "action_mask": masks, "_action_mask": everywhere, "_seed": everywhere}
+
+
+def _board_space(size: tuple[int, int]) -> spaces.Box:
+    return spaces.Box(0, MAX_EXPONENT + 1, size, np.uint8)  # two given tiles may merge
+
+
+def _draw_seed(generator: np.random.Generator) -> int:
+    return int(generator.integers(1 << 63))
+
+
+def _checked(render_mode: str | None) -> str | None:
+    if render_mode is not None and render_mode not in DRAW:
+        raise ValueError(f"render_mode is None or one of {list(DRAW)}, not {render_mode!r}")
+    return render_mode

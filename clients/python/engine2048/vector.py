@@ -1,0 +1,108 @@
+"""Many games of 2048 as one vector environment, in Gymnasium's shape. Needs only NumPy."""
+
+from __future__ import annotations
+
+import copy
+import hashlib
+import secrets
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .batch import Batch, Evaluation, Info, integer
+from .digits import Boards, Flags, Rewards
+from .process import StrPath
+
+__all__ = ["Boards", "Evaluation", "Flags", "Info", "Rewards", "VectorEnv"]
+
+
+class VectorEnv:
+    """`num_envs` games that move together.
+
+    An observation is a board of exponents (0 is empty, 11 is 2048), an action is LEFT, RIGHT, UP
+    or DOWN, and a reward is the score that the move gains. An action that the mask rules out
+    changes nothing. A game that has terminated ignores its next action and starts again, as in
+    Gymnasium's next-step autoreset. None is ever truncated. info["seed"] has each game's own seed,
+    for the engine's `new`.
+
+    A copy or a pickle has the same future. After a call that was interrupted, as by Ctrl-C, and in
+    a forked process, there are no games until `reset`. `threads` are for `evaluate`.
+    """
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        size: int | tuple[int, int] = (4, 4),
+        four: int = 10,
+        engine: StrPath | None = None,
+        threads: int = 1,
+    ) -> None:
+        self._games = Batch(num_envs, size, four, engine, threads)
+        self.num_envs, self.size, self.four = self._games.count, self._games.size, self._games.four
+        self._next_seed = secrets.randbits(64)
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Boards, Info]:
+        """Starts new games. With no seed, they follow from the last one, or else from the system.
+
+        With options["boards"], one board or one for each environment, every game starts from there
+        until the next full reset. With options["reset_mask"], a flag for each environment, the
+        others play on, and "boards" holds only for the games that start now.
+        """
+        starts = self._games.starts_of(options, "reset_mask")
+        first = _spread(self._next_seed if seed is None else integer("seed", seed))
+        if options and "reset_mask" in options:
+            lanes = np.asarray(options["reset_mask"])
+            if lanes.shape != (self.num_envs,) or lanes.dtype != np.bool_:
+                raise ValueError(f"reset_mask needs {self.num_envs} booleans, not {lanes!r}")
+            boards = self._games.restart(lanes, None if seed is None else first, starts)
+        else:
+            boards = self._games.start(first, starts)
+            self._next_seed = _spread(first)
+        return boards, self._games.info()
+
+    def step(self, actions: ArrayLike) -> tuple[Boards, Rewards, Flags, Flags, Info]:
+        """Returns observations, rewards, terminations, truncations and info."""
+        boards, rewards, over, info = self._games.step(actions)
+        return boards, rewards, over, np.zeros(self.num_envs, np.bool_), info
+
+    def action_masks(self) -> Flags:
+        """For each game, whether each of the four actions changes its board."""
+        return self._games.masks()
+
+    def afterstates(self, boards: ArrayLike | None = None) -> tuple[Boards, Rewards, Flags]:
+        """What each action does before its spawn: the board, the reward, and whether it is legal.
+
+        `boards` has the shape (..., rows, columns), whatever this environment's size; by default
+        they are its own games, which do not move. The results have the shapes
+        (..., 4, rows, columns), (..., 4) and (..., 4). An illegal action leaves its board as it is.
+        """
+        return self._games.afterstates(boards)
+
+    def evaluate(self, boards: ArrayLike | None = None, *, depth: int | None = None) -> Evaluation:
+        """The engine's `hint` for each board, given as for `afterstates`.
+
+        Returns the best actions, of the shape (...), the values, of (..., 4), and their unit.
+        """
+        return self._games.evaluate(boards, depth)
+
+    def close(self) -> None:
+        self._games.close()
+
+    def __enter__(self) -> VectorEnv:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __copy__(self) -> VectorEnv:
+        return copy.deepcopy(self)  # a shallow copy would play the very same games
+
+
+def _spread(seed: int) -> int:
+    """A run's games have consecutive seeds, so two runs must start far apart.
+
+    The result leaves room for them in an int64, which every array library takes.
+    """
+    if seed < 0:
+        raise ValueError(f"a seed is not negative, as {seed} is")
+    return int.from_bytes(hashlib.sha256(b"%d" % seed).digest()[:8], "big") >> 2
