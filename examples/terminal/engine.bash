@@ -10,10 +10,12 @@ find_engine() {
     [[ $0 == */* ]] && folder=${0%/*}
     engine=${ENGINE:-}
     [[ $engine ]] && return
-    for engine in {"$folder","$here"}/{2048-engine,engine,../engine}; do
+    for engine in {"$folder","$here"}/{2048-engine,engine,../engine}{,.exe}; do
         [[ -f $engine && -x $engine ]] && return
     done
-    engine=2048-engine
+    for engine in 2048-engine.exe 2048-engine; do
+        command -v "$engine" >/dev/null && return
+    done
 }
 
 # start_engine OPTION...: Bash 3 has no coprocesses, so this makes two named pipes.
@@ -47,9 +49,18 @@ engine_died() {
 # Sends one command. Sets `lines` to the reply's data lines, and `reply` to its closing line. If
 # that is an `err`, sets `error` to the message and fails.
 ask() {
+    send "$1"
+    receive ''
+}
+
+send() { printf '%s\n' "$1" >&3 2>/dev/null; }
+
+# receive START: reads a reply, of which START has been read already.
+receive() {
+    local start=$1
     lines=()
-    printf '%s\n' "$1" >&3 2>/dev/null
     while IFS= read -r -u 4 reply; do
+        reply=$start$reply start=
         case $reply in
         ok | 'ok '*) return 0 ;;
         'err '*) error=${reply#*: } && return 1 ;;
@@ -57,6 +68,23 @@ ask() {
         esac
     done
     engine_died
+}
+
+# Like `ask`, for a command that may take long: Esc sends `stop`, which has a reply of its own.
+ask_until_escape() {
+    local start=''
+    send "$1"
+    until IFS= read -r -n 1 -t "$IDLE" -u 4 start || [[ $start ]]; do
+        kill -0 "$engine_id" 2>/dev/null || engine_died
+        keys_waiting
+        [[ $keys == *"$ESC" ]] || continue
+        send stop
+        receive ''
+        receive ''
+        keys='' lines=() error='you stopped it.'
+        return 1
+    done
+    receive "$start"
 }
 
 # take LINE NAME...: sets each named variable to the line's field of that name.
@@ -72,7 +100,7 @@ take() {
 # The variables that `take` fills.
 board='' score=0 moves=0 state='' gain=0 move='' undone=0
 seed='' size='' four='' goal='' max=0 from='' to='' at='' tile=0 rank=0 entries=0 skipped=0 date=''
-played='' loss=0 unit=''
+played='' grade='' accuracy=0 blunders=0 mistakes=0 inaccuracies=0 version=''
 
 # Sets `cells` to the tiles of `board`, row by row, and `digits` to the longest tile's length.
 read_cells() {
@@ -96,6 +124,15 @@ load() {
     take "$reply" seed size four goal
     rows=${size%x*} columns=${size#*x} digits=4 gain=0 stale=1
     read_position
+}
+
+# load_undone GAME MOVES: the same for a line of `export`, with those further moves ready to redo.
+load_undone() {
+    load "$1" || return
+    [[ $2 ]] || return 0
+    local kept=$moves
+    ask "move $2" && read_position || return
+    ((moves == kept)) || { ask "undo $((moves - kept))" && read_position; }
 }
 
 # Copies the engine's game into `setup` (the seed and rules) and `play` (the moves), so that it can

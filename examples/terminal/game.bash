@@ -2,31 +2,31 @@
 
 mode=play seconds=0 best=0 name='' typed='' digits=4 ticked_at=0 saved_at=0
 setup='' play='' # the player's game, as copy_game sets them
+redo=''          # the moves that were undone, and can be redone
 rules=''         # its size and odds, which choose its best score and its leaderboard
 finished=''      # whether the player is done with it, so that it leaves the save
 unsaved=''       # whether the next pause in play should save
 
-# begin GAME SECONDS: makes that the player's game.
+# begin GAME SECONDS [REDO]: makes that the player's game.
 begin() {
-    load "$1" || return
+    load_undone "$1" "${3:-}" || return
     copy_game
-    origin='' origin_play=$play picked='' new_best=''
+    redo=${3:-}
+    origin='' origin_moves="$play $redo" picked='' new_best=''
     mode=play seconds=$2 finished='' rules="size=$size four=$four" best=0
     find_saved "best $rules score=" && best=$found
-    [[ $state == over && $play ]] && mode=name typed=
     return 0
 }
 
 # resume LINE: goes on with a game line of the save.
 resume() {
-    matches "$1" '^game seconds=([0-9]+) (.*)'
-    local game=${BASH_REMATCH[2]}
-    begin "$game" "${BASH_REMATCH[1]}" ||
+    matches "$1" '^game seconds=([0-9]+) (redo=([^ ]*) )?(.*)'
+    begin "${BASH_REMATCH[4]}" "${BASH_REMATCH[1]}" "${BASH_REMATCH[3]}" ||
         fail "$SAVE holds a damaged game ($error); mend it, or move the file away"
-    origin=$game
+    origin=${1#game * }
     find_saved 'game '
     [[ "game $found" == "$1" ]] || picked=1
-    [[ $mode == play ]] && note='Resumed your saved game.'
+    [[ $state == over ]] || note='Resumed your saved game.'
 }
 
 # Resumes the latest saved game that the options allow, or else starts one.
@@ -38,7 +38,7 @@ open_game() {
     for line in "${saved[@]}"; do
         [[ $line == game*"$kind"* ]] && { resume "$line"; break; }
     done
-    [[ $mode == play ]] && find_other_game && note='Tab switches to your other saved game.'
+    [[ $state != over ]] && find_other_game && note='Tab switches to your other saved game.'
 }
 
 # Sets `other` to the oldest saved game that is not this one. A game that is resumed becomes the
@@ -69,7 +69,14 @@ new_game() {
 }
 
 offer_new_game() {
-    if [[ $play && $state != over ]]; then mode=confirm; else new_game; fi
+    if [[ $play$redo && ! $finished ]]; then mode=confirm; else new_game; fi
+}
+
+# After an undo or a redo, moves the border between `play` and `redo` to where the engine has it.
+follow_engine() {
+    local all=$play$redo
+    copy_game
+    redo=${all:${#play}} unsaved=1 finished=''
 }
 
 # advance COMMAND [LETTER]: plays a move or redoes one, and shows it. Fails if nothing moved. With
@@ -81,14 +88,13 @@ advance() {
     ((moves > old_moves)) || return
     gain=$((score - old_score))
     if [[ $mode != watch ]]; then
-        if [[ ${2:-} ]]; then play+=$2; else copy_game; fi
-        unsaved=1 finished=''
+        if [[ ${2:-} ]]; then play+=$2 redo='' unsaved=1 finished=''; else follow_engine; fi
         ((score > best)) && best=$score new_best=1
     fi
     animate "${before[@]}"
     [[ $mode == watch || $state == "$old_state" ]] && return
     [[ $state == won && $mode == play ]] && mode=won
-    [[ $state == over ]] && game_over
+    [[ $state == over ]] && mode=play
     return 0
 }
 
@@ -99,14 +105,6 @@ step_back() {
     ((undone > 0))
 }
 
-# Asks for the player's name, once the keys have stopped: those still coming were meant as moves.
-game_over() {
-    mode=play note='Game over.'
-    draw
-    while keys='' && { pause 0.3; keys_waiting; }; do :; done
-    mode=name note='' typed=''
-}
-
 # Sets `move` to the engine's suggestion. Fails if it has none.
 ask_hint() {
     ask hint || { note=$error && return 1; }
@@ -114,12 +112,31 @@ ask_hint() {
     [[ $move != - ]]
 }
 
+show_hint() { ask_hint && name_direction "$move" && note="Hint: $word"; }
+
+# Sets `note` to what the mode has to say, or to what can be done once the game is over.
+choose_note() {
+    case $mode in
+    won) note="You made $goal! Enter goes on." ;;
+    confirm)
+        note='Give up this game? y or n'
+        [[ $state == over ]] && note='Submit no score? y or n'
+        ;;
+    play)
+        [[ $state == over && ! $note ]] || return
+        note='Game over.'
+        [[ $finished ]] || note+=' Enter submits.'
+        note+=" u undoes. $REVIEW_OFFER"
+        ;;
+    esac
+}
+
 in_play() {
     key_direction && advance "move $direction" "$direction"
     case $key in
-    [uU]) step_back && copy_game && unsaved=1 finished='' || note='Nothing to undo.' ;;
+    [uU]) if step_back; then follow_engine; else note='Nothing to undo.'; fi ;;
     [rR]) advance redo || note='Nothing to redo.' ;;
-    [iI?]) ask_hint && name_direction "$move" && note="Hint: $word" ;;
+    [iI?]) show_hint ;;
     [pP]) mode=auto ;;
     [mM]) open_review ;;
     [nN]) offer_new_game ;;
@@ -127,6 +144,7 @@ in_play() {
     [tT]) switch_theme ;;
     [qQ]) exit 0 ;;
     tab) switch_game ;;
+    enter) [[ $state == over && ! $finished ]] && mode=name typed= ;;
     esac
 }
 
@@ -145,7 +163,8 @@ in_won() {
 in_confirm() {
     case $key in
     '') ;;
-    [yY] | enter) new_game ;;
+    [yY]) new_game ;;
+    enter) if [[ $state == over ]]; then mode=name typed=; else new_game; fi ;;
     *) mode=play ;;
     esac
 }

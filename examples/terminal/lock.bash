@@ -52,7 +52,8 @@ change_file() {
             error="cannot write $1"
             printf %s "$text" 2>/dev/null >&6 || break
             exec 6>&-
-            mv -f "$lock" "$target" 2>/dev/null && return 0
+            # Without the sync, a power cut could leave the new name on an empty file.
+            { sync "$lock" && mv -f "$lock" "$target"; } 2>/dev/null && return 0
             [[ -e $lock ]] && break
         fi
         rm -f "$lock"

@@ -11,7 +11,8 @@ Plays 2048 with the arrow keys, WASD or hjkl. Quitting saves the game; the next 
   --goal N        the tile that wins (2048)
   --seed N        the same seed gives everyone the same game
   --daily         today's challenge, whose seed is the date
-  --watch GAME    replay a line that 'export' printed, or a file that holds one
+  --watch GAME    replay a line of 'export' or a row of match results, or a file's first one
+  --line N        watch the game on line N of that file
   --theme NAME    light or dark; set NO_COLOR for neither
   --scores FILE   keep the leaderboard in FILE
   --help          print this
@@ -19,25 +20,35 @@ Plays 2048 with the arrow keys, WASD or hjkl. Quitting saves the game; the next 
 END
 }
 
+# The game is released with the engine, and has its version.
+print_version() {
+    start_engine
+    ask version
+    take "$reply" version
+    echo "2048-play $version"
+}
+
 # Sets `wanted` to the rules that were asked for, as options of the engine's `new`; `challenge` to
-# the seed, if one was chosen; and `daily`, `watched`, `new_theme` and `scores` to those options.
+# the seed, if one was chosen; and `daily`, `watched`, `watched_line`, `new_theme` and `scores` to
+# those options.
 read_options() {
     local option value
-    wanted='' challenge='' daily='' watched='' new_theme='' scores=''
+    wanted='' challenge='' daily='' watched='' watched_line='' new_theme='' scores=''
     while (($# > 0)); do
         option=${1%%=*} value=${1#*=}
         case $1 in
         -h | --help) usage && exit 0 ;;
-        --version) echo "2048-play $VERSION" && exit 0 ;;
+        --version) print_version && exit 0 ;;
         --daily) daily=1 && shift && continue ;;
         esac
-        matches "$option" '^--(size|four|goal|seed|watch|theme|scores)$' ||
+        matches "$option" '^--(size|four|goal|seed|watch|line|theme|scores)$' ||
             fail "unknown option '$1'; try --help"
         [[ $1 == *=* ]] || { shift && value=${1:-}; }
         [[ $value ]] || fail "$option needs a value"
         shift
         case $option in
         --watch) watched=$value ;;
+        --line) watched_line=$value ;;
         --scores) scores=$value ;;
         --theme) new_theme=$value ;;
         *)
@@ -49,6 +60,8 @@ read_options() {
     matches "x$new_theme" '^x(light|dark)?$' || fail "--theme is light or dark, not '$new_theme'"
     [[ $daily && $challenge ]] && fail '--daily and --seed each choose the seed; give one of them'
     [[ $watched && $wanted$daily$challenge ]] && fail 'a watched game brings its own seed and rules'
+    [[ $watched_line && ! $watched ]] && fail '--line goes with --watch FILE'
+    matches "x$watched_line" '^x([1-9][0-9]*)?$' || fail "--line counts from 1, not '$watched_line'"
     [[ $daily ]] && read_date
 }
 

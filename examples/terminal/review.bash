@@ -1,44 +1,58 @@
-# The review: the moves of the player's game that cost the most, worst first. Each is shown on the
-# board as it stood then, with arrows for the better move.
+# The review: a game's accuracy, and its blunders, mistakes and inaccuracies, worst first. Each is
+# shown on the board as it stood then, with arrows for the better move.
 #
-# The engine's `review` does the judging and gives the boards, so the game in the engine is never
-# touched. `mistakes` holds the lines of its reply, and `shown` is the index of the one on screen.
+# The engine's `review` does the judging and gives the boards, so the game in the engine stays where
+# it is. `findings` holds lines of its reply, and `shown` is the index of the one on screen.
 
-REVIEW_OFFER='m shows mistakes.'
+REVIEW_OFFER='m reviews the game.'
 
-# A long game takes the engine a few seconds, or is refused as too long.
+# Asks for the review. A watched game is reviewed to its end, wherever it is paused.
+ask_review() {
+    local ahead=0 status
+    [[ $mode == watch ]] && ahead=$((length - moves))
+    ((ahead == 0)) || ask "redo $ahead"
+    ask_until_escape 'review 1000'
+    status=$? totals=$reply findings=()
+    local grade line # a slight loss is within the engine's own noise, so it is left out
+    for grade in blunder mistake inaccuracy; do
+        for line in ${lines[@]+"${lines[@]}"}; do
+            [[ "$line " == *" grade=$grade "* ]] && findings[${#findings[@]}]=$line
+        done
+    done
+    ((ahead == 0)) || ask "undo $ahead"
+    return $status
+}
+
 open_review() {
-    [[ $play ]] || { note='No moves to review yet.' && return; }
-    note='Looking for mistakes...'
+    [[ $mode == watch || $play ]] || { note='No moves to review yet.' && return; }
+    note='Reviewing... Esc stops.'
     draw
-    ask review || { note="No review: $error" && return; }
-    ((${#lines[@]} > 0)) || { note='No mistakes found.' && return; }
-    take "$reply" unit
-    mistakes=("${lines[@]}") shown=0 mode=review
-    read_mistake
+    ask_review || { note="No review: $error" && return; }
+    take "$totals" accuracy blunders mistakes inaccuracies
+    [[ $accuracy == - ]] && { note='The engine cannot grade moves on this board.' && return; }
+    accuracy=$((accuracy / 10)).$((accuracy % 10))%
+    note="Accuracy $accuracy."
+    ((blunders + mistakes + inaccuracies > 0)) || note+=' No mistakes found.'
+    ((${#findings[@]} > 0)) || return
+    reviewed_from=$mode mode=review shown=0
+    read_finding
 }
 
-# Sets `cost` to the loss as the number of moves by which the game is expected to end sooner. On
-# boards where the engine's values have no unit, a number would mean nothing, so there is none.
-describe_loss() {
-    local tenths=$(((loss + 50) / 100))
-    cost=
-    [[ $unit == millimoves ]] || return 0
-    cost="$((tenths / 10)).$((tenths % 10)) moves"
-    ((tenths > 0)) || cost='<0.1 moves'
-}
-
-# Sets what the screen shows of the mistake. The engine counts moves from 0, and players from 1.
-read_mistake() {
+# Sets what the screen shows of the finding. The engine counts moves from 0, and players from 1.
+read_finding() {
     local best # the better move; this hides the best score from `take`
-    take "${mistakes[shown]}" move played best loss board
+    take "${findings[shown]}" move played best grade board
     read_cells
-    describe_loss
-    better=$best turn=$((move + 1)) place=$((shown + 1))/${#mistakes[@]} stale=1
-    name_direction "$better"
-    verdict="Better: $word"
+    better=$best turn=$((move + 1)) place=$((shown + 1))/${#findings[@]} stale=1
+    case $grade in
+    blunder) verdict=Blunder ;;
+    mistake) verdict=Mistake ;;
+    inaccuracy) verdict=Inaccuracy ;;
+    esac
     name_direction "$played"
-    verdict+=", not $word."
+    verdict+=": $word."
+    name_direction "$better"
+    verdict+=" Best: $word."
     ((panel_left > 0)) || verdict+=' Arrows step, Esc goes back.'
     note=$verdict
 }
@@ -46,12 +60,12 @@ read_mistake() {
 in_review() {
     key_direction || direction=
     case $direction$key in
-    [LU]*) ((shown > 0)) && shown=$((shown - 1)) && read_mistake ;;
-    [RD]* | ' ' | enter) ((shown + 1 < ${#mistakes[@]})) && shown=$((shown + 1)) && read_mistake ;;
+    [LU]*) ((shown > 0)) && shown=$((shown - 1)) && read_finding ;;
+    [RD]* | ' ' | enter) ((shown + 1 < ${#findings[@]})) && shown=$((shown + 1)) && read_finding ;;
     [tT]) switch_theme ;;
-    [qQ] | escape)
+    [qQmM] | escape)
         ask status && read_position
-        mode=play stale=1 note=
+        mode=$reviewed_from stale=1 note=
         return
         ;;
     esac

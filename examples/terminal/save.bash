@@ -1,4 +1,4 @@
-# The save: the theme, the last name, the best scores and the unfinished games. README.md shows it.
+# The save: the theme, the last name, the best scores and the unfinished games.
 #
 # Several windows may share the save, so a window never writes out its own copy. It reads the file
 # again under the lock, and applies only what the player changed in this window. Its game replaces
@@ -6,32 +6,34 @@
 #
 # As in lock.bash, each `return` names its status, because of the EXIT trap.
 
-SAVE_HEADER='2048-play 1'
+SAVE_HEADER='2048-play 2' # format 1 is the same, but for `redo=`
 NUMBER='(0|[1-9][0-9]{0,17})' # fits Bash's arithmetic, and cannot be taken for octal
 SAVE_LINE="^(theme (light|dark)|name ($CHARACTER)+|best size=[0-9x]+ four=[0-9]+ score=$NUMBER"
-SAVE_LINE+="|game seconds=$NUMBER $GAME)\$"
+SAVE_LINE+="|game seconds=$NUMBER( redo=[LRUD][LRUD0-9@,:]*)? $GAME)\$"
 [[ ${XDG_STATE_HOME:-} == /* ]] || XDG_STATE_HOME=~/.local/state
 SAVE=$XDG_STATE_HOME/2048-engine/play
 
-# The saved game that this window last read or wrote, as its line has it from `seed=` on, and that
-# game's moves. Both are empty for a game that is not in the save yet.
-origin='' origin_play=''
+# The saved game that this window last read or wrote, as its line has it after the seconds; empty
+# for a game that is not in the save. `origin_moves` is its "$play $redo" at that time.
+origin='' origin_moves=' '
 
 # The other changes that are still to be written. `picked` says that the player chose a saved game
 # other than the latest, which makes it the latest. `new_theme` may also come from the options.
 new_name='' new_best='' picked=''
 
 # Sets `saved` to the file's lines, each of them checked, or sets `error`. What an editor may add is
-# ignored: a byte-order mark, CRLF, blank lines and spaces around a line.
+# ignored: a byte-order mark, other line endings, blank lines and spaces around a line.
 read_save() {
-    local line='' number=0 started='' advice='mend it, or move the file away'
+    local line='' number=0 started='' ending=$NL advice='mend it, or move the file away'
     saved=("$SAVE_HEADER")
     [[ -e $SAVE ]] || return 0
     error="cannot read $SAVE"
     [[ -f $SAVE && -r $SAVE ]] || return 1
+    IFS= read -r line <"$SAVE"
+    [[ $line == *$'\r'*[![:space:]]* ]] && ending=$'\r'
     while
         error="$SAVE is damaged at line $((++number))"
-        read -r -u 5 line
+        read -r -d "$ending" -u 5 line || [[ $line ]]
     do
         ((number == 1)) && line=${line#$'\xef\xbb\xbf'}
         while [[ $line == *[[:space:]] ]]; do line=${line%?}; done
@@ -40,7 +42,7 @@ read_save() {
         elif [[ $started ]]; then
             matches "$line" "$SAVE_LINE" || { error+="; $advice" && return 1; }
             saved[${#saved[@]}]=$line
-        elif [[ $line == "$SAVE_HEADER" ]]; then
+        elif [[ $line == '2048-play '[12] ]]; then
             started=1
         elif matches "$line" '^2048-play [0-9]+$'; then
             error="$SAVE is from a newer version; upgrade, or move the file away"
@@ -50,8 +52,7 @@ read_save() {
             return 1
         fi
     done 5<"$SAVE"
-    error+=", which has no line ending and may be cut short; if it is whole, add one"
-    [[ ! $line ]]
+    return 0
 }
 
 # Sets `found` to the rest of the first saved line that starts with the text.
@@ -64,7 +65,13 @@ find_saved() {
 }
 
 # Whether the player has moved, undone, finished or given up since the game was read or written.
-game_changed() { [[ $play != "$origin_play" || ($finished && $origin) ]]; }
+game_changed() { [[ "$play $redo" != "$origin_moves" || ($finished && $origin) ]]; }
+
+# Sets `game` to the player's game as its line would have it, or to nothing if it needs no line.
+describe_game() {
+    game=
+    [[ ! $play$redo || $finished ]] || game="${redo:+redo=$redo }$setup play=${play:--}"
+}
 
 # Sets `text` to the save as it is on the disk now, with this window's changes.
 merge_save() {
@@ -72,7 +79,7 @@ merge_save() {
     read_save || return 1
     if game_changed; then
         replaced=$origin
-        [[ $play && ! $finished ]] && game="$setup play=$play"
+        describe_game
         latest=${game:+game seconds=$seconds $game$NL}
     fi
     find_saved "best $rules score=" && ((found > best)) && best=$found
@@ -99,12 +106,13 @@ merge_save() {
 
 # Writes this window's changes, if it has any. A failure sets `error`.
 write_save() {
+    local game
     saved_at=$SECONDS unsaved=
     game_changed || [[ $new_theme$new_name$new_best$picked ]] || return 0
     change_file "$SAVE" merge_save || return 1
     if game_changed; then
-        origin='' origin_play=$play
-        [[ $play && ! $finished ]] && origin="$setup play=$play"
+        describe_game
+        origin=$game origin_moves="$play $redo"
     fi
     new_theme='' new_name='' new_best='' picked=''
 }

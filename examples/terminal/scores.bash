@@ -1,18 +1,16 @@
-# The leaderboard: typing a name after a game, and the table of the best games. The engine keeps
-# the entries; this part only sends `submit` and `top`.
+# The leaderboard: typing a name after a game, and the table of each name's best game. The engine
+# keeps the entries; this part only sends `submit` and `top`.
 
 PERIODS=(day week month all)
 period=3 # an index into PERIODS
 
 # Sets `prompt` to the question for a name, with the last name as the default. Where the window is
-# too narrow, it loses its opening words and then the start of the name.
+# too narrow, it loses its start.
 name_prompt() {
     local default=''
     [[ $typed ]] || default=${name:+ [$name]}
-    clean "Game over. Name$default: ${typed}_"
+    clean "Name$default: ${typed}_"
     prompt=$clean
-    measure "$prompt"
-    ((span > width)) && prompt=${prompt#Game over. }
     while measure "$prompt" && ((span > width)) || [[ $prompt == $MORE* ]]; do
         prompt=${prompt:1}
     done
@@ -25,12 +23,12 @@ in_name() {
         [[ $typed$name ]] || return
         ask "submit ${typed:-$name}" || { note="Not submitted: $error" && return; }
         take "$reply" rank entries
-        name=${typed:-$name} finished=1 note="You are number $rank of $entries. $REVIEW_OFFER"
+        name=${typed:-$name} finished=1 note="This game is number $rank of $entries. $REVIEW_OFFER"
         new_name=$name
         save
         open_scores
         ;;
-    escape) mode=play finished=1 ;;
+    escape) mode=play ;;
     backspace) matches "$typed" "($CHARACTER)\$" && typed=${typed%"${BASH_REMATCH[0]}"} ;;
     clear) typed= ;;
     *)
@@ -51,11 +49,13 @@ open_scores() {
 }
 
 # ask_top COUNT [OPTION]: asks for the best entries of the table that is showing.
-ask_top() { ask "top $1 period=${PERIODS[period]} $rules ${one_seed:+seed=$seed} ${2:-}"; }
+ask_top() {
+    ask "top $1 unique=yes period=${PERIODS[period]} $rules ${one_seed:+seed=$seed} ${2:-}"
+}
 
-# Fills `table` with a row of text for each entry, and puts `choice` on this game's, if it is there.
+# Fills `table` with a row of text for each name, and puts `choice` on the player's, if it is there.
 read_scores() {
-    local i line start mine=" score=$score .* seed=$seed "
+    local i line start
     local score moves # these hide the game's own, so that `take` leaves those alone
     table=() choice=0 table_rows=$((height > 14 ? 10 : height > 5 ? height - 4 : 1))
     table_column=$((width > 70 ? (width - 66) / 2 : 1))
@@ -68,7 +68,7 @@ read_scores() {
     ((skipped > 0)) && note=${note:-"Damaged entries left out: $skipped."}
     for ((i = 0; i < ${#lines[@]}; i++)); do
         take "${lines[i]}" rank score max moves date
-        matches "${lines[i]}" "$mine" && [[ ${lines[i]} == *" name=$name" ]] && choice=$i
+        [[ ${lines[i]#* name=} == "$name" ]] && choice=$i
         printf -v start '%4s %8s' "$rank" "$score"
         printf -v line ' %7s %7s  %s' "$max" "$moves" "$date"
         ((width < 60)) || start+=$line

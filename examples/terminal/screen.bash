@@ -4,7 +4,7 @@
 # remembers what it last showed, so a frame holds only what changed. Setting `stale` makes the next
 # frame start from nothing. Text never runs past the window's edge: what has no room is left out.
 
-PANEL_WIDTH=20 PANEL_HEIGHT=17
+PANEL_WIDTH=20 PANEL_HEIGHT=18
 FIGURES_SLOT=0 LEGEND_SLOT=1 ARROWS_SLOT=2 # the rows of the window have the slots after these
 frame='' stale=1 looks=()
 fits=''     # whether the window is large enough for the board
@@ -71,32 +71,40 @@ put_row() { put $((ARROWS_SLOT + $1)) "$CSI$1;1H$plain$page_row$CSI$1;$2H$3"; }
 # Sets `legend` to this mode's keys, each followed by what it does. The last is the way out.
 choose_legend() {
     case $mode in
-    watch) legend=(space pause arrows step '+ -' speed t theme q leave) ;;
+    watch) legend=(space pause arrows step '+ -' speed i hint m review t theme q leave) ;;
     review) legend=(arrows step t theme esc back) ;;
     auto) legend=('any key' stop) ;;
-    name) legend=(enter submit esc skip) ;;
+    name) legend=(enter submit esc back) ;;
     won) legend=(enter 'go on' n 'new game' q quit) ;;
     confirm) legend=(y 'new game' n 'go on') ;;
     scores)
         legend=(arrows choose enter watch f 'one seed' esc back n 'new game' q quit)
-        [[ $state == over ]] && legend=(m mistakes "${legend[@]}")
+        [[ $state == over ]] && legend=(m review "${legend[@]}")
         ;;
     *)
-        legend=(arrows move u undo r redo i hint p autoplay n 'new game' b scores t theme q quit)
-        [[ $state == over ]] && legend=(m mistakes u undo "${legend[@]:10}")
+        legend=(arrows move u undo r redo i hint p autoplay m review)
+        [[ $state == over ]] && legend=(u undo m review)
+        [[ $state == over && ! $finished ]] && legend=(enter submit "${legend[@]}")
+        legend+=(n 'new game' b scores t theme q quit)
         ;;
     esac
 }
 
-# Sets `figures` to four labels, each followed by its value. A review has fewer, and empty ones.
+# Sets `figures` to labels, each followed by its value. Only the panel shows more than four.
 choose_figures() {
     local clock
     printf -v clock %d:%02d $((seconds / 60)) $((seconds % 60))
     case $mode in
     watch) figures=(Score "$score" Length "$length" Moves "$moves" Speed "${speed}x") ;;
-    review) figures=(Mistake "$place" "${cost:+Cost}" "$cost" Move "$turn" '' '') ;;
+    review)
+        figures=(Accuracy "$accuracy" Shown "$place" Move "$turn" '' '')
+        figures+=(Blunders "$blunders" Mistakes "$mistakes" Inaccuracies "$inaccuracies")
+        ;;
     *) figures=(Score "$score" Best "$best" Moves "$moves" Time "$clock") ;;
     esac
+    # A seed tells the spawns to come, so it is kept back until there are none.
+    seed_line=
+    [[ $state == over && $mode != review ]] && seed_line="Seed $seed"
     plus=
     [[ $mode != review ]] && ((gain > 0)) && plus=" +$gain"
 }
@@ -139,6 +147,10 @@ put_status_line() {
     local fields=("${figures[0]} ${figures[1]}" "$plus" '' "  ${figures[4]} ${figures[5]}" '')
     [[ ${figures[3]} ]] && fields[2]="  ${figures[2]} ${figures[3]}"
     [[ ${figures[7]} ]] && fields[4]="  ${figures[7]}"
+    if [[ $seed_line ]]; then
+        fields=("${fields[0]}" '' '' "  $seed_line" '')
+        ((column - 1 + ${#fields[0]} + ${#fields[3]} > width)) && fields[0]='' fields[3]=$seed_line
+    fi
     for i in 1 4 2 3 0; do
         rest=${fields[2]}${fields[3]}${fields[4]}
         ((column - 1 + ${#fields[0]} + ${#fields[1]} + ${#rest} <= width)) && break
@@ -159,19 +171,20 @@ put_panel() {
     [[ $mode == review ]] && tag=review
     printf -v text %s%11s "$CSI$row;${panel_left}H$banner 2048 $faint " "$tag"
     ((${#figures[0]} + ${#plus} + ${#figures[1]} < 18)) && figures[0]+=$plus
-    for ((i = 0, row += 2; i < 8; i += 2, row++)); do
+    for ((i = 0, row += 2; i < ${#figures[@]}; i += 2, row++)); do
         printf -v line %18s "${figures[i + 1]}"
         ((${#figures[i]} + ${#figures[i + 1]} < 18)) || figures[i]=
         text+="$CSI$row;${panel_left}H$faint${figures[i]}$strong${line:${#figures[i]}}"
     done
     put $FIGURES_SLOT "$text"
     text=
-    for ((i = 0, row++; i < 18; i += 2, row++)); do
+    for ((i = 0, row++; row < top + PANEL_HEIGHT; i += 2, row++)); do
         printf -v line %s%-8s%s%-10s "$strong" "${legend[i]:-}" "$faint" "${legend[i + 1]:-}"
         text+="$CSI$row;${panel_left}H$line"
     done
     put $LEGEND_SLOT "$text"
     put_note "$note_row" "$left" || put_row "$note_row" "$left" ''
+    put_row $((note_row + 1)) "$left" "$faint$seed_line"
 }
 
 # Prints the frame, marked as a synchronized update so that a terminal can show it all at once.

@@ -1,4 +1,4 @@
-// Turns keys, swipes and clicks into actions. A button's id is the name of its action.
+// Turns keys, swipes and clicks into actions. A button's id or data-action names its action.
 import { $ } from "./text.mjs";
 
 /** By the key's place, so that WASD is the same cluster on every keyboard layout. */
@@ -6,30 +6,36 @@ const PLACES = new Map(Object.entries({ KeyA: "L", KeyD: "R", KeyW: "U", KeyS: "
 const KEYS = new Map([
   ...Object.entries({ arrowleft: "L", arrowright: "R", arrowup: "U", arrowdown: "D" }),
   ...Object.entries({ u: "undo", r: "redo", h: "hint", p: "auto", n: "new", b: "read" }),
+  ...Object.entries({ home: "first", end: "last" }),
 ]);
 const REPEATING = ["L", "R", "U", "D", "undo", "redo"];
 const SWIPE_PIXELS = 24;
 
+/** @param {KeyboardEvent} event */
+function actionOf({ code, key }) {
+  // On a layout with no Latin letters, a key stands for the letter that QWERTY has in its place.
+  const letter = /^Key/.test(code) && !/^[a-z]$/i.test(key) ? code.slice(3) : key;
+  return PLACES.get(code) ?? KEYS.get(letter.toLowerCase());
+}
+
 /** @param {Record<string, () => void>} actions */
 export function listen(actions) {
-  for (const [id, action] of Object.entries(actions)) $(id)?.addEventListener("click", action);
+  for (const button of document.querySelectorAll("main button")) {
+    const action = actions[button.getAttribute("data-action") ?? button.id];
+    if (action) button.addEventListener("click", () => action());
+  }
 
+  // A menu that is open keeps its keys from the page. One that is closed must not take them.
   addEventListener("keydown", (event) => {
-    const name = PLACES.get(event.code) ?? KEYS.get(event.key.toLowerCase());
-    if (!name || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (document.querySelector("dialog[open], select:focus, input:focus")) return;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (document.querySelector("dialog[open]")) return;
+    const name = actionOf(event);
+    const isOnSlider = event.target === $("position") && /^Arrow(Left|Right)/.test(event.key);
+    if (!name || isOnSlider) return;
     event.preventDefault();
     if (!event.repeat || REPEATING.includes(name)) actions[name]();
   });
-
-  // A menu keeps the arrow keys while it has the focus. After a choice by mouse or finger, the
-  // player wants them back for the board.
-  for (const menu of document.querySelectorAll("select")) {
-    let pointed = false;
-    menu.addEventListener("pointerdown", () => (pointed = true));
-    menu.addEventListener("blur", () => (pointed = false));
-    menu.addEventListener("change", () => pointed && $("board").focus());
-  }
+  $("position").addEventListener("pointerup", () => $("board").focus({ preventScroll: true }));
 
   // A swipe counts as soon as it is long enough, without waiting for the finger to lift.
   /** @type {PointerEvent | undefined} */
@@ -37,8 +43,9 @@ export function listen(actions) {
   $("board").addEventListener("pointerdown", (event) => {
     start = event.isPrimary && event.button === 0 ? event : undefined;
   });
-  for (const end of ["pointerup", "pointercancel"])
+  for (const end of ["pointerup", "pointercancel"]) {
     addEventListener(end, () => (start = undefined));
+  }
   addEventListener("pointermove", (event) => {
     if (event.pointerId !== start?.pointerId) return;
     const [x, y] = [event.clientX - start.clientX, event.clientY - start.clientY];

@@ -1,50 +1,157 @@
-// After a game: lists its worst mistakes, and shows the chosen one on the board.
-import { think } from "./adviser.mjs";
-import { draw, point } from "./board.mjs";
-import { $, counted, describeBoard, DIRECTIONS, element, speak, tell } from "./text.mjs";
+// Reviews a whole game: its graph, its accuracy and luck in words, and its worst mistakes.
+import { Engine } from "2048-engine";
+import { sameMoves, toOptions } from "./game.mjs";
+import { $, capital, counted, DIRECTIONS, element, number, percent, say } from "./text.mjs";
+import { wasPlayed, whyNoAdvice } from "./text.mjs";
 
-/**
- * @param {string} newCommand What brings the game back.
- * @param {(move: number) => void} [playOnFrom] Given if the game is the player's own.
- */
-export async function review(newCommand, playOnFrom) {
-  $("verdict").textContent = "Going through the game…";
-  $("mistakes").replaceChildren();
-  $("retry").hidden = true;
-  const reply = await think([newCommand, "review 5"], { long: true });
-  if (!reply.ok) {
-    const reason = reply.error === "limit" ? "this game is too long" : reply.message;
-    $("verdict").textContent = `No review: ${reason}.`;
-    return;
+/** @import { Replies, Turn as AnyTurn } from "2048-engine" */
+/** @import { Game } from "./game.mjs" */
+/** @typedef {AnyTurn & { value: number, loss: number, luck: number }} Turn One that was weighed. */
+
+/** @type {Record<string, string>} The grades that are worth a word. */
+const FAULTS = { inaccuracy: "an inaccuracy", mistake: "a mistake", blunder: "a blunder" };
+const LISTED = 5;
+const MARKED = 80;
+const GRAPH_POINTS = 400;
+const SNAP_PIXELS = 10;
+
+/** It has a worker of its own, so that stepping through a long game does not restart its review. */
+const reviewer = new Engine({ worker: true });
+
+/** @type {{ game: Game, work: AbortController } | undefined} */
+let current;
+/** @type {Turn[]} The worst first. */
+let faults = [];
+
+/** @type {(game: Game, move: number) => Turn | undefined} The review's objection to a move. */
+export function faultAt(game, move) {
+  return current && sameMoves(current.game, game)
+    ? faults.find((it) => it.move === move)
+    : undefined;
+}
+
+/** @param {Turn} turn */
+export const describeFault = ({ played, best, grade }) =>
+  `${wasPlayed(played)}: ${FAULTS[grade]}. ${capital(DIRECTIONS[best])} was better.`;
+
+/** Luck is told against its own spread, so that the words fit a game of any length. */
+function describeLuck(/** @type {Turn[]} */ turns) {
+  const total = turns.reduce((sum, turn) => sum + turn.luck, 0);
+  const spread = Math.sqrt(turns.reduce((sum, turn) => sum + turn.luck ** 2, 0));
+  if (Math.abs(total) <= spread) return "The new tiles fell about as well as usual.";
+  const degree = Math.abs(total) > 2 * spread ? "much" : "a little";
+  return `The new tiles fell ${degree} ${total > 0 ? "better" : "worse"} than usual.`;
+}
+
+/** @type {(reply: Replies["review"], turns: Turn[]) => string} */
+function describeReview({ accuracy, blunders, mistakes, inaccuracies }, turns) {
+  const counts = [
+    blunders && counted(blunders, "blunder"),
+    mistakes && counted(mistakes, "mistake"),
+    inaccuracies && counted(inaccuracies, "inaccuracy", "inaccuracies"),
+  ].filter((text) => typeof text === "string");
+  const found = new Intl.ListFormat("en").format(counts) || "no mistakes";
+  return `Accuracy ${percent((accuracy ?? 0) / 1000)}, with ${found}. ${describeLuck(turns)}`;
+}
+
+/** @type {(turns: Turn[], moves: number) => void} */
+function drawGraph(turns, moves) {
+  const top = turns.reduce((most, turn) => Math.max(most, turn.value), 1);
+  /** @type {(turn: Turn) => number[]} What the played move left, in percent from the top left. */
+  const spot = ({ move, value, loss }) => [(100 * move) / moves, 95 - (85 * (value - loss)) / top];
+  // Where moves have to share a point, the lowest of them shows, so that no scare is smoothed away.
+  const stride = Math.ceil(turns.length / GRAPH_POINTS);
+  const points = [];
+  for (let i = 0; i < turns.length; i += stride) {
+    const spots = turns.slice(i, i + stride).map(spot);
+    points.push(spots.reduce((a, b) => (b[1] > a[1] ? b : a)));
   }
-  const agreed = `The engine agrees with ${reply.agreed} of ${counted(reply.moves, "move")}.`;
-  $("verdict").textContent = agreed + (reply.lines.length ? " Choose a mistake to see it." : "");
+  const [first, last] = [points[0][1], points[points.length - 1][1]];
+  $("curve").setAttribute("d", `M-2,110 V${first} L${points.join(" ")} 102,${last} V110`);
+  const dots = faults.slice(0, MARKED).map((turn) => {
+    const [x, y] = spot(turn);
+    const dot = element(`i.${turn.grade}`);
+    dot.style.cssText = `left: ${x}%; top: ${y}%`;
+    return dot;
+  });
+  $("dots").replaceChildren(...dots.reverse());
+}
 
-  for (const mistake of reply.lines) {
-    const text = describe(mistake, reply.unit);
-    const button = element("button", text);
+/** @type {(reply: Replies["review"], turns: Turn[], visit: (move: number) => void) => void} */
+function showReview(reply, turns, visit) {
+  if (turns.length === 0) {
+    const agreed = `It agrees with ${number(reply.agreed)} of ${counted(reply.moves, "move")}.`;
+    return say("verdict", `The engine cannot grade moves on a board like this. ${agreed}`);
+  }
+  faults = turns.filter((turn) => turn.grade in FAULTS).sort((a, b) => b.loss - a.loss);
+  say("verdict", describeReview(reply, turns));
+  const meaning = reply.unit === "millipoints" ? "Points still to come" : "How safe the game was";
+  say("caption", `${meaning}, move by move`);
+  drawGraph(turns, reply.moves);
+  $("chart").hidden = false;
+  const stake = reply.unit === "millipoints" ? "the points to come" : "the game’s future";
+  for (const turn of faults.slice(0, LISTED).sort((a, b) => a.move - b.move)) {
+    const { move, played, best, grade, loss, value } = turn;
+    const title = `Move ${number(move + 1)}: ${DIRECTIONS[best]}, not ${DIRECTIONS[played]}`;
+    const cost = `${capital(FAULTS[grade])}: it cost ${percent(loss / value)} of ${stake}.`;
+    const text = element("span", element("b", title), " ", element("small", cost));
+    const button = element("button", element(`i.${grade}`), text);
+    button.dataset.move = String(move);
+    button.onclick = () => visit(move);
     $("mistakes").append(element("li", button));
-    button.onclick = () => {
-      $("mistakes").querySelector("[aria-current]")?.removeAttribute("aria-current");
-      button.ariaCurrent = "true";
-      draw(mistake.board);
-      point(mistake.best);
-      tell(text);
-      speak(describeBoard(mistake.board));
-      $("ending").hidden = true;
-      $("retry").hidden = !playOnFrom;
-      $("retry").onclick = () => playOnFrom?.(mistake.move);
-      $("stage").scrollIntoView({ block: "nearest" });
-    };
   }
+
+  $("graph").onclick = ({ clientX }) => {
+    const { left, width } = $("graph").getBoundingClientRect();
+    const move = ((clientX - left) / width) * reply.moves;
+    /** @type {(turn: Turn) => number} */
+    const pixels = (turn) => (Math.abs(turn.move - move) * width) / reply.moves;
+    const [nearest] = faults.slice(0, MARKED).sort((a, b) => pixels(a) - pixels(b));
+    visit(nearest && pixels(nearest) < SNAP_PIXELS ? nearest.move : Math.round(move));
+  };
 }
 
 /**
- * @param {{ move: number, best: string, played: string, loss: number }} mistake
- * @param {string} unit Of the loss: thousandths of a move that the game would have lasted, or none.
+ * Shows the review of a game, and promises whether it has only now arrived.
+ * @param {Game | undefined} game With none, the review is hidden.
+ * @param {(move: number) => void} visit Gets a move that the player has chosen to see.
  */
-function describe({ move, best, played, loss }, unit) {
-  const text = `Move ${move + 1}: ${DIRECTIONS[best]} was better than ${DIRECTIONS[played]}.`;
-  if (unit !== "millimoves") return text;
-  return `${text} It cost ${loss < 100 ? "under 0.1" : `about ${(loss / 1000).toFixed(1)}`} moves.`;
+export async function review(game, visit) {
+  $("review").hidden = !game?.play;
+  if (game && current && sameMoves(game, current.game)) return false;
+  current?.work.abort();
+  current = undefined;
+  if (!game?.play) return false;
+
+  current = { game, work: new AbortController() };
+  const { signal } = current.work;
+  faults = [];
+  $("chart").hidden = $("retry").hidden = true;
+  $("mistakes").replaceChildren();
+  say("verdict", `Going through ${counted(game.play.length, "move")}…`, true);
+  try {
+    await reviewer.new(game.seed, toOptions(game));
+    const reply = await reviewer.review({ count: 0, all: true, signal });
+    const turns = reply.lines.filter((line) => line.kind === "turn" && line.value !== null);
+    showReview(reply, /** @type {Turn[]} */ (turns), visit);
+    return true;
+  } catch (error) {
+    if (signal.aborted) return false;
+    const isRefused = error instanceof Error && "code" in error;
+    say("verdict", `No review: ${whyNoAdvice(error)}`);
+    $("retry").hidden = isRefused;
+    $("retry").onclick = () => {
+      current = undefined;
+      review(game, visit);
+    };
+    return false;
+  }
+}
+
+/** @param {number} at Marks this place in the graph and in the list. */
+export function follow(at) {
+  $("graph").style.setProperty("--at", String(at / (current?.game.play.length ?? 1)));
+  for (const button of $("mistakes").querySelectorAll("button")) {
+    button.setAttribute("aria-current", String(button.dataset.move === String(at)));
+  }
 }
