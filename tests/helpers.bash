@@ -36,7 +36,35 @@ need() {
     done
 }
 
-need_faults() { [ -x "$PROGRAMS/faulty-engine" ] || skip_without 'a linker with --wrap'; }
+need_injection() { [ -x "$PROGRAMS/failing-engine" ] || skip_without 'a linker with --wrap'; }
+
+# each_allocation FUNCTION: calls it with each allocation of the failing engine made to fail in turn,
+# and last with none.
+each_allocation() {
+    local number
+    need_injection
+    for ((number = 1; ; number++)); do
+        echo "allocation $number"
+        rm -f fired
+        INJECT=memory:$number "$1"
+        [ -e fired ] || break
+    done
+    [ "$number" -gt 3 ]
+}
+
+# dead_links FOLDER: the links in the manuals there that lead to no file, or to no heading in it.
+dead_links() {
+    local page link file
+    cd "$1" || return
+    for page in *.md docs/*.md; do
+        grep -o ']([^):]*)' "$page" | tr -d '])(' | while IFS= read -r link; do
+            file=$(dirname "$page")/${link%#*}
+            [ "${link%#*}" ] || file=$page
+            [ -e "$file" ] && { [[ $link != *#* ]] || sed -n 's/^##* //p' "$file" | tr 'A-Z ' a-z- |
+                tr -cd 'a-z0-9\n-' | grep -x "${link#*#}" >/dev/null; } || echo "$page: $link"
+        done
+    done
+}
 
 # checked COMMAND...: runs it under Valgrind, where any error or leak is status 99.
 checked() { valgrind -q --error-exitcode=99 --leak-check=full --errors-for-leak-kinds=all "$@"; }

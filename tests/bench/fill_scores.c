@@ -1,8 +1,8 @@
 /* fill_scores COUNT: prints a scores file of so many whole random games, without the wait for the
  * disk that each `submit` would take. */
-#include "fast/move4.h"
 #include "protocol/notation.h"
 #include "scores/file.h"
+#include "simd/move4.h"
 
 #include <stdlib.h>
 

@@ -1,18 +1,20 @@
-"""Times vector_env.py and the expectimax bot against baselines that have the rules in Python.
+"""Times the Python package against baselines that have the rules in Python, and against release 1.
 
 Each baseline must give the same results before it is timed. The two sides take turns, and each
 figure is the ratio of their best rounds. Nothing is pinned to a core. tests/bench/python runs this.
 """
 
 import functools
+import importlib.util
 import itertools
 import subprocess
 import sys
 import time
+import warnings
 
 import numpy as np
 from bots import expectimax
-from vector_env import VectorEnv
+from engine2048 import Engine, VectorEnv
 
 ROUNDS = 12
 GAMES = 4096
@@ -87,7 +89,7 @@ def roughness(line):
 
 
 def move_values(board, depth):
-    columns = tuple(zip(*board))  # noqa: B905
+    columns = tuple(zip(*board))
     values = []
     # The evaluation and the spawns are the same on a transposed board, so none is turned back.
     for lines, move in (board, left), (board, right), (columns, left), (columns, right):
@@ -95,7 +97,7 @@ def move_values(board, depth):
         if after == lines:
             values.append(-np.inf)
         elif depth == 0:
-            values.append(-sum(map(roughness, after)) - sum(map(roughness, zip(*after))))  # noqa: B905
+            values.append(-sum(map(roughness, after)) - sum(map(roughness, zip(*after))))
         else:
             values.append(spawn_value(after, depth))
     return values
@@ -143,9 +145,13 @@ def rate(call, arguments, each=1):
     return each * len(arguments) / (time.perf_counter() - start)
 
 
+def show(label, unit, ours, name, base):
+    print(f"{label:44} {ours / base:8.2f} x {name} ({ours:,.0f} {unit} a second)", flush=True)
+
+
 def compare(label, unit, ours, name, baseline):
     best, base = np.max([(ours(), baseline()) for _ in range(ROUNDS)], axis=0)
-    print(f"{label:44} {best / base:8.2f} x {name} ({best:,.0f} {unit} a second)", flush=True)
+    show(label, unit, best, name, base)
 
 
 def time_afterstates():
@@ -192,6 +198,56 @@ def time_step():
         )
 
 
+# ---- Release 1, whose clients were loose files, on its own engine ----
+
+
+def time_pair(label, unit, pair, method, arguments, each=1):
+    """Calls are timed one by one, and the median counts, so that a busy machine matters less."""
+    times = [], []
+    for _ in range(5 * ROUNDS):
+        for side, seconds in zip(pair, times):
+            seconds += [1 / rate(getattr(side, method), [argument]) for argument in arguments]
+    ours, theirs = each / np.median(times, axis=1)
+    show(label, unit, ours, "before", theirs)
+
+
+def time_release(root):
+    sys.path += [f"{root}/examples", f"{root}/examples/clients"]
+    client, vector_env = map(importlib.import_module, ["client", "vector_env"])
+    old = f"{root}/engine"
+    with Engine() as engine, client.Engine(old) as before:
+        pair = engine, before
+        time_pair("Engine.new", "calls", pair, "new", range(100))
+        time_pair("Engine.move", "calls", pair, "move", "LRUD" * 25)
+        time_pair("Engine.ask_many", "replies", pair, "ask_many", [["status"] * 1000], 1000)
+
+    actions = list(np.random.default_rng(1).integers(4, size=(31, GAMES)))
+    with VectorEnv(GAMES) as env, vector_env.VectorEnv(GAMES, engine=old) as before:
+        pair = env, before
+        boards = [side.reset(seed=1)[0] for side in pair]
+        time_pair("VectorEnv.step on 4,096 games", "steps", pair, "step", actions, GAMES)
+        time_pair("afterstates() of 4,096 boards", "boards", pair, "afterstates", boards * 4, GAMES)
+        time_pair("afterstates() of one board", "calls", pair, "afterstates", boards[0][:50])
+
+    if importlib.util.find_spec("gymnasium"):
+        from engine2048 import gym_env
+
+        warnings.simplefilter("ignore")  # both register the same name
+        sides = (gym_env, {}), (importlib.import_module("gym_env"), {"engine": old})
+        one = [module.GameEnv(size=8, **settings) for module, settings in sides]
+        many = [module.GameVectorEnv(GAMES, 150_000, **settings) for module, settings in sides]
+        for env in one + many:
+            env.reset(seed=1)
+        time_pair("Gymnasium's step, one 8x8 game", "steps", one, "step", [0, 1, 2, 3] * 10)
+        time_pair("Gymnasium's step, 4,096 games", "steps", many, "step", actions, GAMES)
+        for env in one + many:
+            env.close()
+
+
 if __name__ == "__main__":
-    for workload in sys.argv[1:] or ["afterstates", "expectimax", "step"]:
-        globals()[f"time_{workload}"]()
+    if sys.argv[1:]:
+        time_release(sys.argv[1])
+    else:
+        time_afterstates()
+        time_expectimax()
+        time_step()

@@ -4,9 +4,10 @@
  *
  * Depth 0 is the default depth. OPTIONS are those of `new`, and the first seed is 1 unless given.
  */
+#include "calibration.h"
 #include "commands/interpreter.h"
-#include "fast/move4.h"
-#include "search/network.h"
+#include "simd/move4.h"
+#include "system/system.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -15,16 +16,10 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { TILE_KINDS = 64, TILES_SHOWN = 7, BINS = 10 };
-
-/* The positions whose hints had about the same value. Sums are in moves. */
-typedef struct {
-    double positions, predicted, observed;
-    double pending; /* what the next move of this game is worth to its positions so far */
-} Bin;
+enum { TILE_KINDS = 64, TILES_SHOWN = 7 };
 
 typedef struct {
-    double games, moves, depths, scores, squared_scores;
+    double games, moves, depths, scores, squared_scores, slowest;
     double reached[TILE_KINDS];
     int top_tile;
     Bin bins[BINS];
@@ -52,31 +47,17 @@ static CoreGame new_game(Interpreter *engine, uint64_t seed, const char *options
     return engine->game->now.core;
 }
 
-/* A move that is played counts for every earlier position of its game, with the unit's discount. */
-static void calibrate(Bin *bins, const Hint *hint) {
-    if (hint->has_unit) {
-        uint32_t value = hint->values[hint->move];
-        Bin *bin = &bins[value * BINS / (NETWORK_MAX_VALUE + 1)];
-        bin->positions++;
-        bin->pending++;
-        bin->predicted += (double)value / NETWORK_MOVE;
-    }
-    for (Bin *bin = bins; bin < bins + BINS; bin++) {
-        bin->observed += bin->pending;
-        bin->pending *= 1 - 1.0 / NETWORK_HORIZON;
-    }
-}
-
 static void play(Hinter *hinter, CoreGame game, int depth, Totals *totals) {
     for (;;) {
+        Nanoseconds start = depth == HINT_DEFAULT_DEPTH ? clock_now() : 0;
         Hint hint = hint_search(hinter, &game.board, game.rules.four, depth);
+        if (start) totals->slowest = fmax(totals->slowest, (double)(clock_now() - start));
         if (hint.legal == 0) break;
         move4_play(&game, hint.move);
         totals->depths += hint.depth;
-        calibrate(totals->bins, &hint);
+        calibration_add(totals->bins, &hint);
     }
-    for (int i = 0; i < BINS; i++)
-        totals->bins[i].pending = 0;
+    calibration_end_game(totals->bins, &(Hint){0});
     int top_tile = core_max_tile(&game.board);
     for (int tile = 1; tile <= top_tile; tile++)
         totals->reached[tile]++;
@@ -99,10 +80,8 @@ static void report(const Totals *totals, double seconds) {
                    100 * totals->reached[tile] / totals->games);
     printf("\n%.0f ns a move, at a mean depth of %.2f\n", 1e9 * seconds / totals->moves,
            totals->depths / totals->moves);
-    for (const Bin *bin = totals->bins; bin < totals->bins + BINS; bin++)
-        if (bin->positions > 0)
-            printf("predicted %4.0f moves, observed %4.0f, in %.0f positions\n",
-                   bin->predicted / bin->positions, bin->observed / bin->positions, bin->positions);
+    if (totals->slowest > 0) printf("the slowest hint took %.0f ms\n", totals->slowest / 1e6);
+    calibration_report(totals->bins);
 }
 
 int main(int argc, char **argv) {
@@ -112,7 +91,7 @@ int main(int argc, char **argv) {
     const char *options = argc > 3 ? argv[3] : "";
     uint64_t seed = argc > 4 ? number(argv[4], 0, UINT64_MAX) : 1;
 
-    Interpreter *engine = interpreter_create((Settings){0}, (Drain){ignore, NULL});
+    Interpreter *engine = interpreter_create((Settings){0}, (Sink){ignore, NULL});
     Hinter *hinter = hint_create();
     bool ready = engine && hinter;
     Totals totals = {0};

@@ -1,9 +1,13 @@
 #!/usr/bin/env node
 // The WebAssembly engine under Node, against the native one and the yardstick's `tables`.
 // It runs from the project's root, after `make web` and `make bench` have built them.
+//
+//     tests/bench/web.mjs [CLIENT.MJS]    also compares the package with that one-file client
 import { execFileSync } from "node:child_process";
 import { readdirSync, statSync } from "node:fs";
+import { pathToFileURL } from "node:url";
 import { load } from "../../.build/web/engine.mjs";
+import { Engine } from "../../.build/web/index.mjs";
 
 const ROUNDS = 3;
 
@@ -46,5 +50,37 @@ for (let round = 0; round < ROUNDS; round++) {
 show("default hint under Node", best.web / best.native, "x its native time");
 show("playout under Node", best.playout / best.tables, "x tables");
 
-const sizes = readdirSync(".build/web").map((name) => statSync(`.build/web/${name}`).size);
-show("the whole site, uncompressed", sizes.reduce((a, b) => a + b) / 2 ** 20, "MiB");
+// Round trips of `move` through the class, by this process's own processor time.
+async function movesASecond(engine) {
+  const MOVES = 20000;
+  await engine.new(1, { size: 8 });
+  const start = process.cpuUsage();
+  for (let i = 0; i < MOVES; i++) await engine.move("LDRU"[i % 4]);
+  const { user, system } = process.cpuUsage(start);
+  engine.close();
+  return MOVES / ((user + system) / 1e6);
+}
+
+const Client = process.argv[2] && (await import(pathToFileURL(process.argv[2]))).Engine;
+for (const [label, options, source] of [
+  ["WebAssembly", {}, { load }],
+  ["a process", { native: "./engine" }, "./engine"],
+]) {
+  let [ours, theirs] = [0, 0];
+  for (let round = 0; round < 2 * ROUNDS; round++) {
+    ours = Math.max(ours, await movesASecond(new Engine(options)));
+    if (Client) theirs = Math.max(theirs, await movesASecond(new Client(source)));
+  }
+  show(`the package's move, on ${label}`, ours / 1000, "thousand a second");
+  if (Client) show("", ours / theirs, "x the one-file client");
+}
+
+const kibibytes = (name) => statSync(`.build/web/${name}`).size / 1024;
+const first = readdirSync(".build/web").filter((name) => !/^(engine.wasm|worker)/.test(name));
+show("the engine, uncompressed", kibibytes("engine.wasm"), "KiB");
+show("the engine without weights", kibibytes("rules.wasm"), "KiB");
+show(
+  "the page's first load",
+  first.map(kibibytes).reduce((a, b) => a + b),
+  "KiB",
+);

@@ -1,6 +1,7 @@
 /* Times the engine beside fixed baselines, in one run on one core, and prints ratios.
  *
  *   yardstick ENGINE [playout|batch|expand|stream|lockstep|startup]
+ *   yardstick ENGINE WORKLOAD OLD_ENGINE    the ratio to another build, in processor time
  *   yardstick tables
  *
  * "tables" is the method of the fastest public 2048 programs: a 64-bit board, row look-up tables
@@ -14,11 +15,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { ROUNDS = 5, WAYS = 8, LANES = 4096 };
+enum { ROUNDS = 5, PAIRS = 9, WAYS = 8, LANES = 4096 };
 
 static char buffer[1 << 20];
 static uint64_t random_state = 1;
@@ -30,10 +32,26 @@ static void require(int holds, const char *what) {
     }
 }
 
-static double now(void) {
+static double read_clock(clockid_t clock) {
     struct timespec t;
-    clock_gettime(CLOCK_MONOTONIC, &t);
+    require(!clock_gettime(clock, &t), "no clock");
     return (double)t.tv_sec + (double)t.tv_nsec * 1e-9;
+}
+
+/* Processor time is that of this process and its children, so other work on the machine is left
+ * out of it. */
+static int in_processor_time;
+static pid_t running_child;
+
+static double now(void) {
+    if (!in_processor_time) return read_clock(CLOCK_MONOTONIC);
+    struct rusage ended;
+    clockid_t child = 0;
+    getrusage(RUSAGE_CHILDREN, &ended);
+    require(!running_child || !clock_getcpuclockid(running_child, &child), "no child's clock");
+    return read_clock(CLOCK_PROCESS_CPUTIME_ID) + (running_child ? read_clock(child) : 0) +
+           (double)(ended.ru_utime.tv_sec + ended.ru_stime.tv_sec) +
+           (double)(ended.ru_utime.tv_usec + ended.ru_stime.tv_usec) * 1e-6;
 }
 
 static uint64_t next_random(void) {
@@ -135,6 +153,7 @@ static Child launch(const char *program, FILE *input) {
     /* NOLINTEND(*vfork,*Vfork) */
     close(down[0]);
     close(up[1]);
+    running_child = pid;
     return (Child){pid, down[1], up[0]};
 }
 
@@ -147,6 +166,7 @@ static void finish(Child child, FILE *copy) {
     close(child.from);
     require(waitpid(child.pid, &status, 0) > 0 && status == 0,
             "the program failed or answered err");
+    running_child = 0;
 }
 
 /* Sends a line and reads a one-line reply into the buffer. */
@@ -282,8 +302,22 @@ static const struct {
     {"startup", "runs", "true", startup, startup},
 };
 
+static int ascending(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* The median of several pairs of runs. */
+static double ratio_to(double (*rate)(const char *), const char *engine, const char *old) {
+    double ratios[PAIRS];
+    in_processor_time = 1;
+    for (int pair = 0; pair < PAIRS; pair++)
+        ratios[pair] = rate(engine) / rate(old);
+    qsort(ratios, PAIRS, sizeof *ratios, ascending);
+    return ratios[PAIRS / 2];
+}
+
 int main(int argc, char **argv) {
-    require(argc > 1, "usage: yardstick ENGINE [WORKLOAD], or yardstick tables");
+    require(argc > 1, "usage: yardstick ENGINE [WORKLOAD [OLD_ENGINE]], or yardstick tables");
     cpu_set_t core;
     CPU_ZERO(&core);
     CPU_SET(sched_getcpu(), &core);
@@ -292,6 +326,7 @@ int main(int argc, char **argv) {
     if (!strcmp(argv[1], "tables")) return printf("tables %.0f moves/s\n", tables(NULL)) < 0;
     for (size_t w = 0; w < sizeof workloads / sizeof *workloads; w++) {
         if (argc > 2 && strcmp(argv[2], workloads[w].name) != 0) continue;
+        if (argc > 3) return printf("%.2f\n", ratio_to(workloads[w].engine, argv[1], argv[3])) < 0;
         double ours = 0, base = 0;
         for (int round = 0; round < ROUNDS; round++) {
             double a = workloads[w].engine(argv[1]), b = workloads[w].base(workloads[w].baseline);

@@ -16,7 +16,16 @@ static void describe(Interpreter *engine, Buffer *out) {
             buffer_add(out, (Text){(const char *)numbers, sizeof numbers});
         }
     }
-    if (engine->lanes) buffer_add(out, lanes_text(engine->lanes).cells);
+    if (engine->batch) buffer_add(out, batch_text(engine->batch).cells);
+}
+
+/* A long command is stopped after it has asked so many times. */
+static int patience;
+
+static bool is_impatient(void *unused) {
+    (void)unused;
+    patience -= patience > 0;
+    return patience == 0;
 }
 
 static void run_line(Interpreter *engine, Buffer *reply, Text line) {
@@ -27,6 +36,7 @@ static void run_line(Interpreter *engine, Buffer *reply, Text line) {
     Buffer before = {0}, after = {0};
     describe(engine, &before);
     reply->size = 0;
+    patience = 1 + 8 * (int)(line.size % 8);
     Answer answer = interpreter_run(engine, (Text){copy, line.size}, 1);
     reply_flush(&engine->reply);
     check_reply(buffer_text(reply), engine->reply.json, answer);
@@ -38,9 +48,15 @@ static void run_line(Interpreter *engine, Buffer *reply, Text line) {
     free(copy);
 }
 
+static bool is_large_batch(Text line) {
+    Text rest = line, name = text_take_word(&rest);
+    return (text_is(name, "batch") || text_is(name, "playout")) && is_laborious(line);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Buffer reply = {0};
     Interpreter *engine = engine_with_scores(text_of(""), &reply);
+    engine->settings.stop = &(Stop){is_impatient, NULL};
     Lines lines = {.limit = 2000};
     Text rest = {(const char *)data, size}, line;
     for (LinesEvent event; (event = lines_next(&lines, &line)) != LINES_END;)
@@ -48,7 +64,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             Text piece = text_head(rest, rest.size < 1 + size % 97 ? rest.size : 1 + size % 97);
             lines_feed(&lines, piece);
             rest = text_from(rest, piece.size);
-        } else if (event == LINES_LINE && !is_laborious(line)) {
+        } else if (event == LINES_LINE && !is_large_batch(line)) {
             run_line(engine, &reply, line);
         }
     lines_free(&lines);

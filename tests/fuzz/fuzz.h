@@ -46,7 +46,8 @@ static inline void check_reply(Text reply, bool json, Answer answer) {
 /* Whether a line may ask for seconds of honest work, which would only slow the search. */
 static inline bool is_laborious(Text line) {
     Text name = text_take_word(&line);
-    if (text_is(name, "hint") || text_is(name, "review"))
+    if (text_is(name, "solve") || text_is(name, "odds")) return true;
+    if (text_is(name, "hint") || text_is(name, "review") || text_is(name, "evaluate"))
         return !text_is(text_trim(line), "depth=1");
     if (!text_is(name, "playout") && !text_is(name, "batch")) return false;
     for (uint64_t number; line.size > 0;)
@@ -65,14 +66,14 @@ static inline Interpreter *engine_with_scores(Text bytes, Buffer *reply) {
     int fd = memfd_create("scores", 0);
     CHECK(io_write(fd, bytes));
     Settings settings = {.scores = {.scratch = true, .scratch_file = fd}};
-    Interpreter *engine = interpreter_create(settings, (Drain){collect, reply});
-    engine->hinter = shared_hinter;
+    Interpreter *engine = interpreter_create(settings, (Sink){collect, reply});
+    engine->analyst.hinters[0] = shared_hinter;
     return engine;
 }
 
 static inline void destroy_engine(Interpreter *engine) {
-    shared_hinter = engine->hinter;
-    engine->hinter = NULL;
+    shared_hinter = engine->analyst.hinters[0];
+    engine->analyst.hinters[0] = NULL;
     interpreter_destroy(engine);
 }
 

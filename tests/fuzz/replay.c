@@ -21,10 +21,8 @@ static bool has_laborious_line(Text bytes) {
 }
 
 static ReplayResult run(Text bytes, bool update, bool exact) {
-    RuleTally rules = {0};
-    ReplayOptions options = {.update = update, .exact = exact, .all = true, .rules = &rules};
+    ReplayOptions options = {.update = update, .exact = exact, .all = true};
     ReplayResult result = replay_run("fuzz", bytes, &options);
-    explain_rules(&(Explainer){.out = &result.report, .rules = &rules});
     check_harmless(buffer_text(&result.report));
     CHECK(result.status != EXIT_FAILED || result.report.size > 0);
     CHECK(result.status != EXIT_TROUBLE || result.trouble.message[0]);

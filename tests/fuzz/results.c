@@ -1,5 +1,5 @@
 /* Any bytes as a results file: the report is harmless and is valid JSON, and reading the file
- * twice gives the same report as reading it once. */
+ * twice counts the same games as reading it once. */
 #include "fuzz.h"
 
 #include "arena/report.h"
@@ -13,7 +13,9 @@ static bool report_on(Text bytes, int times, bool json, Buffer *out) {
         sound = results_file_read(
             &(ResultsFile){.name = "fuzz", .csv = {.input = NO_FILE, .unread = bytes}}, &results,
             &fault);
-    sound = sound && report_write(&results, json, out, &fault);
+    for (int bot = 0; bot < results.bot_count && !json; bot++) /* rows do count each time */
+        results.bots[bot].contradicted = results.bots[bot].contradicted > 0;
+    sound = sound && report_write(&results, json, NULL, out, &fault);
     CHECK(sound || fault.message[0]);
     check_harmless(buffer_text(out));
     results_free(&results);

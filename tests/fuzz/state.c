@@ -23,7 +23,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     size_t old_check = sizeof "check=01234567\n" - 1;
     if (size < old_check + 8) return 0;
     buffer_add(&file, (Text){(const char *)data, size - old_check});
-    buffer_printf(&file, "check=%08" PRIx32 "\n", notation_checksum(buffer_text(&file)));
+    buffer_printf(&file, "check=%08" PRIx32 "\n", text_checksum(buffer_text(&file)));
 
     Interpreter *engine = engine_with_scores(text_of(""), &reply);
     Fault fault;

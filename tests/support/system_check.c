@@ -33,14 +33,14 @@ static bool holds(const char *path, const char *expected) {
 
 /* Adds two to the count in a file, in two steps of one turn. */
 static void take_turn(const char *path) {
-    HeldFile held;
+    LockedFile held;
     char count[32] = "";
-    CHECK(held_open(&held, path) && file_read(held.file, count, sizeof count - 1) >= 0);
+    CHECK(locked_open(&held, path) && file_read(held.file, count, sizeof count - 1) >= 0);
     long before = strtol(count, NULL, 10);
     CHECK(before % 2 == 0);
     for (long step = 1; step <= 2; step++)
-        CHECK(held_replace(&held, count, (size_t)sprintf(count, "%ld", before + step)));
-    held_close(&held);
+        CHECK(locked_replace(&held, count, (size_t)sprintf(count, "%ld", before + step)));
+    locked_close(&held);
 }
 
 static int play_role(const char *role, const char *path) {
@@ -52,9 +52,9 @@ static int play_role(const char *role, const char *path) {
         return file_lock(file_open(path, OPEN_APPEND), LOCK_TRY) ? 0 : errno == EAGAIN ? 3 : 4;
     } else if (strcmp(role, "echo") == 0) {
         for (ptrdiff_t size; (size = file_read(STANDARD_INPUT, bytes, sizeof bytes)) > 0;)
-            CHECK(output_write(bytes, (size_t)size, false));
+            CHECK(output_write(bytes, (size_t)size));
     } else if (strcmp(role, "hold") == 0) {
-        CHECK(held_open(&(HeldFile){0}, path) && io_print(text_of("held\n")));
+        CHECK(locked_open(&(LockedFile){0}, path) && io_print(text_of("held\n")));
         clock_sleep(10 * PATIENCE);
     } else if (strcmp(role, "compute") == 0) {
         output_watch();
@@ -74,7 +74,7 @@ static void start(Subprocess *child, const char *role, const char *name) {
 
 static int exit_status(Subprocess *child) {
     ProcessEnd end;
-    CHECK(subprocess_stop(child, PATIENCE, &end) && !end.signal);
+    CHECK(subprocess_stop(child, PATIENCE, &end));
     return end.code;
 }
 
@@ -97,14 +97,14 @@ static void files(void) {
     CHECK(path_status(path.string, &named) && file_is_same(&opened, &named));
     file_close(file);
     CHECK(file_open(path.string, OPEN_NEW) == NO_FILE && errno == EEXIST);
-    CHECK(path_replace(path.string, "new", 3) && holds(path.string, "new"));
+    CHECK(io_replace(path.string, text_of("new")) && holds(path.string, "new"));
     CHECK(path_status(path.string, &named) && !file_is_same(&opened, &named));
 
     Path above = in_folder("a/b");
     int count = 0;
     CHECK(folder_list(above.string, count_name, &count) && count == 1);
     CHECK(file_open(above.string, OPEN_READ) == NO_FILE && errno == EISDIR);
-    CHECK(!held_open(&(HeldFile){0}, above.string) && errno == EISDIR);
+    CHECK(!locked_open(&(LockedFile){0}, above.string) && errno == EISDIR);
 }
 
 static void locks(void) {
@@ -121,9 +121,9 @@ static void locks(void) {
 static void turns(void) {
     static Subprocess takers[TAKERS];
     Path path = in_folder("счёт");
-    HeldFile held;
-    CHECK(held_open(&held, path.string) && file_read(held.file, &(char){0}, 1) == 0);
-    held_close(&held);
+    LockedFile held;
+    CHECK(locked_open(&held, path.string) && file_read(held.file, &(char){0}, 1) == 0);
+    locked_close(&held);
     CHECK(!path_status(path.string, &(FileStatus){0}));
 
     /* The others wait behind one that is killed during its turn. */

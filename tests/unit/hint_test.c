@@ -5,25 +5,11 @@
 
 #include <math.h>
 
-#include "search/weights.inc"
-
-static const struct {
-    CoreRules rules;
-    const uint64_t *weights;
-} learnt[] = {{{2, 4, 10, 11}, weights_2x4},
-              {{3, 3, 10, 11}, weights_3x3},
-              {{3, 4, 10, 11}, weights_3x4},
-              {{4, 4, 10, 11}, weights_4x4}};
+static const CoreRules learnt[] = {{3, 3, 10, 11}, {3, 4, 10, 11}, {4, 4, 10, 11}};
 
 enum { LEARNT_SIZES = sizeof learnt / sizeof *learnt };
 
 static Network network;
-
-static void load_network(int size) {
-    memset(&network, 0, sizeof network);
-    network_prepare(&network, learnt[size].rules.rows, learnt[size].rules.columns);
-    network_load(&network, learnt[size].weights);
-}
 
 static Packed plain_pack(const CoreBoard *board) {
     Packed packed = 0;
@@ -62,14 +48,15 @@ static double mean_over_spawns(const CoreBoard *board, int four, int depth, Valu
 static double network_guess(const CoreBoard *board) {
     Packed packed = plain_pack(board);
     int log_odds;
-    network_log_odds(&network, &packed, 1, &log_odds);
-    double chance = (double)network_chance(&network, log_odds) / NETWORK_CERTAIN;
+    network_weigh(&network, &packed, 1, &log_odds);
+    double chance = (double)chance_of(&network.chances, log_odds) / NETWORK_CERTAIN;
     uint32_t ceiling = network.ceilings[tile_sum(board) / 32];
     return fmax(1000, floor(chance * ceiling));
 }
 
 static bool is_hopeless(double value, double best) {
-    return value + floor(best * (1 - best / 1024000) / 8) + 500 < best;
+    double danger = 1 - best / 1024000;
+    return value + floor(floor(best * danger) * (1 + 3 * danger * danger) / 8) + 500 < best;
 }
 
 static Value network_reply;
@@ -80,10 +67,17 @@ static double network_value(const CoreBoard *board, int four, int depth) {
 }
 
 static double network_reply(const CoreBoard *board, int four, int depth) {
-    double best = 0, best_guess = depth > 0 ? network_reply(board, four, 0) : 0;
+    double best = 0, hope = 0;
     for (CoreDirection direction = CORE_LEFT; direction <= CORE_DOWN; direction++) {
         CoreSlide slide = core_slide(board, direction);
-        if (slide.moved && !is_hopeless(network_guess(&slide.board), best_guess))
+        if (!slide.moved || network_guess(&slide.board) <= hope) continue;
+        hope = network_guess(&slide.board);
+        best = network_value(&slide.board, four, depth);
+    }
+    hope = fmin(hope, best);
+    for (CoreDirection direction = CORE_LEFT; depth > 0 && direction <= CORE_DOWN; direction++) {
+        CoreSlide slide = core_slide(board, direction);
+        if (slide.moved && !is_hopeless(network_guess(&slide.board), hope))
             best = fmax(best, network_value(&slide.board, four, depth));
     }
     return best;
@@ -127,45 +121,52 @@ static void check_form(const Hint *hint, const CoreBoard *board) {
             CHECK(value == 0);
         } else {
             CHECK(direction < hint->move ? value < best : value <= best);
-            CHECK(hint->has_unit ? value >= 1000 && value <= 1024000 : value < 1 << 24);
+            CHECK(hint->unit == HINT_MILLIMOVES ? value >= 1000 && value <= 1024000
+                                                : value < 1 << 24);
         }
     }
 }
 
-/* Returns how many moves were hopeless, and kept their value from the level before. */
-static int check_values(Hinter *hinter, const CoreBoard *board, int four, int depth) {
+/* However bad a move is, its value is of the depth that the hint names. */
+static void check_values(Hinter *hinter, const CoreBoard *board, int four, int depth) {
     Hint hint = hint_search(hinter, board, four, depth);
-    Hint before = depth > 1 ? hint_search(hinter, board, four, depth - 1) : hint;
     check_form(&hint, board);
-    int kept = 0;
     for (CoreDirection direction = CORE_LEFT; direction <= CORE_DOWN; direction++) {
         CoreSlide slide = core_slide(board, direction);
         if (!slide.moved) continue;
         CHECK(hint.depth == depth);
-        if (hint.has_unit && depth > 1 && direction != before.move &&
-            is_hopeless(before.values[direction], hint.values[before.move])) {
-            CHECK(hint.values[direction] == before.values[direction]);
-            kept++;
+        uint32_t value = hint.values[direction];
+        if (hint.unit == HINT_UNITLESS) {
+            CHECK(fabs(formula_value(&slide.board, four, depth) - value) <= depth * 17);
             continue;
         }
-        double exact = (hint.has_unit ? network_value : formula_value)(&slide.board, four, depth);
-        CHECK(fabs(exact - hint.values[direction]) <= depth * (hint.has_unit ? 1 : 17));
+        uint32_t exact = (uint32_t)network_value(&slide.board, four, depth), off = (uint32_t)depth;
+        CHECK(value >= weights_calibrate(network.weights, exact - off));
+        CHECK(value <= weights_calibrate(network.weights, exact + off + 1));
     }
-    return kept;
 }
 
 static void test_learnt_values_are_those_of_plain_expectimax(Hinter *hinter) {
     const int fours[] = {10, 11, 0, 50, 90, 100, 10};
-    for (int size = 0; size < LEARNT_SIZES; size++) {
-        load_network(size);
-        int kept = 0;
+    for (int size = 0; size < LEARNT_SIZES; size++)
         for (int trial = 0; trial < 140; trial++) {
-            CoreBoard board = modest_board(learnt[size].rules);
+            CoreBoard board = modest_board(learnt[size]);
+            int four = fours[trial / 20];
+            if (trial % 20 == 0) network_open(&network, weights_for(&board, four));
             int depth = core_empty_count(&board) < 3 ? 1 + trial % 3 : 1 + trial % 2;
-            CHECK(hint_search(hinter, &board, 10, 1).has_unit);
-            kept += check_values(hinter, &board, fours[trial % 7], depth);
+            CHECK(hint_search(hinter, &board, four, 1).unit == HINT_MILLIMOVES);
+            check_values(hinter, &board, four, depth);
         }
-        CHECK(kept > 0);
+}
+
+static void test_calibration_keeps_the_order_and_the_ends(void) {
+    for (int size = 0; size < 2 * LEARNT_SIZES; size++) {
+        CoreBoard board = random_board(learnt[size / 2]);
+        const Weights *weights = weights_for(&board, size % 2 ? 50 : 10);
+        for (uint32_t value = 0; value + 50 <= HINT_ENDLESS; value += 25)
+            CHECK(weights_calibrate(weights, value) < weights_calibrate(weights, value + 50));
+        CHECK(weights_calibrate(weights, HINT_MOVE) == HINT_MOVE);
+        CHECK(weights_calibrate(weights, HINT_ENDLESS) == HINT_ENDLESS);
     }
 }
 
@@ -173,16 +174,49 @@ static void test_other_values_are_those_of_the_formula(Hinter *hinter) {
     for (int trial = 0; trial < 200; trial++) {
         CoreRules rules = random_rules();
         CoreBoard board = random_board(rules);
-        if (hint_is_learnt(&board)) continue;
-        int cells = core_cell_count(&board);
-        CHECK(!hint_search(hinter, &board, 10, 1).has_unit);
-        check_values(hinter, &board, rules.four, cells <= 6 ? 4 : cells <= 16 ? 2 : 1);
+        if (hint_unit(&board) != HINT_UNITLESS) continue;
+        CHECK(hint_search(hinter, &board, 10, 1).unit == HINT_UNITLESS);
+        check_values(hinter, &board, rules.four, core_cell_count(&board) <= 16 ? 2 : 1);
     }
+}
+
+/* The mean over the openings of a 2x3 is 480.258272 points. */
+static void test_small_boards_are_played_perfectly(Hinter *hinter) {
+    double mean = 0;
+    for (int first = 0; first < 12; first++)
+        for (int second = 0; second < 12; second++) {
+            if (first / 2 == second / 2) continue;
+            CoreBoard board = {.rows = 2, .columns = 3};
+            board.cells[first / 2] = (CoreTile)(1 + first % 2);
+            board.cells[second / 2] = (CoreTile)(1 + second % 2);
+            Hint hint = hint_search(hinter, &board, 10, (first + second) % 3);
+            check_form(&hint, &board);
+            CHECK(hint.unit == HINT_MILLIPOINTS);
+            mean += hint.values[hint.move] * (first % 2 ? .1 : .9) * (second % 2 ? .1 : .9) / 30;
+        }
+    CHECK(fabs(mean - 480258.272) < 1);
+
+    /* Only up and down merge the two, for more points than a value holds. */
+    CoreBoard large = {{20, 0, 20, 1}, 2, 2};
+    Hint hint = hint_search(hinter, &large, 10, 1);
+    check_form(&hint, &large);
+    CHECK(hint.unit == HINT_UNITLESS && hint.move >= CORE_UP && hint.values[CORE_RIGHT] == 0);
+}
+
+static const CoreBoard perimeter = {{14, 13, 10, 0, 12, 11, 9, 0, 8, 7, 2, 1, 1, 1, 1, 1}, 4, 4};
+
+static void test_luck_averages_zero(Hinter *hinter) {
+    const CoreBoard after = {{9, 8, 7, 6, 2, 3, 4, 5, 1, 5, 3, 2, 0, 4, 0, 3}, 4, 4};
+    int32_t by_its_twin = hint_luck(hinter, &after, (CoreSpawn){12, 1}, 10);
+    int64_t sum = 9 * (int64_t)by_its_twin + hint_luck(hinter, &after, (CoreSpawn){12, 2}, 10) +
+                  9 * (int64_t)hint_luck(hinter, &after, (CoreSpawn){14, 1}, 10) +
+                  hint_luck(hinter, &after, (CoreSpawn){14, 2}, 10);
+    CHECK(by_its_twin != 0 && sum > -20 && sum < 20);
 }
 
 static void test_mirror_images_are_worth_the_same(Hinter *hinter) {
     for (int trial = 0; trial < 100 * LEARNT_SIZES; trial++) {
-        CoreBoard board = random_board(learnt[trial / 100].rules);
+        CoreBoard board = random_board(learnt[trial / 100]);
         Hint hint = hint_search(hinter, &board, 10, 1);
         for (int symmetry = 1; symmetry < 8; symmetry++) {
             CoreBoard turned = turn_board(&board, symmetry);
@@ -199,7 +233,7 @@ static void test_mirror_images_are_worth_the_same(Hinter *hinter) {
 static void test_a_weight_is_a_logarithm_of_odds(void) {
     for (int log_odds = -NETWORK_MAX_LOG_ODDS; log_odds <= NETWORK_MAX_LOG_ODDS; log_odds++) {
         double chance = 1 / (1 + pow(1025.0 / 1024, -log_odds));
-        CHECK(fabs(chance * NETWORK_CERTAIN - network_chance(&network, log_odds)) < 2);
+        CHECK(fabs(chance * NETWORK_CERTAIN - chance_of(&network.chances, log_odds)) < 2);
     }
 }
 
@@ -222,6 +256,26 @@ static void test_earlier_hints_change_nothing(Hinter *used) {
         for (int again = 0; again < 2; again++)
             CHECK(same_hint(hint_search(used, &board, rules.four, HINT_DEFAULT_DEPTH), expected));
     }
+}
+
+static bool at_once(void *context) { return (void)context, true; }
+
+/* Neither a table that was given up nor one that is already solved shows in a hint. */
+static void test_a_stopped_hint_is_that_of_its_depth(Hinter *used) {
+    const Stop stop = {at_once, NULL};
+    Hinter *fresh = hint_create();
+    CHECK(fresh);
+    Hint stopped = hint_search_until(fresh, &perimeter, 10, HINT_MAX_DEPTH, 0, &stop);
+    CHECK(!stopped.makeshift && stopped.depth < 3);
+    CHECK(same_hint(stopped, hint_search(used, &perimeter, 10, stopped.depth)));
+    Hint whole = hint_search(fresh, &perimeter, 10, HINT_DEFAULT_DEPTH);
+    CHECK(same_hint(whole, hint_search(used, &perimeter, 10, whole.depth)));
+
+    const CoreBoard small = {{1, 1}, 2, 4};
+    stopped = hint_search_until(fresh, &small, 10, 1, 0, &stop);
+    check_form(&stopped, &small);
+    CHECK(stopped.makeshift && stopped.unit == HINT_UNITLESS);
+    hint_destroy(fresh);
 }
 
 static void test_the_default_is_the_depth_that_it_names(Hinter *hinter) {
@@ -247,7 +301,7 @@ static void test_scaling_keeps_order_and_small_tiles(void) {
         Packed packed;
         if (!packed_from_board(&board, &packed)) continue;
         scaled += core_max_tile(&board) > PACKED_MAX_TILE;
-        if (tile_sum(&board) < 65000) CHECK(packed == plain_pack(&board));
+        if (core_max_tile(&board) <= PACKED_MAX_TILE) CHECK(packed == plain_pack(&board));
         for (int cell = 0; cell < 16; cell++) {
             Packed tile = packed >> 4 * cell & 15;
             if (board.cells[cell] <= 4) CHECK(tile == board.cells[cell]);
@@ -272,7 +326,7 @@ static void test_every_size_with_the_largest_tiles(Hinter *hinter) {
 
     /* Too many different tiles for four bits. */
     CoreBoard crowded = {{36, 36, 34, 33, 29, 30, 31, 32, 28, 27, 26, 25, 0, 22, 23, 24}, 4, 4};
-    CHECK(!hint_search(hinter, &crowded, 10, 1).has_unit);
+    CHECK(hint_search(hinter, &crowded, 10, 1).unit == HINT_UNITLESS);
     check_values(hinter, &crowded, 10, 3);
 }
 
@@ -292,7 +346,6 @@ static void test_each_network_plays_well(Hinter *hinter) {
     CHECK(mean_score(hinter, 4, 4, 8) > 150000);
     CHECK(mean_score(hinter, 4, 3, 20) > 20000);
     CHECK(mean_score(hinter, 3, 3, 100) > 5468 * 3 / 4);
-    CHECK(mean_score(hinter, 2, 4, 100) > 1800);
 }
 
 int main(void) {
@@ -300,6 +353,10 @@ int main(void) {
     CHECK(hinter);
     test_learnt_values_are_those_of_plain_expectimax(hinter);
     test_other_values_are_those_of_the_formula(hinter);
+    test_calibration_keeps_the_order_and_the_ends();
+    test_small_boards_are_played_perfectly(hinter);
+    test_luck_averages_zero(hinter);
+    test_a_stopped_hint_is_that_of_its_depth(hinter);
     test_mirror_images_are_worth_the_same(hinter);
     test_a_weight_is_a_logarithm_of_odds();
     test_earlier_hints_change_nothing(hinter);

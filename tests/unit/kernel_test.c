@@ -1,8 +1,8 @@
 /* The choice of kernel, and each kernel's limit on the moves of a lane. No test could play that
  * many, so the counts are planted in the kernel's planes. */
 #include "check.h"
-#include "fast/batch.h"
-#include "game/lanes.h"
+#include "game/batch.h"
+#include "simd/steps.h"
 
 enum { LANES = KERNEL_MAX_LANES };
 
@@ -18,13 +18,13 @@ static void test_the_list(void) {
     CHECK(!kernel_named("") && !kernel_named("avx") && !kernel_named("portables"));
 }
 
-/* BatchBlock is one word wide here, and a kernel's own is the same with wider planes. transpose.h
+/* StepsBlock is one word wide here, and a kernel's own is the same with wider planes. transpose.h
  * gives the order of the lanes. */
 static void plant_moves(const Kernel *kernel, uint64_t *state, size_t lane, uint32_t moves) {
     size_t words = (size_t)kernel->words, block = lane / (64 * words), byte = lane % (8 * words);
-    size_t plane = (block * sizeof(BatchBlock) + offsetof(BatchBlock, moves)) / sizeof(Plane);
+    size_t plane = (block * sizeof(StepsBlock) + offsetof(StepsBlock, moves)) / sizeof(Plane);
     size_t bit = 8 * (byte % 8) + lane / (8 * words) % 8;
-    for (size_t i = 0; i < BATCH_MOVES_WIDTH; i++)
+    for (size_t i = 0; i < STEPS_MOVES_WIDTH; i++)
         state[(plane + i) * words + byte / 8] |= (uint64_t)(moves >> i & 1) << bit;
 }
 
@@ -33,12 +33,12 @@ static void test_the_limit_on_moves(const Kernel *kernel) {
     static char cells[LANES * 16 + KERNEL_SLACK], legal[LANES], gain[LANES * 8];
     static uint64_t seeds[LANES];
     static uint8_t directions[LANES];
-    KernelBatch batch = {core_classic_rules(), LANES, LANES_MAX_MOVES,     NULL, seeds,
+    KernelLanes batch = {core_classic_rules(), LANES, BATCH_MAX_MOVES,     NULL, seeds,
                          directions,           state, {cells, legal, gain}};
     memset(state, 0, sizeof state);
     kernel->step(&batch);
     for (size_t lane = 0; lane < LANES; lane++) {
-        plant_moves(kernel, state, lane, LANES_MAX_MOVES - (UINT32_C(1) << lane % 26));
+        plant_moves(kernel, state, lane, BATCH_MAX_MOVES - (UINT32_C(1) << lane % 26));
         directions[lane] = strchr("13579bdf", legal[lane]) ? CORE_LEFT : CORE_RIGHT;
     }
     kernel->step(&batch);

@@ -1,6 +1,6 @@
 /* The single game's fast path, against the core. */
 #include "check.h"
-#include "fast/move4.h"
+#include "simd/move4.h"
 
 static void agrees(const CoreGame *game) {
     Move4Status status = move4_status(game);

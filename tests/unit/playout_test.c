@@ -56,7 +56,7 @@ static bool fits(uint64_t total, uint64_t games, Moments wanted) {
 }
 
 static void check_against_exact(const PlayoutRequest *request) {
-    PlayoutResult result = playout_run(kernel_best(), request, 1);
+    PlayoutResult result = playout_run(kernel_best(), request, 1, NULL);
     for (int first = 0; first < CORE_DIRECTIONS; first++) {
         Expectation wanted = {0};
         if (core_legal(&request->board) >> first & 1)
@@ -96,7 +96,7 @@ static void test_games_are_independent(void) {
     Moments one = exact(&request.board, CORE_LEFT, request.four, request.length).gain;
     double games = (double)request.games, spread = 0;
     for (; request.seed < SEEDS; request.seed++) {
-        PlayoutTotal total = playout_run(kernel_best(), &request, 1).after[CORE_LEFT];
+        PlayoutTotal total = playout_run(kernel_best(), &request, 1, NULL).after[CORE_LEFT];
         double error = (double)total.gain - games * one.mean;
         spread += error * error / SEEDS;
     }
@@ -107,9 +107,9 @@ static void test_games_are_independent(void) {
 static void test_the_largest_totals(void) {
     PlayoutRequest request = {{{0}, 8, 8}, 0, 1000, 1, 0};
     memset(request.board.cells, 30, CORE_MAX_CELLS);
-    CHECK(playout_run(kernel_best(), &request, 1).after[CORE_UP].gain == request.games << 36);
+    CHECK(playout_run(kernel_best(), &request, 1, NULL).after[CORE_UP].gain == request.games << 36);
     request.length = 200;
-    uint64_t gain = playout_run(kernel_best(), &request, 1).after[CORE_UP].gain;
+    uint64_t gain = playout_run(kernel_best(), &request, 1, NULL).after[CORE_UP].gain;
     CHECK(gain > request.games * 5 << 36 && gain < request.games * 7 << 36);
     CHECK(UINT64_C(7) << 36 < INT64_MAX / PLAYOUT_MAX_GAMES);
 }
@@ -130,7 +130,7 @@ static void test_whole_games_on_2x2(void) {
         request.board.cells[other] = (CoreTile)(1 + (opening >> 5));
         double chance = (four ? 0.1 : 0.9) * (opening >> 5 ? 0.1 : 0.9) / 12;
         double weight = chance / count_of(core_legal(&request.board)) / (double)request.games;
-        PlayoutResult result = playout_run(kernel_best(), &request, 1);
+        PlayoutResult result = playout_run(kernel_best(), &request, 1, NULL);
         for (int first = 0; first < CORE_DIRECTIONS; first++) {
             gain += weight * (double)result.after[first].gain;
             moves += weight * (double)result.after[first].moves;
@@ -144,7 +144,7 @@ static void test_every_game_is_counted(void) {
     static const uint64_t counts[] = {1, 2, 63, 64, 65, 127, 129, 257, 1025};
     for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
         PlayoutRequest request = {{{1}, 8, 8}, 10, counts[i], 60 + counts[i] % 70, i};
-        PlayoutResult result = playout_run(kernel_best(), &request, 1);
+        PlayoutResult result = playout_run(kernel_best(), &request, 1, NULL);
         CHECK(result.after[CORE_LEFT].moves == 0 && result.after[CORE_UP].gain == 0);
         CHECK(result.after[CORE_RIGHT].moves == request.games * request.length);
         CHECK(result.after[CORE_DOWN].moves == request.games * request.length);
@@ -156,17 +156,31 @@ static void test_kernels_and_threads_agree(void) {
         CoreRules rules = random_rules();
         PlayoutRequest request = {random_board(rules), rules.four, 1 + (uint64_t)random_below(3000),
                                   1 + (uint64_t)random_below(150), random_bits()};
-        PlayoutResult wanted = playout_run(kernel_named("portable"), &request, 1);
+        PlayoutResult wanted = playout_run(kernel_named("portable"), &request, 1, NULL);
         for (int i = 0; kernel_at(i); i++) {
             if (!kernel_runs_here(kernel_at(i))) continue;
-            int threads = round % 10 ? 1 + random_below(4) : PLAYOUT_MAX_THREADS;
-            PlayoutResult result = playout_run(kernel_at(i), &request, threads);
-            CHECK(memcmp(&result, &wanted, sizeof result) == 0);
+            int threads = round % 10 ? 1 + random_below(4) : PARALLEL_MAX_THREADS;
+            PlayoutResult result = playout_run(kernel_at(i), &request, threads, NULL);
+            CHECK(memcmp(result.after, wanted.after, sizeof result.after) == 0);
         }
     }
 }
 
+static bool stops_at_the_third_ask(void *context) { return ++*(int *)context >= 3; }
+
+/* These games would take days. */
+static void test_a_stop_ends_a_game_under_way(void) {
+    PlayoutRequest request = {{{1}, 8, 8}, 10, PLAYOUT_MAX_GAMES, PLAYOUT_MAX_LENGTH, 0};
+    for (int i = 0; kernel_at(i); i++) {
+        if (!kernel_runs_here(kernel_at(i))) continue;
+        int asked = 0;
+        Stop stop = {stops_at_the_third_ask, &asked};
+        CHECK(playout_run(kernel_at(i), &request, 1, &stop).stopped && asked == 3);
+    }
+}
+
 int main(void) {
+    test_a_stop_ends_a_game_under_way();
     test_short_games_of_every_size();
     test_lengths_that_some_games_reach();
     test_fine_odds();

@@ -20,8 +20,8 @@ static Buffer heard;
 static void hear(void *context, Text bytes) { buffer_add(context, bytes); }
 
 static Client connect_client(void) {
-    return (Client){interpreter_create((Settings){0}, (Drain){hear, &heard}),
-                    interpreter_create((Settings){.json = true}, (Drain){hear, &heard})};
+    return (Client){interpreter_create((Settings){0}, (Sink){hear, &heard}),
+                    interpreter_create((Settings){.json = true}, (Sink){hear, &heard})};
 }
 
 static void disconnect(Client client) {

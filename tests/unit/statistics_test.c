@@ -1,5 +1,5 @@
 /* The arena's statistics against Student's density, and against what an interval promises. */
-#include "arena/report.h"
+#include "arena/statistics.h"
 #include "check.h"
 
 #include <math.h>

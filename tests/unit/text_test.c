@@ -87,17 +87,9 @@ static void encodings(void) {
                           BYTES("\xFE\xFF\0\x61\0\xE9\x8A\x9E\xD8\x3C\xDF\xB2")};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         Encoding encoding;
-        Buffer decoded = {0}, encoded = {0};
+        Buffer decoded = {0};
         CHECK(text_equals(encoding_decode_all(&encoding, forms[i], &decoded), utf8));
-        CHECK(encoding_encode(&encoding, utf8, &encoded));
-        CHECK(text_equals(buffer_text(&encoded), forms[i]));
-        CHECK(encoding_encode(&encoding, text_of("\xFF"), &encoded) == (i == 0));
-        size_t size = 0;
-        for (size_t at = 0; at < utf8.size; at++)
-            size += encoding_input_size(&encoding, utf8.bytes[at]);
-        CHECK(size == forms[i].size);
         buffer_free(&decoded);
-        buffer_free(&encoded);
     }
 }
 

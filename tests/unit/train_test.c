@@ -1,60 +1,53 @@
 /* The trainer learns, and the engine reads back the weights that it writes. */
 #include "check.h"
+#include "search/train/formation.h"
 #include "search/train/train.h"
-
-enum { MOST_WORDS = 1 << 16 };
 
 static Trainer trainer;
 static Network loaded;
 
 static double mean_tile_sum(float step, uint64_t moves) {
-    Progress progress = learn(&trainer, (Lesson){.step = step}, moves);
+    const Course course = {.surest = 1};
+    Progress progress = learn(&trainer, (Lesson){&course, .four = 10, .step = step}, moves);
     CHECK(assign_blocks(&trainer));
     return (double)progress.tile_sums / (double)progress.games;
 }
 
 static void test_learning_makes_games_longer(void) {
-    network_prepare(&trainer.network, 2, 4);
-    for (int stage = 0; stage < NETWORK_STAGES; stage++)
-        trainer.ceilings[stage] = 1;
+    trainer_prepare(&trainer, 3, 3);
     double before = mean_tile_sum(0, 20000);
-    mean_tile_sum(16, 200000);
-    CHECK(mean_tile_sum(16, 200000) > 2 * before);
+    mean_tile_sum(11, 150000);
+    CHECK(mean_tile_sum(11, 150000) > 2 * before);
 }
 
 /* Returns how many bytes the weights took. */
-static size_t write_and_load(size_t bytes) {
-    static uint64_t words[MOST_WORDS];
-    char *text = NULL;
-    size_t size, count = 0;
-    FILE *out = open_memstream(&text, &size);
+static size_t write_and_load(size_t most) {
+    static char *bytes;
+    static Weights weights = {.rows = 3, .columns = 3};
+    size_t size;
+    free(bytes);
+    FILE *out = open_memstream(&bytes, &size);
     CHECK(out);
-    write_weights(&trainer, bytes, out);
+    write_weights(&trainer, most, out);
     CHECK(fclose(out) == 0);
-    for (char *word = strtok(text, ",\n"); word; word = strtok(NULL, ",\n")) {
-        CHECK(count < MOST_WORDS);
-        words[count++] = strtoull(word, NULL, 16);
-    }
-    free(text);
-    memset(&loaded, 0, sizeof loaded);
-    network_prepare(&loaded, 2, 4);
-    network_load(&loaded, words);
-    CHECK(memcmp(loaded.ceilings, trainer.network.ceilings, sizeof loaded.ceilings) == 0);
-    return count * sizeof *words;
+    weights.bytes = (const uint8_t *)bytes;
+    network_open(&loaded, &weights);
+    for (int stage = 0; stage < NETWORK_STAGES; stage++)
+        CHECK(abs((int)loaded.ceilings[stage] - (int)(trainer.ceilings[stage] * 1024000)) <= 2);
+    return size;
 }
 
 /* The mean distance between the two networks' sums, over the positions of random games. */
 static double mean_error(void) {
     double errors = 0, positions = 0;
     for (uint64_t seed = 1; seed <= 100; seed++)
-        for (CoreGame game = core_new((CoreRules){2, 4, 10, 11}, seed); core_legal(&game.board);
+        for (CoreGame game = core_new((CoreRules){3, 3, 10, 11}, seed); core_legal(&game.board);
              game = core_move(&game, (CoreDirection)random_below(CORE_DIRECTIONS))) {
             Packed board;
-            int expected, actual;
+            int actual;
             CHECK(packed_from_board(&game.board, &board));
-            network_log_odds(&trainer.network, &board, 1, &expected);
-            network_log_odds(&loaded, &board, 1, &actual);
-            errors += abs(actual - expected);
+            network_weigh(&loaded, &board, 1, &actual);
+            errors += abs(actual - trainer_log_odds(&trainer, board));
             positions++;
         }
     return errors / positions;
@@ -62,16 +55,31 @@ static double mean_error(void) {
 
 /* With room to spare, only weights that never met much error are rounded. 10 is 1% of the odds. */
 static void test_weights_are_read_as_they_were_written(void) {
-    write_and_load(MOST_WORDS * sizeof(uint64_t));
+    write_and_load(4 << 20);
     CHECK(mean_error() < 10);
 }
 
 static void test_weights_fill_their_share_and_no_more(void) {
-    size_t bytes = write_and_load(10000);
-    CHECK(bytes > 9500 && bytes <= 10000);
+    size_t bytes = write_and_load(30000);
+    CHECK(bytes > 28500 && bytes <= 30000);
+}
+
+static void test_formations_fill_a_corner_and_some_are_held_out(void) {
+    int held_out = 0;
+    for (uint64_t seed = 0; seed < 1000; seed++) {
+        Formation formation = formation_draw(seed, FORMATION_FEWEST + (int)(seed % 5));
+        unsigned cells = 0;
+        for (int i = 0; i < formation.count; i++)
+            cells |= 1U << formation.cells[i];
+        CHECK(formation.cells[0] == 0 && __builtin_popcount(cells) == formation.count);
+        if (formation.held_out) CHECK(((cells >> 1 & 0x7777) | cells >> 4 | cells) == cells);
+        held_out += formation.held_out;
+    }
+    CHECK(held_out > 40 && held_out < 200);
 }
 
 int main(void) {
+    test_formations_fill_a_corner_and_some_are_held_out();
     test_learning_makes_games_longer();
     test_weights_are_read_as_they_were_written();
     test_weights_fill_their_share_and_no_more();

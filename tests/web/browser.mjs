@@ -1,38 +1,129 @@
-// Serves the built site on a free port of 127.0.0.1, and starts a headless Chromium for it.
+// Starts a headless Chromium, and has what the tests of the page share. The boards that they expect
+// come from the native engine.
+import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
-import { once } from "node:events";
-import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import { createRequire } from "node:module";
-import { basename, extname } from "node:path";
-import { ROOT, SITE } from "./common.mjs";
+import { after, test } from "node:test";
+import { decodeLink, encode, USUAL } from "../../examples/web/game.mjs";
+import { eventually, nativeReply, PATIENCE, sample, startHost, tool } from "./common.mjs";
 
-const { chromium } = createRequire(`${ROOT}.build/node/`)("playwright-core");
-const TYPES = {
-  ".html": "text/html",
-  ".css": "text/css",
-  ".mjs": "text/javascript",
-  ".svg": "image/svg+xml",
-};
 const FLAGS = "gpu quic background-networking component-update sync".split(" ");
 
-export const PHONE = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true };
+export const SCREENS = {
+  desktop: { viewport: { width: 1000, height: 640 } },
+  phone: { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true },
+};
 
-export async function startBrowser() {
-  const browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim(),
+// Seed 42, with the first legal move each time until the game is over: 556 points in 73 moves.
+export const OLD_LINK = new URL(sample("web-link-1.txt")).hash;
+export const MOVES = decodeLink(OLD_LINK.slice(1)).game.play;
+
+// The headless shell opens a profile in half the time that the whole browser takes.
+const FIND = "command -v chromium-headless-shell || command -v chromium";
+
+export const launch = () =>
+  tool("playwright-core").chromium.launch({
+    executablePath: process.env.CHROMIUM ?? execSync(FIND).toString().trim(),
     args: ["--no-first-run", ...FLAGS.map((flag) => `--disable-${flag}`)],
   });
-  const server = createServer(async (request, response) => {
-    const name = request.url.endsWith("/") ? "index.html" : basename(request.url);
-    const folder = name === "client.mjs" ? `${ROOT}examples/clients` : SITE;
-    const bytes = await readFile(`${folder}/${name}`).catch(() => undefined);
-    response
-      .writeHead(bytes ? 200 : 404, { "content-type": TYPES[extname(name)] ?? "" })
-      .end(bytes);
+
+let launched;
+after(async () => (await launched)?.close());
+
+// A browser profile of its own for one test, which fails if a script throws.
+export async function profile(t, options) {
+  const context = await (await (launched ??= launch())).newContext(options);
+  const errors = [];
+  context.setDefaultTimeout(PATIENCE);
+  context.on("weberror", (error) => errors.push(error.error()));
+  t.after(() => context.close().then(() => assert.deepEqual(errors, [])));
+  return context;
+}
+
+// The body gets visit(hash), which opens a tab. `host` may start another kind of server.
+export function pageTest(name, { screens = Object.keys(SCREENS), host, ...options }, body) {
+  for (const screen of screens) {
+    test(`${name} (${screen})`, async (t) => {
+      const site = await (host ?? startHost)(t);
+      // Drawing animations without a GPU would take much of the tests' time.
+      const context = await profile(t, { reducedMotion: "reduce", ...SCREENS[screen], ...options });
+      async function visit(hash = "") {
+        const page = await context.newPage();
+        await page.goto(site.url + hash);
+        await page.waitForSelector(".tile");
+        return page;
+      }
+      await body({ t, site, context, visit });
+    });
+  }
+}
+
+// The text of a link or a save. Moves that change nothing are left out of it.
+export function gameText({ at, ...fields }) {
+  const { seed = "42", size, four, cells, play } = { ...USUAL, ...fields };
+  const start = cells ? `cells=${cells} score=${fields.base ?? 0}` : "";
+  const command = `new ${seed} size=${size} four=${four} ${start} play=${play || "-"}`;
+  const [{ score }, played] = [nativeReply(command), nativeReply(command, "export").play];
+  return encode({
+    game: { ...USUAL, seed, ...fields, play: played, score },
+    at: at ?? played.length,
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const stop = () => browser.close().finally(() => server.close());
-  // The site stands in a folder, as it does on most hosts.
-  return { browser, url: `http://127.0.0.1:${server.address().port}/games/2048/`, stop };
+}
+
+// Opens a tab whose latest save is this game.
+export async function playing({ context, visit }, fields = {}) {
+  await context.addInitScript((text) => {
+    if (location.hostname && !localStorage.seeded) localStorage["2048-engine/1/game/1-a"] = text;
+    if (location.hostname) localStorage.seeded = true;
+  }, gameText(fields));
+  return visit();
+}
+
+export async function press(page, keys) {
+  for (const key of keys.split(" ")) await page.keyboard.press(key);
+}
+
+export const keysOf = (moves) =>
+  [...moves].map((move) => ({ L: "a", R: "d", U: "w", D: "s" })[move]).join(" ");
+
+export const says = (page, pattern, id = "message") =>
+  eventually(async () => assert.match(await page.textContent(`#${id}`), pattern));
+
+// The board as the eye gets it: each tile's number, by its place on the screen.
+export const tiles = (page) =>
+  page.evaluate(() => {
+    const cells = [...document.querySelectorAll(".cell")];
+    const shown = [...document.querySelectorAll(".tile:not(.consumed)")];
+    const tileOn = (cell) =>
+      shown.find((it) => it.offsetTop === cell.offsetTop && it.offsetLeft === cell.offsetLeft);
+    const tops = [...new Set(cells.map((cell) => cell.offsetTop))];
+    const rows = tops.map((top) => cells.filter((cell) => cell.offsetTop === top));
+    return rows.map((row) => row.map((cell) => Number(tileOn(cell)?.textContent ?? 0)));
+  });
+
+export async function shows(page, game) {
+  const { board, score } = nativeReply(`new ${game}`);
+  await eventually(async () => assert.deepEqual(await tiles(page), board));
+  assert.equal(await page.textContent("#score"), String(score));
+}
+
+export const savedGames = (page) =>
+  page.evaluate(() =>
+    Object.keys(localStorage)
+      .filter((key) => key.includes("/game/"))
+      .map((key) => localStorage[key])
+      .sort(),
+  );
+
+// Answers each of the page's questions, and collects them.
+export function answering(page, isYes) {
+  const asked = [];
+  page.removeAllListeners("dialog");
+  page.on("dialog", (box) => (asked.push(box.message()), isYes ? box.accept() : box.dismiss()));
+  return asked;
+}
+
+export async function isOnScreen(page, selector) {
+  const { x, y, width, height } = await page.locator(selector).boundingBox();
+  const screen = page.viewportSize();
+  return x >= 0 && y >= 0 && x + width <= screen.width && y + height <= screen.height;
 }

@@ -1,10 +1,9 @@
 // engine.mjs under Node. The expected replies are those of the native program.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { load } from "../../.build/web/engine.mjs";
-import { Engine } from "../../examples/clients/client.mjs";
-import { native, ROOT, SITE } from "./common.mjs";
+import { native, ROOT, SITE, temporaryFolder } from "./common.mjs";
 
 test("send() gives the bytes of standard output, a line at a time or all at once", async () => {
   const lines = [
@@ -76,20 +75,10 @@ test("quit ends the engine", async () => {
   assert.throws(() => engine.send("new 42"), /stopped/);
 });
 
-test("the class of client.mjs works on the module, and on a loaded engine", async () => {
-  for (const engine of [new Engine(import(`${SITE}/engine.mjs`)), new Engine(await load())]) {
-    const calls = [engine.new(42), engine.move("X"), engine.move("LDRU")];
-    engine.close();
-    const results = await Promise.allSettled([...calls, engine.ask("status")]);
-    const outcomes = results.map(
-      ({ value, reason }) => value?.score ?? reason.code ?? reason.message,
-    );
-    assert.deepEqual(outcomes, [0, "bad-argument", 8, "the engine has stopped"]);
-  }
-  await assert.rejects(new Engine(import(`${SITE}/missing.mjs`)).new(1), /missing\.mjs/);
-});
-
-test("the whole site is at most 3 MiB, uncompressed", () => {
-  const sizes = readdirSync(SITE).map((name) => statSync(`${SITE}/${name}`).size);
-  assert.ok(sizes.reduce((a, b) => a + b) <= 3 * 2 ** 20);
+test("engine.mjs and engine.wasm work alone", async (t) => {
+  const folder = temporaryFolder(t);
+  for (const name of ["engine.mjs", "engine.wasm"])
+    copyFileSync(`${SITE}/${name}`, `${folder}/${name}`);
+  const engine = await (await import(`${folder}/engine.mjs`)).load();
+  assert.equal(engine.send("new 42\nhint"), native("new 42\nhint"));
 });

@@ -1,0 +1,47 @@
+# `report --accuracy`.
+load ../helpers
+
+match() { "$ENGINE" match --out r.csv "$@" >/dev/null; }
+
+# figures NAME: that field of each bot in the JSON on standard input, one a line.
+figures() { grep -oE "\"$1\":(\[[^]]*|[^,]*)" | sed 's/.*://; s/\[//; s/,/ /'; }
+
+@test "one game's accuracy and luck are those of review" {
+    match --games 1 --seed 5 --size 3 builtin:greedy
+    local reply json
+    reply=$(last "new 5 size=3 play=$(sed -n '2s/.*,//p' r.csv)" review)
+    json=$("$ENGINE" report --accuracy --json r.csv)
+    same "$(figures accuracy <<<"$json")" "$(field accuracy "$reply").000"
+    same "$(figures luck <<<"$json" | tr -d . | awk '{ print $1 + 0 }')" "$(field luck "$reply")"
+}
+
+@test "accuracy orders the bots, with intervals apart after few games, on any number of threads" {
+    match --games 4 --size 2x3 builtin:random builtin:hint
+    "$ENGINE" report --accuracy --json r.csv >json
+    figures accuracy_interval <json | awk '$1 <= high { exit 1 } { high = $2 } END { exit NR != 2 || high != 1000 }'
+    "$ENGINE" report --accuracy --json --threads 3 r.csv r.csv | cmp - json
+    run -0 "$ENGINE" report --accuracy r.csv
+    contains "$output" 'accuracy  1000 of 1000 (95% interval 1000 to 1000)' ' points a game (95% interval '
+    lacks "$("$ENGINE" report r.csv)" accuracy
+}
+
+@test "what cannot be reviewed is said to be unknown" {
+    match --games 2 --size 3 builtin:greedy
+    run -0 "$ENGINE" report --accuracy <(cut -d, -f1-8 r.csv)
+    contains "$output" 'accuracy  unknown: no row holds'
+    run -0 "$ENGINE" report --accuracy <(sed '2s/[LRUD]*$//' r.csv)
+    contains "$output" 'in the 1 of 2 games that have moves'
+    match --games 1 --size 8 --max-moves 9 builtin:greedy
+    contains "$("$ENGINE" report --accuracy r.csv)" 'unknown: moves on this size'
+    contains "$("$ENGINE" report --accuracy --json r.csv)" '"reviewed":0,"accuracy":null,"accuracy_interval":null,"luck":null'
+}
+
+@test "about 95 intervals in 100 hold the accuracy of all games together, and a luck of 0" {
+    match --games 2000 --size 2x3 builtin:random
+    local whole
+    whole=$("$ENGINE" report --accuracy --json r.csv | figures accuracy)
+    awk -F, -v OFS=, 'NR > 1 { $1 = "group" NR % 200 } 1' r.csv | "$ENGINE" report --accuracy --json - >json
+    hold() { awk -v value="$1" '{ held += $1 <= value && value <= $2 } END { print held; exit held < 178 || held > 198 }'; }
+    figures accuracy_interval <json | hold "$whole"
+    figures luck_interval <json | hold 0
+}

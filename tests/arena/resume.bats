@@ -1,0 +1,134 @@
+# A match resumes only for the bots that played its saved games.
+# shellcheck disable=SC2016 # the bots' own shells expand these
+load ../helpers
+
+match() { "$ENGINE" match --size 3 --out r.csv "$@"; }
+
+# write_bot FILE CODE: a bot that plays the move at the place in `legal` that the code leaves in $at.
+write_bot() {
+    printf '#!/bin/bash\nwhile read -r _ _ moves state legal; do [ "$state" = state=over ] && continue
+        legal=${legal#legal=} moves=${moves#moves=} at=0; %s; echo "${legal:at:1}"; done\n' "$2" >"$1"
+    chmod +x "$1"
+}
+
+# As if time had passed since the match.
+age() { touch -t 202001010000 "$@"; }
+
+# refused BOT: the match is status 2, says how to go on, and leaves the file alone.
+refused() {
+    cp r.csv before.csv
+    run -2 match --games 20 "$@"
+    contains "$output" 'has changed since' "' # v2'" 'another file' --same-bots
+    cmp r.csv before.csv
+}
+
+@test "a changed script is refused, and each way to go on works" {
+    write_bot bot :
+    match --games 10 ./bot
+    write_bot bot at=-1
+    refused ./bot
+    run -0 match --games 10 './bot # v2'
+    lacks "$output" resumed
+    run -0 match --games 11 --same-bots ./bot
+    contains "$output" 'resumed   10 from the file; in 10, unchecked that the bot is the same'
+}
+
+@test "so is a change in a file that the command does not name" {
+    write_bot bot '. ./strategy'
+    echo at=0 >strategy
+    match --games 10 ./bot
+    echo at=-1 >strategy
+    refused ./bot
+    rm r.csv
+    echo at=0 >strategy
+    match --games 10 ./bot
+    age bot r.csv
+    echo '((moves != 30)) || at=-1' >strategy # in too few positions to rule out chance
+    refused ./bot
+}
+
+@test "so is a change to one move of the last game, a mended crash, and a mended timeout" {
+    write_bot 'my bot' '((moves > 0 || ++game))'
+    match --games 10 "'./my bot'"
+    age r.csv
+    write_bot 'my bot' '((moves > 0 || ++game)); ((game < 10 || moves != 0)) || at=-1'
+    refused "'./my bot'"
+    local failure
+    for failure in 'exit 1' 'sleep 9'; do
+        rm r.csv
+        write_bot bot "((moves < 2)) || $failure"
+        run -1 match --games 1 --timeout 300 ./bot
+        age r.csv
+        write_bot bot :
+        refused ./bot
+    done
+}
+
+@test "a bot that was edited but plays the same moves resumes, and the report counts its saved games" {
+    write_bot bot :
+    match --games 3 ./bot builtin:greedy
+    age r.csv
+    write_bot bot ': a comment'
+    run -0 match --games 5 ./bot builtin:greedy builtin:random
+    same "$(grep -c 'resumed   3 from the file$' <<<"$output") $(wc -l <r.csv)" '2 16'
+    contains "$(match --games 6 --json builtin:greedy)" '"games":6,' '"resumed":5,"resumed_unchecked":0'
+}
+
+@test "saved games that the bot was not shown are counted as unchecked" {
+    write_bot bot '[ ! -e slow.flag ] || sleep 0.06'
+    match --games 10 ./bot
+    touch slow.flag
+    contains "$(match --games 10 ./bot)" 'resumed   10 from the file; in ' 'unchecked that the bot'
+}
+
+@test "a bot that draws random numbers resumes, however it seeds them and wherever it logs" {
+    local seeding
+    for seeding in : '((started++)) || RANDOM=1' '((moves)) || RANDOM=$$' '((moves)) || RANDOM=$(date +%s)'; do
+        rm -f r.csv
+        write_bot bot "$seeding; at=\$((RANDOM % \${#legal})); echo \$at >>\"\$1\""
+        match --games 1 --seed 2 './bot log 2>>errors'
+        match --games 4 './bot log 2>>errors'
+        age bot r.csv
+        run -0 match --games 5 './bot log 2>>errors'
+        contains "$output" 'games     5,' 'resumed   4 from the file'
+    done
+}
+
+@test "so does one whose random numbers happen to match its saved games at first" {
+    # It plays as before in its next run, and at random from then on.
+    write_bot bot '[ -n "$runs" ] || { echo >>runs.log; runs=$(wc -l <runs.log); }
+        ((runs <= 2)) || at=$((RANDOM % ${#legal}))'
+    match --games 4 ./bot
+    age bot r.csv
+    touch notes
+    run -0 match --games 4 ./bot
+    contains "$output" 'played again' 'resumed   4 from the file; in 4, unchecked'
+}
+
+@test "but it is called unchecked, and is refused once it has been edited" {
+    write_bot bot 'at=$((RANDOM % ${#legal}))'
+    match --games 4 ./bot
+    contains "$(match --games 4 ./bot)" 'resumed   4 from the file; in 4, unchecked'
+    age r.csv
+    write_bot bot 'at=$((RANDOM % 2 * -1))'
+    refused ./bot
+}
+
+@test "another release's builtin:hint is refused, and resumes under a name of its own" {
+    match --games 2 --max-moves 60 builtin:hint:1
+    run -0 match --games 3 --max-moves 60 builtin:hint:1
+    contains "$output" $'resumed   2 from the file\n'
+    cp "$ROOT/tests/samples/results-1-hint.csv" r.csv
+    refused --size 4 --max-moves 150 builtin:hint
+    run -0 match --size 4 --max-moves 150 --games 2 'builtin:hint # v2'
+    contains "$("$ENGINE" report r.csv)" 'of 2 common seeds'
+}
+
+@test "a contradicted row is counted, and its game is played again" {
+    match --games 3 builtin:greedy
+    cp r.csv whole.csv
+    sed '3s/,10,/,10,1/' whole.csv >r.csv
+    run -1 match --games 3 builtin:greedy
+    contains "$output" 'games     3,' 'resumed   2 ' 'contradict: 1'
+    same "$(tail -n 1 r.csv)" "$(sed -n 3p whole.csv)"
+}

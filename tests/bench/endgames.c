@@ -1,0 +1,164 @@
+/* How often the default hint doubles the largest tile of a 4x4 endgame.
+ *
+ *     endgames known GAMES
+ *     endgames held-out|trained GAMES FORMATIONS TILES
+ *
+ * The known endgames are compared with best play while the tiles are held. Random formations of 5
+ * to 9 tiles end in 128; those of eight are compared with following their exact table until another
+ * 128 is made, and then the hint. */
+#include "calibration.h"
+#include "search/train/formation.h"
+#include "solve/solver.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FOUR = 10, SMALLEST = 7, HELD = 8, CELLS = 16 };
+
+static Hinter *hinter;
+static Solver *solver;
+static Bin bins[BINS];
+
+static Solution solve(const CoreBoard *board, Question question) {
+    Solution solution;
+    Fault fault;
+    if (solver_solve(solver, board, question, (Effort){0}, &solution, &fault)) return solution;
+    fprintf(stderr, "endgames: %s\n", fault.message);
+    exit(1);
+}
+
+static bool holds_two_of(const CoreBoard *board, CoreTile tile) {
+    int count = 0;
+    for (int cell = 0; cell < CELLS; cell++)
+        count += board->cells[cell] == tile;
+    return count > 1;
+}
+
+/* `table` is NULL to follow the hint from the start. */
+static bool doubles(const CoreBoard *start, uint64_t seed, const Question *table) {
+    CoreGame game = core_new_from(core_classic_rules(), seed, start->cells, 0);
+    while (table && !holds_two_of(&game.board, table->goal)) {
+        Solution solution = solve(&game.board, *table);
+        if (solution.values[solution.move] == 0) break;
+        game = core_move(&game, solution.move);
+    }
+    for (;;) {
+        Hint hint = hint_search(hinter, &game.board, FOUR, HINT_DEFAULT_DEPTH);
+        bool doubled = core_max_tile(&game.board) > core_max_tile(start);
+        if (doubled || !hint.legal) {
+            calibration_end_game(bins, &hint);
+            return doubled;
+        }
+        if (!table) calibration_add(bins, &hint);
+        game = core_move(&game, hint.move);
+    }
+}
+
+static double percent_doubled(const CoreBoard *start, uint64_t first_seed, int games,
+                              const Question *table) {
+    int doubled = 0;
+    for (int game = 0; game < games; game++)
+        doubled += doubles(start, first_seed + (uint64_t)game, table);
+    return 100.0 * doubled / games;
+}
+
+/* The table whose goal is on the better of the free cells beside the smallest held tile, or
+ * anywhere if there is none. */
+static Question best_table(const CoreBoard *board, double *percent) {
+    Question best = {.four = FOUR, .held = solver_largest(board, HELD)};
+    int smallest = __builtin_ctzll(best.held ^ solver_largest(board, HELD - 1));
+    best.goal = board->cells[smallest];
+    *percent = -1;
+    for (int cell = 0; cell < CELLS; cell++) {
+        int distance = abs(cell / 4 - smallest / 4) + abs(cell % 4 - smallest % 4);
+        if (distance != 1 || best.held >> cell & 1) continue;
+        Question question = best;
+        question.targets = (Cells)1 << cell;
+        Solution solution = solve(board, question);
+        double chance = 100.0 * (double)solution.values[solution.move] / SOLVER_CERTAIN;
+        if (chance > *percent) *percent = chance, best = question;
+    }
+    return best;
+}
+
+static void show_board(const CoreBoard *board) {
+    for (int cell = 0; cell < CELLS; cell++)
+        printf("%.0f%c", (double)core_value(board->cells[cell]), ",,,/,,,/,,,/,,,:"[cell]);
+}
+
+static void play_known(int games) {
+    static const struct {
+        CoreBoard board;
+        double best_play;
+    } known[] = {
+        {{{10, 11, 12, 13, 9, 8, 7, 6, 1, 1, 1, 2, 0, 0, 1, 1}, 4, 4}, 97.7},
+        {{{14, 12, 10, 8, 13, 11, 9, 7, 1, 1, 1, 2, 0, 0, 1, 1}, 4, 4}, 78.2},
+        {{{15, 13, 11, 9, 14, 12, 10, 8, 1, 1, 1, 2, 0, 0, 1, 1}, 4, 4}, 12.5},
+        {{{13, 11, 9, 0, 12, 10, 8, 0, 7, 6, 2, 1, 1, 1, 1, 1}, 4, 4}, 99.1},
+        {{{14, 13, 10, 0, 12, 11, 9, 0, 8, 7, 2, 1, 1, 1, 1, 1}, 4, 4}, 81.2},
+        {{{15, 14, 13, 0, 12, 11, 10, 0, 9, 8, 2, 1, 1, 1, 1, 1}, 4, 4}, 17.3},
+    };
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
+        show_board(&known[i].board);
+        printf(" hint %.1f%%, best play %.1f%%\n", percent_doubled(&known[i].board, 1, games, NULL),
+               known[i].best_play);
+    }
+}
+
+static void play_formations(bool held_out, int games, int formations, int tiles) {
+    double by_hint = 0, by_table = 0;
+    uint64_t seed = 0;
+    for (int i = 0; i < formations; i++) {
+        Formation formation;
+        do
+            formation = formation_draw(++seed, tiles);
+        while (formation.held_out != held_out);
+        CoreBoard board = {.rows = 4, .columns = 4};
+        for (int rank = 0; rank < tiles; rank++)
+            board.cells[formation.cells[rank]] = (CoreTile)(SMALLEST + tiles - 1 - rank);
+        for (uint64_t draw = 1; draw <= 4; draw++) {
+            CoreSpawn spawn = core_spawn(&board, FOUR, core_draw(seed, draw));
+            board.cells[spawn.cell] = spawn.tile;
+        }
+        uint64_t first_seed = seed << 32;
+        double hint = percent_doubled(&board, first_seed, games, NULL), promised;
+        by_hint += hint / formations;
+        show_board(&board);
+        printf(" hint %.0f%%", hint);
+        if (tiles == HELD) {
+            Question question = best_table(&board, &promised);
+            double table = percent_doubled(&board, first_seed, games, &question);
+            by_table += table / formations;
+            printf(", table %.0f%%", table);
+            if (question.targets) printf(", which promised %.0f%%", promised);
+        }
+        putchar('\n');
+    }
+    printf("mean: hint %.1f%%", by_hint);
+    if (tiles == HELD) printf(", table %.1f%%", by_table);
+    putchar('\n');
+}
+
+int main(int argc, char **argv) {
+    int numbers[3] = {0};
+    for (int i = 2; i < argc && i < 5; i++)
+        numbers[i - 2] = (int)strtol(argv[i], NULL, 10);
+    bool known = argc == 3 && strcmp(argv[1], "known") == 0;
+    bool held_out = argc == 5 && strcmp(argv[1], "held-out") == 0;
+    bool random = (held_out || (argc == 5 && strcmp(argv[1], "trained") == 0)) && numbers[1] > 0 &&
+                  numbers[2] >= FORMATION_FEWEST && numbers[2] <= FORMATION_MOST;
+    if (numbers[0] <= 0 || !(known || random)) {
+        fputs("usage: endgames known GAMES, or endgames held-out|trained GAMES FORMATIONS TILES\n",
+              stderr);
+        return 2;
+    }
+    hinter = hint_create();
+    solver = solver_create((size_t)64 << 20);
+    if (!hinter || !solver) return 1;
+    if (known) play_known(numbers[0]);
+    if (random) play_formations(held_out, numbers[0], numbers[1], numbers[2]);
+    calibration_report(bins);
+    hint_destroy(hinter);
+    solver_destroy(solver);
+    return 0;
+}

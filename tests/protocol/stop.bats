@@ -1,0 +1,59 @@
+# `stop`. The long commands here would run for minutes, so a test that ends has stopped them.
+load ../helpers
+
+LONG='playout 10000000 length=1000000'
+
+connect() {
+    mkfifo to from
+    "$ENGINE" "$@" <to >from &
+    client=$!
+    exec 7>to 8<from
+}
+
+teardown() { [ -z "${client:-}" ] || kill "$client" 2>/dev/null || true; }
+
+hear() { read -r -t 30 reply <&8 && contains "$reply" "$@"; }
+
+@test "a command that is computing gives up, stop replies ok, and the game goes on" {
+    connect --threads 2
+    echo 'new 42 size=8' >&7 && hear 'ok board='
+    local command
+    for command in "$LONG" "$LONG"; do
+        echo "$command" >&7
+        sleep 0.1
+        printf ' ST' >&7 && sleep 0.05 && printf 'OP # now\r\n' >&7
+        hear 'err stopped line '
+        hear && same "$reply" ok
+    done
+    echo 'hint time=3600000' >&7 && sleep 0.1 && echo stop >&7
+    hear 'ok move='
+    hear && same "$reply" ok
+    printf 'playout 3000 length=300\nstatus\n' >&7
+    hear 'playout dir=L games=3000 '
+}
+
+@test "a stop that is there already is obeyed, from a pipe, a file, -c or UTF-16" {
+    need iconv
+    printf '%s\n' 'new 42 size=8' "$LONG" stop 'move L' >script
+    "$ENGINE" <script >expected || same $? 1
+    same "$(cut -d ' ' -f 1,2 expected | cut -d = -f 1 | xargs)" 'ok board err stopped ok ok board'
+    "$ENGINE" -c 'new 42 size=8' -c "$LONG" -c stop -c 'move L' | cmp - expected
+    { printf '\xff\xfe' && iconv -f UTF-8 -t UTF-16LE script; } | "$ENGINE" | cmp - expected
+    same "$(printf 'new 42 size=8\n%s\nstop' "$LONG" | "$ENGINE")" "$(head -n 3 expected)"
+}
+
+@test "only stop as the very next line stops anything, and no line that was looked at is lost" {
+    local next work='playout 40000'
+    for next in status '' 'stop it' stopped "move $(repeat 999 LD)"; do
+        same "$({ printf 'new 42\n%s\n' "$work" && sleep 0.01 && printf '%s\nstop\n' "$next"; } | "$ENGINE")" \
+            "$(ask 'new 42' "$work" "$next" && echo ok || echo ok)"
+    done
+    same "$(ask stop)" ok
+}
+
+@test "a recording holds what was really done" {
+    run -1 "$ENGINE" --record stopped.replay -c 'new 42 size=8' -c "$LONG" -c stop \
+        -c 'hint time=3600000' -c stop
+    lacks "$(cat stopped.replay)" '> playout'
+    same "$("$ENGINE" verify --exact stopped.replay)" '1 passed, 0 failed'
+}

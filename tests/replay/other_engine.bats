@@ -1,0 +1,113 @@
+# `verify --engine`: each way that another program can fail is told apart, and none outlives us.
+# shellcheck disable=SC2016 # the quoted commands are for the engine's shell
+load replay
+
+setup() {
+    isolate
+    write t.replay '> one' 'ok 1' '> two' 'ok 2'
+}
+
+# blamed WORDS COMMAND [OPTION...]
+blamed() {
+    run -1 "$ENGINE" verify --engine "$2" "${@:3}" t.replay
+    contains "$output" "$1"
+    same "${lines[-1]}" '0 passed, 1 failed'
+}
+
+# gone FILE: the process whose number it holds ends, or is only waiting to be collected.
+gone() { eventually has_ended "$(cat "$1")"; }
+has_ended() { [[ $(ps -o stat= -p "$1") != *[RSD]* ]]; }
+
+@test "our own engine passes over pipes, started afresh for each file" {
+    run -0 "$ENGINE" verify --engine '"$ENGINE"' "$ROOT"/replays/{errors,json,events,rules}*
+    same "$output" '11 passed, 0 failed'
+}
+
+@test "an engine is sent each command alone, and may reply with CRLF" {
+    run -0 "$ENGINE" verify --engine 'n=0; while read -r c; do echo "$c" >>sent; printf "ok $((n += 1))\r\n"; done' t.replay
+    holds sent one two
+}
+
+@test "a wrong reply gets a diff, with what it printed escaped" {
+    blamed 't.replay:4: the reply differs' 'while read -r c; do echo ok 1; done'
+    blamed "other lines, such as '\\x1b[2J'" 'printf "\033[2J\nok 1\nok 2\n"; printf "\033[1mtrace\n" >&2'
+    contains "$output" '\x1b[1mtrace'
+    lacks "$output" $'\e'
+}
+
+@test "each file has an empty leaderboard, and the user's is left alone" {
+    ask 'new 1 play=LDRU' 'submit Bob'
+    cp -R "$HOME" before
+    mkdir temporary
+    write t.replay '> top' 'ok entries=0 ...' '> new 42 play=L' 'ok ...' '> submit Ann' 'ok rank=1 added=1 ...'
+    TMPDIR=$PWD/temporary run -0 "$ENGINE" verify --engine '"$ENGINE"' t.replay t.replay
+    diff -r before "$HOME"
+    same "$(ls -A temporary)" ''
+    write plain.replay '> one' 'ok mine'
+    XDG_DATA_HOME=mine run -0 "$ENGINE" verify --engine '[ "$XDG_DATA_HOME" = mine ] && echo ok mine || "$ENGINE"' t.replay plain.replay
+}
+
+@test "a crash is told with its signal or status" {
+    blamed 't.replay:3: the engine was killed by signal 9' 'read -r c; echo ok 1; read -r c; kill -9 $$'
+    blamed 't.replay:1: the engine exited with status 3' 'echo oops; exit 3'
+    contains "$output" '> one' 'printed: oops'
+    blamed 'the engine exited with status 0 before it replied' true
+    blamed 'the engine closed its output' 'exec sleep 300 >&-'
+}
+
+@test "a hang is told, and its processes are ended" {
+    need ps
+    blamed 't.replay:1: the engine hangs: no reply in 50 ms' 'sleep 300 & echo $! >pid; wait' --timeout 50
+    [ ! -s pid ] || gone pid
+}
+
+# The verdicts that turn on when a reply comes are in unit/other_engine_test.c, with a made-up clock.
+
+@test "an endless reply is told, be it many lines or one" {
+    blamed 'the reply is endless' 'yes 2>&-'
+    [ "${#output}" -lt 500 ]
+    blamed 'the reply is endless' 'cat /dev/zero'
+}
+
+@test "a null move that is refused after the win is a finding, even as the only one" {
+    write t.replay '> new board=2048,0/0,0' 'ok board=2048,0/0,0 ...' '> move L' 'ok moved=0 ...'
+    run -1 "$ENGINE" verify --engine "'$ENGINE' | sed -u 's/.*moved=0.*/err refused/'" t.replay
+    contains "$output" 'differs   A null move is answered with err: 1 case'
+}
+
+@test "an engine that passes but will not exit is ended, with what it started" {
+    need ps
+    run -0 "$ENGINE" verify --engine 'sleep 300 & echo $! >pid; echo ok 1; echo ok 2; wait' t.replay
+    same "$output" '1 passed, 0 failed'
+    gone pid
+}
+
+@test "a signal to verify ends the engine too" {
+    need ps
+    run -143 "$ENGINE" verify --engine 'sleep 300 & echo $! >pid; kill $PPID; wait' t.replay
+    same "$output" ''
+    gone pid
+}
+
+@test "a command that cannot be run, or a file with a mistake, is status 2" {
+    run -2 "$ENGINE" verify --engine ./missing t.replay
+    contains "$output" 'cannot run the command given to --engine'
+    run -2 "$ENGINE" verify --engine 'touch started' - <<<$'> one\nok\n> two'
+    [ ! -e started ]
+    run -2 "$ENGINE" verify --timeout 5 t.replay
+    contains "$output" '--timeout goes only with --engine'
+}
+
+@test "closed standard streams do not get mixed up with the engine's pipes" {
+    run -0 sh -c '"$ENGINE" verify --engine "echo noise >&2; echo ok 1; echo ok 2" t.replay <&- 2>&-'
+    same "$output" '1 passed, 0 failed'
+}
+
+checking() {
+    run "$PROGRAMS/failing-engine" verify --engine 'printf "ok 1\nok 3"' t.replay
+    same "$status" "$([ -e fired ] && echo 2 || echo 1)"
+}
+
+@test "whichever allocation fails, a wrong reply is never passed" {
+    each_allocation checking
+}

@@ -1,0 +1,49 @@
+# `evaluate`. Its expected values come from asking `hint` about each board in turn.
+load ../helpers
+
+# by_hint CELLS AREA RULES OPTIONS: the reply that `evaluate` should give.
+by_hint() {
+    fold -w "$2" <<<"$1" | sed "s/.*/new cells=& $3\\"$'\n'"hint $4/" | "$ENGINE" | awk '
+        / unit=/ {
+            moves = moves substr($2, 6)
+            for (i = 4; i <= 7; i++) values = values sprintf("%06x", substr($i, index($i, "=") + 1))
+            unit = $8
+        }
+        END { print "ok move=" moves " value=" values " " unit }'
+}
+
+@test "it gives what hint gives, for lanes and for given boards, on any number of threads" {
+    while read -r area depth rules; do
+        depth=${depth#-}
+        lanes=("batch 40 7 $rules" "step $(repeat 10 LRUD)" "step $(repeat 10 ULDR)")
+        cells=$(field cells "$(last "${lanes[@]}")")
+        expected=$(by_hint "$cells" "$area" "$rules" "$depth")
+        same "$(last "${lanes[@]}" "evaluate $depth")" "$expected"
+        same "$("$ENGINE" --threads 3 <<<"evaluate cells=$cells $rules $depth")" "$expected"
+    done <<END
+16 - four=10
+16 depth=1 four=50
+12 depth=2 size=4x3
+6 - size=2x3
+30 depth=1 size=5x6
+END
+}
+
+@test "a lost board has no letter, and letters of either case are tiles" {
+    contains "$(last 'evaluate cells=1221 size=2')" "ok move=- value=$(repeat 24 0) "
+    same "$(last 'evaluate cells=bBa0000000000001')" "$(by_hint bba0000000000001 16 '' '')"
+}
+
+@test "bad arguments and too much work are refused" {
+    fails no-game 'cells=DIGITS' evaluate
+    fails bad-argument 'size goes with cells' 'batch 2 1' 'evaluate size=3'
+    fails bad-argument 'four goes with cells' 'batch 2 1' 'evaluate four=50'
+    fails bad-argument '' 'evaluate cells=123'
+    fails bad-argument '' 'evaluate cells=11.1 size=2'
+    fails bad-argument '1 to 12' 'batch 2 1' 'evaluate depth=0'
+    fails limit 'at a time, or a smaller depth' 'batch 65536 1' 'evaluate depth=12'
+}
+
+@test "it can be stopped" {
+    same "$(ask 'batch 65536 1' 'evaluate depth=4' stop | tail -n 2 | cut -d' ' -f1,2)" $'err stopped\nok'
+}

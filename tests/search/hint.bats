@@ -1,0 +1,155 @@
+# `hint`. tests/unit/hint_test.c checks its values against a plain expectimax.
+load ../helpers
+
+@test "a hint names the legal move of the highest value, and no illegal move has one" {
+    reply=$(last 'new board=8,2,0,0/8,0,0,0/0,0,0,0/0,0,0,0' 'hint depth=2')
+    contains "$reply" 'ok move=' ' depth=2 left=- right='
+    best=$(for name in right up down; do echo "$(field "$name" "$reply") $name"; done |
+        sort -s -k 1,1nr | awk 'NR == 1 { print toupper(substr($2, 1, 1)) }')
+    same "$(field move "$reply")" "$best"
+}
+
+@test "a game that is over has no move" {
+    same "$(last 'new board=2,4/4,2' hint)" 'ok move=- depth=0 left=- right=- up=- down=- unit=millipoints'
+}
+
+@test "values have a unit on the learnt sizes and their transposes, and the reply says so" {
+    for size in 4 3 3x4 4x3; do
+        same "$size $(field unit "$(last "new 1 size=$size" hint)")" "$size millimoves"
+    done
+    for size in 2 2x3 3x2; do
+        same "$size $(field unit "$(last "new 1 size=$size" hint)")" "$size millipoints"
+    done
+    for size in 2x5 5; do
+        same "$size $(field unit "$(last "new 1 size=$size" hint)")" "$size none"
+    done
+}
+
+@test "a value counts the moves that the game will last, in thousandths" {
+    # Right leaves one cell beside a 16 and a 64, so it is the last move.
+    same "$(field right "$(last 'new board=16,8,0/64,32,16/8,128,256' hint)")" 1000
+    # After right, a 2 is the end, and a 4 merges with the 4 for one move more.
+    new='new board=4,64,0/512,32,128/8,1024,16'
+    same "$(field right "$(last "$new four=0" 'hint depth=2')")" 1000
+    [ "$(field right "$(last "$new four=100" 'hint depth=2')")" -ge 2000 ]
+    # An opening is in no danger, so it is near the most: 1,024 moves.
+    [ "$(field left "$(last 'new 42' hint)")" -gt 900000 ]
+}
+
+@test "a board of eight cells is solved, at any depth" {
+    # These are the true values, to the thousandth of a point.
+    for depth in '' depth=1; do
+        contains "$(last 'new board=256,128,64,2/2,32,32,2' "hint $depth")" 'ok move=U ' \
+            ' left=185377' ' right=205287' ' up=20529' ' down=20522' ' unit=millipoints'
+    done
+}
+
+@test "a certain loss is worth 0, and the odds decide what is certain" {
+    # Right leaves one cell, beside an 8 and a 16. With 4 for 8, only a 4 merges there.
+    contains "$(last "new board=8,32,64,128,0/16,256,16,256,512" 'hint depth=1')" ' right=0 '
+    lacks "$(last "new board=4,32,64,128,0/16,256,16,256,512 four=100" 'hint depth=1')" ' right=0 '
+    contains "$(last "new board=4,32,64,128,0/16,256,16,256,512 four=0" 'hint depth=1')" ' right=0 '
+}
+
+@test "when every move loses in the end, the default depth picks the one that lasts" {
+    # With only 2s to come, right makes room for one merge of them, and up ends the game.
+    new='new board=2,32,64,128,0/8,256,16,256,512 four=0'
+    contains "$(last "$new" 'hint depth=12')" ' right=0 up=0 '
+    reply=$(last "$new" hint)
+    contains "$reply" 'move=R' ' up=0 '
+    lacks "$reply" ' right=0 '
+}
+
+@test "a move that looks hopeless at depth 1 is still valued at the depth of the reply" {
+    # Games played from here show right and down level.
+    reply=$(last 'new board=4,8,256,2048/8,16,128,512/4,8,16,32/2,0,4,8' 'hint depth=4')
+    [ "$(field right "$reply")" -gt $(($(field down "$reply") * 9 / 10)) ]
+}
+
+@test "a reply that looks worse is followed when the favourite proves to be a trap" {
+    # After left and a 2, up looks best but soon ends the game. Down is safe.
+    [ "$(field left "$(last 'new cells=4311154265317154' 'hint depth=3')")" -gt 800000 ]
+}
+
+@test "an endgame in a foreign formation is worth its exact chance of a fresh start" {
+    # Best play makes the 128 in 81% of games, and then all merges into one 32768.
+    new='new board=16384,8192,1024,0/4096,2048,512,0/256,128,4,2/2,2,2,2'
+    reply=$(last "$new" hint)
+    [ "$(field up "$reply")" -gt 770000 ]
+    [ "$(field up "$reply")" -lt 890000 ]
+    same "$(last "$new four=20" hint "$new" hint)" "$reply"
+}
+
+@test "a hint ignores the seed, the score and earlier commands, and changes nothing" {
+    board=2,0,0,4/8,2,0,0/32,16,4,0/256,128,64,2
+    reply=$(last "new board=$board" hint)
+    contains "$reply" 'ok move='
+    same "$(last "new 7 board=$board four=90" hint "new 99 board=$board score=5000" hint hint)" "$reply"
+    same "$(last 'new 5' hint 'move LURD' status)" "$(last 'new 5' 'move LURD' status)"
+}
+
+@test "the default depth is greater in danger, and 1 when there is no choice" {
+    open=$(field depth "$(last 'new 1' hint)")
+    crowded=$(field depth "$(last 'new board=4,0,0,2/16,32,64,2/512,256,128,8/1024,2048,4096,8192' hint)")
+    [ "$crowded" -gt "$open" ]
+    contains "$(last 'new board=2,0,0/4,0,0/8,0,0' hint)" 'ok move=R depth=1 '
+}
+
+@test "a depth that is too much work gives way to the deepest that is not" {
+    for size in 4 8; do
+        reply=$(last "new 1 size=$size" 'hint depth=12')
+        depth=$(field depth "$reply")
+        [ "$depth" -ge 2 ]
+        [ "$depth" -lt 12 ]
+        same "$(last "new 1 size=$size" "hint depth=$depth")" "$reply"
+    done
+    contains "$(last 'new 1 size=2' 'hint depth=12')" ' depth=12 '
+}
+
+@test "two tiles of any size are merged" {
+    for tile in 8192 16384 32768 65536 1073741824; do
+        reply=$(last "new board=$tile,$tile,64,8/4,8,16,2/2,4,2,0/0,0,0,0" hint)
+        same "$tile $(field move "$reply")" "$tile L"
+    done
+}
+
+@test "a timed hint is the hint of the depth that it reached" {
+    for size in 4 3x4 6; do
+        for time in 1 50; do
+            reply=$(last "new 3 size=$size play=LDRULDRU" "hint time=$time")
+            depth=$(field depth "$reply")
+            [ "$depth" -ge 1 ]
+            same "$(last "new 3 size=$size play=LDRULDRU" "hint depth=$depth")" "$reply"
+        done
+    done
+}
+
+@test "a timed hint stops early at its depth" {
+    same "$(field depth "$(last 'new 1' 'hint time=3600000 depth=3')")" 3
+    same "$(field depth "$(last 'new 1 size=2' 'hint time=3600000')")" 12
+}
+
+@test "a bad depth or time is refused" {
+    fails no-game new hint
+    fails bad-argument '1 to 12' 'new 1' 'hint depth=0'
+    fails bad-argument depth 'new 1' 'hint depth=deep'
+    fails bad-argument width 'new 1' 'hint width=2'
+    fails bad-argument '1 to 3600000' 'new 1' 'hint time=0'
+    fails bad-argument '1 to 3600000' 'new 1' 'hint time=3600001'
+}
+
+@test "the trainer resumes from its checkpoint, and refuses a cut one" {
+    trainer=$PROGRAMS/../lib/search/train/train
+    for progress in first second; do
+        "$trainer" 3x3 checkpoint 2>$progress >/dev/null &
+        eventually grep round $progress
+        kill $!
+        wait $! || true
+    done
+    contains "$(head -n 1 first)" '3x3: round 1 of '
+    contains "$(head -n 1 second)" '3x3: round '
+    lacks "$(cat second)" ' round 1 of '
+    echo cut >checkpoint
+    run -1 "$trainer" 3x3 checkpoint
+    contains "$output" 'checkpoint: '
+}

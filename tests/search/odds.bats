@@ -1,0 +1,56 @@
+# `odds`. tests/unit/analysis_test.c checks its intervals.
+load ../helpers
+
+risky='new board=2,256,64,32/128,4,8,16/4,32,4,8/0,2,16,2'
+
+@test "a certain and an impossible goal" {
+    same "$(last 'new board=64,64/2,4' 'odds goal=64 games=20')" \
+        'ok goal=64 games=20 reached=20 chance=1000000 low=838869 high=1000000 depth=1 unit=ppm'
+    same "$(last 'new 1 size=2' 'odds games=20 depth=2')" \
+        'ok goal=2048 games=20 reached=0 chance=0 low=0 high=161131 depth=2 unit=ppm'
+}
+
+@test "the goal is the game's, and then twice the largest tile" {
+    same "$(field goal "$(last 'new board=64,2/2,4 goal=256' 'odds games=1')")" 256
+    same "$(field goal "$(last 'new board=64,2/2,4 goal=64' 'odds games=1')")" 128
+    same "$(field goal "$(last 'new board=64,2/2,4 goal=8' 'odds games=1')")" 128
+}
+
+@test "it follows its own seed, and not the game's or the threads" {
+    ask_for() { printf '%s\n' "$risky $1" "odds goal=512 depth=1 games=100 $2" | "$ENGINE" "${@:3}" | tail -n 1; }
+    first=$(ask_for seed=1 '')
+    same "$(ask_for seed=2 seed=0 --threads 3)" "$first"
+    [ "$(ask_for seed=1 seed=1)$(ask_for seed=1 seed=2)" != "$first$first" ]
+}
+
+@test "by default it plays the same first games on any number of threads" {
+    reply=$(printf '%s\n' "$risky" 'odds goal=512' | "$ENGINE" --threads 3 | tail -n 1)
+    [ "$(field games "$reply")" -gt 100 ]
+    same "$(last "$risky" "odds goal=512 games=$(field games "$reply")")" "$reply"
+}
+
+@test "too much work is refused at once" {
+    fails limit 'try games=' 'new 1' 'odds games=1000000'
+    fails limit 'smaller goal' 'new 1 size=8' 'odds goal=1073741824'
+    fails limit 'smaller goal or depth' 'new 1' 'odds depth=12'
+}
+
+@test "bad arguments are refused" {
+    fails no-game new odds
+    fails bad-argument '1 to 1000000' 'new 1' 'odds games=0'
+    fails bad-argument '1 to 12' 'new 1' 'odds depth=13'
+    fails bad-argument 'power of two' 'new 1' 'odds goal=3'
+    fails bad-argument seed 'new 1' 'odds seed=x'
+}
+
+@test "stopped before its first game, it knows nothing" {
+    same "$(ask 'new 1' 'odds goal=16384 depth=3 games=1' stop | tail -n 2)" \
+        $'ok goal=16384 games=0 reached=0 chance=0 low=0 high=1000000 depth=3 unit=ppm\nok'
+}
+
+@test "near the goal it plays well enough to know an endgame" {
+    reply=$(last 'new board=16384,8192,1024,0/4096,2048,512,0/256,128,4,2/2,2,2,2' 'odds games=12')
+    contains "$reply" goal=32768 depth=3
+    [ "$(field high "$reply")" -gt 700000 ] # best play makes the next 128 in 81% of games
+    same "$(field depth "$(last 'new 1' 'odds games=1')")" 1
+}

@@ -1,0 +1,95 @@
+# `solve`. tests/unit/solver_test.c checks the solver against plain recursion.
+load ../helpers
+
+endgame=1024,2048,4096,8192/512,256,128,64/2,2,2,4/0,0,2,2
+
+@test "a position of 2x4 has the values that other solvers gave" {
+    same "$(last 'new board=256,128,64,2/2,32,32,2' solve)" \
+        'ok move=U left=1853773 right=2052872 up=2052919 down=2052269 unit=millipoints'
+}
+
+@test "endgames have the chances in macroxue's tables" {
+    while read -r board at parts; do
+        # shellcheck disable=SC2086 # several parts
+        contains "$(last "new board=$board" "solve hold=8 at=$at")" $parts unit=ppm
+    done <<END
+$endgame 2,3 move=R right=976849
+16384,4096,1024,256/8192,2048,512,128/2,2,2,4/0,0,2,2 2,3 move=R right=782384
+32768,8192,2048,512/16384,4096,1024,256/2,2,2,4/0,0,2,2 2,3 move=R right=124619
+8192,2048,512,0/4096,1024,256,0/128,64,4,2/2,2,2,2 2,2 move=U up=990791
+16384,8192,1024,0/4096,2048,512,0/256,128,4,2/2,2,2,2 2,2 move=U left=771870 right=0 up=811834 down=811003
+32768,16384,8192,0/4096,2048,1024,0/512,256,4,2/2,2,2,2 2,2 move=U up=172561
+END
+}
+
+@test "values that the rules give at a glance" {
+    # Either way the 8s merge, and the game ends unless the spawn matches the tile beside it.
+    same "$(last 'new board=8,8/32,64' solve)" 'ok move=L left=16000 right=16000 up=- down=- unit=millipoints'
+    same "$(last 'new board=16,0/32,4 four=30' 'solve goal=64')" 'ok move=R left=- right=0 up=0 down=- unit=ppm'
+    same "$(last 'new board=8,8/32,64' 'solve goal=32')" 'ok move=L left=1000000 right=1000000 up=- down=- unit=ppm'
+    same "$(last 'new board=2,4/4,2' solve)" 'ok move=- left=- right=- up=- down=- unit=millipoints'
+    same "$(field left "$(last 'new board=1073741824,1073741824/32,64' solve)")" 2147483648000
+    contains "$(last 'new 1 size=3' 'solve goal=2048')" left=0 right=0
+}
+
+@test "it changes nothing, and neither threads nor earlier questions change it" {
+    alone=$(ask "new board=$endgame" 'solve hold=8' status)
+    same "$(printf '%s\n' "new board=$endgame" 'solve hold=8' status | "$ENGINE" --threads 3)" "$alone"
+    same "$(ask "new board=$endgame play=R" 'solve hold=8' 'solve hold=8 goal=32' undo 'solve hold=8' status |
+        tail -n 2)" "$(tail -n 2 <<<"$alone")"
+}
+
+@test "too many free cells are a limit that points to odds" {
+    fails limit "estimate with 'odds'" 'new 1' solve
+    fails limit '10 cells are not held' "new board=$endgame" 'solve hold=6'
+}
+
+@test "bad arguments are refused" {
+    fails no-game new solve
+    new="new board=$endgame"
+    fails bad-argument 'power of two' "$new" 'solve goal=100'
+    fails bad-argument '1 to 15' "$new" 'solve hold=0'
+    fails bad-argument 'the board has 14' "$new" 'solve hold=15'
+    fails bad-argument 'hold one 2 and leave another free' "$new" 'solve hold=10'
+    fails bad-argument 'a 2 cannot be held' "$new" 'solve hold=14'
+    fails bad-argument 'smallest held tile, 64' "$new" 'solve hold=8 goal=128'
+    fails bad-argument 'largest free tile, 4' "$new" 'solve hold=8 goal=4'
+    fails bad-argument 'is held' "$new" 'solve hold=8 at=0,0'
+    fails bad-argument 'goes with hold' "$new" 'solve goal=8 at=2,2'
+    for at in 4,0 0,4 2 2,2,2 a,b ','; do fails bad-argument '0,0 to 3,3' "$new" "solve hold=8 at=$at"; done
+}
+
+@test "it has no memory error" {
+    need valgrind
+    printf '%s\n' 'new 1 size=2' solve 'new 1 size=2x3' 'solve goal=16' "new board=$endgame" \
+        'solve hold=8 goal=16' 'new board=65536,65536,8/2,0,1024' solve | checked "$ENGINE" --threads 2 >out
+    same "$(grep -c unit= out)" 4
+}
+
+@test "it can be stopped, and is right afterwards" {
+    same "$(ask 'new 1 size=3' solve stop "new board=$endgame" 'solve hold=8 at=2,3' | cut -d' ' -f1,2 | sed '1d; 4d')" \
+        $'err stopped\nok\nok move=R'
+}
+
+@test "progress goes to a terminal only" {
+    need script
+    (printf '%s\n' 'new 1 size=3' solve && eventually grep -q positions shown >&2 && echo stop) |
+        script -qfc "$(printf %q "$ENGINE") <&3" shown 3<&0 </dev/null >/dev/null
+    contains "$(cat shown)" 'solved 0 of ' 'err stopped'
+    (printf '%s\n' 'new 1 size=3' solve && sleep 0.7 && echo stop) | "$ENGINE" >out 2>errors || true
+    same "$(cat errors)$(tail -n 1 out)" ok
+}
+
+# Each reply is the usual one, or says that memory ran out.
+short_of_memory() {
+    "$PROGRAMS/failing-engine" --threads 2 <commands >out 2>message || true
+    grep -q '^ok board' out || return 0
+    same "$(paste -d'\n' out expected | awk 'NR % 2 { got = $0; next } got != $0 && got !~ /^err limit.*memory$/')" ''
+}
+
+@test "the analyses run out of memory cleanly, and are right afterwards" {
+    printf '%s\n' 'new board=16,0/8,4 play=R' solve solve 'odds goal=32 games=3' 'review 0' \
+        'evaluate cells=4322 size=2' 'review 0' >commands
+    "$ENGINE" <commands >expected
+    each_allocation short_of_memory
+}

@@ -1,0 +1,182 @@
+/* What must hold of `review` and `odds` over many games, whatever the player's weights are. */
+#include "../support/player.h"
+#include "analysis/odds.h"
+
+#include "check.h"
+
+#include <math.h>
+
+enum { MOST_TURNS = 2000 };
+
+static Analyst analyst = {.effort.threads = 2};
+static Turn turns[MOST_TURNS];
+
+static CoreRules rules_of(int rows, int columns, int four) {
+    return (CoreRules){(uint8_t)rows, (uint8_t)columns, (uint8_t)four, 11};
+}
+
+static Review review_of(size_t count, CoreRules rules, int depth) {
+    Review review;
+    Fault fault;
+    CHECK(review_turns(&analyst, turns, count, rules, depth, &review, &fault));
+    return review;
+}
+
+static Review review_game(int player, CoreRules rules, uint64_t seed, size_t most, int depth) {
+    return review_of(player_game(&analyst, player, core_new(rules, seed), turns, most), rules,
+                     depth);
+}
+
+static void test_default_hints_lose_nothing_on_any_size(void) {
+    for (int rows = CORE_MIN_SIDE; rows <= CORE_MAX_SIDE; rows++)
+        for (int columns = CORE_MIN_SIDE; columns <= CORE_MAX_SIDE; columns++) {
+            size_t most = rows * columns <= 16 ? 150 : 8;
+            Review review = review_game(HINT_DEFAULT_DEPTH, rules_of(rows, columns, 10), 2, most,
+                                        HINT_DEFAULT_DEPTH);
+            CHECK(review.grades[GRADE_BEST] > 0 && review.loss == 0);
+            for (Grade grade = GRADE_SLIGHT; grade < GRADE_COUNT; grade++)
+                CHECK(review.grades[grade] == 0);
+            CHECK(review_accuracy(review.choices, review.shares) == REVIEW_PERFECT);
+        }
+}
+
+static void test_perfect_play_loses_nothing(void) {
+    CoreGame game = core_new(rules_of(2, 4, 10), 1);
+    size_t count = 0;
+    for (Solution solution; core_legal(&game.board); count++) {
+        Fault fault;
+        CHECK(analyst_solve(&analyst, &game.board, (Question){.four = 10}, &solution, &fault));
+        turns[count] = (Turn){.board = game.board, .played = solution.move};
+        game = core_move(&game, solution.move);
+        turns[count].spawn = game.spawn;
+    }
+    CHECK(review_of(count, game.rules, HINT_DEFAULT_DEPTH).loss == 0);
+}
+
+/* With exact values, the score is what was to be expected, less the losses, plus the luck. */
+static void test_loss_and_luck_account_for_the_score(void) {
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        CoreGame game = core_new(rules_of(2, 3, 30), seed);
+        size_t count = player_game(&analyst, RANDOM_PLAYER, game, turns, MOST_TURNS);
+        Review review = review_of(count, game.rules, HINT_DEFAULT_DEPTH);
+        for (size_t i = 0; i < count; i++)
+            game = core_move(&game, turns[i].played);
+        int64_t account = (int64_t)turns[0].value - (int64_t)review.loss + review.luck;
+        CHECK(llabs(account - 1000 * (int64_t)game.score) <= 2 * (int64_t)count);
+    }
+}
+
+static int accuracy_of(int player, uint64_t games) {
+    uint64_t choices = 0, shares = 0;
+    for (uint64_t seed = 0; seed < games; seed++) {
+        Review review = review_game(player, core_classic_rules(), seed, 400, HINT_DEFAULT_DEPTH);
+        choices += review.choices;
+        shares += review.shares;
+    }
+    return review_accuracy(choices, shares);
+}
+
+static void test_accuracy_orders_players(void) {
+    int corner = accuracy_of(CORNER_PLAYER, 4), quick = accuracy_of(1, 1);
+    CHECK(accuracy_of(RANDOM_PLAYER, 4) < corner && corner < quick && quick < REVIEW_PERFECT);
+}
+
+static void test_luck_averages_zero(void) {
+    double sum = 0, squares = 0;
+    for (uint64_t seed = 0; seed < 30; seed++) {
+        double luck = (double)review_game(RANDOM_PLAYER, core_classic_rules(), seed, 999, 1).luck;
+        sum += luck;
+        squares += luck * luck;
+    }
+    CHECK(squares > 0 && fabs(sum) < 3.3 * sqrt(squares));
+}
+
+/* Each spawn is the one after which a hint sees the least. */
+static void test_the_worst_spawns_are_bad_luck(void) {
+    CoreGame game = core_new(core_classic_rules(), 1);
+    size_t count = 0;
+    for (; count < 150 && core_legal(&game.board); count++) {
+        CoreGame worst = game;
+        uint32_t least = UINT32_MAX;
+        turns[count] = (Turn){.board = game.board};
+        turns[count].played = player_move(&analyst, CORNER_PLAYER, &game);
+        for (int choice = 0; choice < 32; choice++) {
+            CoreSpawn spawn = {(CoreCell)(choice / 2), (CoreTile)(1 + choice % 2)};
+            CoreGame next = core_move_forced(&game, turns[count].played, spawn);
+            Hint hint = hint_search(analyst_hinter(&analyst, 0), &next.board, 10, 1);
+            if (next.moves == game.moves || hint.values[hint.move] >= least) continue;
+            least = hint.values[hint.move];
+            worst = next;
+        }
+        game = worst;
+        turns[count].spawn = game.spawn;
+    }
+    CHECK(review_of(count, game.rules, 1).luck < 0);
+}
+
+/* How many standard deviations a count is from its mean, at this chance. */
+static double deviations(Odds odds, uint64_t ppm) {
+    double chance = (double)ppm / 1e6, mean = (double)odds.games * chance;
+    return ((double)odds.reached - mean) / sqrt(mean * (1 - chance));
+}
+
+static void test_the_interval_is_wilsons(void) {
+    for (int round = 0; round < 1000; round++) {
+        int games = 2 + random_below(300), reached = 1 + random_below(games - 1);
+        Odds odds = odds_of((uint64_t)games, (uint64_t)reached);
+        CHECK(fabs(deviations(odds, odds.low) - 1.96) < .005);
+        CHECK(fabs(deviations(odds, odds.high) + 1.96) < .005);
+    }
+    for (uint64_t games = 1; games <= ODDS_MAX_GAMES; games *= 10)
+        CHECK(odds_of(games, 0).low == 0 && odds_of(games, games).high == 1000000);
+}
+
+static void test_intervals_hold_the_exact_chance(void) {
+    OddsRequest request = {
+        .board = {{4, 3, 1, 0, 0, 1}, 2, 3}, .four = 50, .depth = 1, .goal = 6, .games = 50};
+    Solution exact;
+    Fault fault;
+    CHECK(
+        analyst_solve(&analyst, &request.board, (Question){.four = 50, .goal = 6}, &exact, &fault));
+    int held = 0;
+    for (Odds odds; request.seed < 200; request.seed++) {
+        CHECK(odds_play(&analyst, &request, &odds, &fault));
+        held += odds.low <= exact.values[exact.move] && exact.values[exact.move] <= odds.high;
+    }
+    CHECK(held >= 180 && held <= 198);
+}
+
+static bool count_down(void *context) {
+    int *left = context;
+    *left -= *left > 0;
+    return *left == 0;
+}
+
+static void test_stopped_odds_are_those_of_fewer_games(void) {
+    OddsRequest request = {
+        .board = core_new(core_classic_rules(), 1).board, .four = 10, .depth = 1, .goal = 5};
+    Odds stopped, repeated;
+    Fault fault;
+    int left = 500;
+    analyst.effort = (Effort){.stop = &(Stop){count_down, &left}};
+    CHECK(odds_play(&analyst, &request, &stopped, &fault));
+    CHECK(stopped.games > 0 && stopped.games < 100);
+    analyst.effort = (Effort){.threads = 2};
+    request.games = stopped.games;
+    CHECK(odds_play(&analyst, &request, &repeated, &fault));
+    CHECK(memcmp(&stopped, &repeated, sizeof stopped) == 0);
+}
+
+int main(void) {
+    test_stopped_odds_are_those_of_fewer_games();
+    test_default_hints_lose_nothing_on_any_size();
+    test_accuracy_orders_players();
+    test_luck_averages_zero();
+    test_the_worst_spawns_are_bad_luck();
+    test_the_interval_is_wilsons();
+    test_perfect_play_loses_nothing();
+    test_loss_and_luck_account_for_the_score();
+    test_intervals_hold_the_exact_chance();
+    analyst_free(&analyst);
+    return 0;
+}

@@ -1,0 +1,258 @@
+/* The solver, against plain recursion over the core's rules, in floating point. */
+#include "solve/solver.h"
+
+#include "check.h"
+
+#include <math.h>
+
+enum { ROOMY = 1 << 28, MEMO_SIZE = 1 << 20, MOST_POSITIONS = 6000 };
+
+/* ---- Plain recursion ---- */
+
+static struct {
+    double value;
+    int stamp;
+    CoreBoard board;
+} memo[MEMO_SIZE];
+static int stamp, positions;
+
+static double position_value(const CoreBoard *board, Question question);
+
+/* 1 or 0 once a free cell has the goal, and -1 before. */
+static double verdict(const CoreBoard *board, Question question) {
+    double result = -1;
+    for (int cell = 0; question.goal && cell < core_cell_count(board); cell++)
+        if (!(question.held >> cell & 1) && board->cells[cell] >= question.goal)
+            result = fmax(result, !question.targets || question.targets >> cell & 1);
+    return result;
+}
+
+static double move_value(const CoreBoard *board, CoreDirection move, Question question) {
+    CoreSlide slide = core_slide(board, move);
+    if (!slide.moved) return 0;
+    for (int cell = 0; cell < core_cell_count(board); cell++)
+        if (question.held >> cell & 1 && slide.to[cell] != cell) return 0;
+    if (verdict(&slide.board, question) >= 0) return verdict(&slide.board, question);
+    double sum = 0;
+    for (int cell = 0; cell < core_cell_count(board); cell++)
+        for (CoreTile tile = 1; tile <= 2 && slide.board.cells[cell] == 0; tile++) {
+            CoreBoard next = slide.board;
+            next.cells[cell] = tile;
+            int odds = tile == 2 ? question.four : 100 - question.four;
+            if (odds) sum += odds * position_value(&next, question);
+        }
+    return sum / (100 * core_empty_count(&slide.board)) + (question.goal ? 0 : (double)slide.gain);
+}
+
+static double position_value(const CoreBoard *board, Question question) {
+    if (verdict(board, question) >= 0) return verdict(board, question);
+    uint64_t slot = 0;
+    for (int cell = 0; cell < core_cell_count(board); cell++)
+        slot = (slot + board->cells[cell]) * 1000003 % MEMO_SIZE;
+    for (; memo[slot].stamp == stamp; slot = (slot + 1) % MEMO_SIZE)
+        if (same_board(&memo[slot].board, board)) return memo[slot].value;
+    if (++positions > MOST_POSITIONS) return 0;
+    memo[slot].board = *board;
+    memo[slot].stamp = stamp;
+    double best = 0;
+    for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++)
+        best = fmax(best, move_value(board, move, question));
+    return memo[slot].value = best;
+}
+
+/* ---- Tests ---- */
+
+static Solution solve(Solver *solver, const CoreBoard *board, Question question, int threads) {
+    Solution solution;
+    Fault fault;
+    CHECK(solver_solve(solver, board, question, (Effort){.threads = threads}, &solution, &fault));
+    return solution;
+}
+
+static bool same_solution(Solution a, Solution b) {
+    return a.legal == b.legal && a.move == b.move &&
+           memcmp(a.values, b.values, sizeof a.values) == 0;
+}
+
+/* False if the position is too large for plain recursion. */
+static bool agrees(Solver *solver, const CoreBoard *board, Question question) {
+    double expected[CORE_DIRECTIONS];
+    stamp++;
+    positions = 0;
+    for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++)
+        expected[move] = move_value(board, move, question) * (question.goal ? 1e6 : 1e3);
+    if (positions > MOST_POSITIONS) return false;
+
+    Solution solution = solve(solver, board, question, 1);
+    CHECK(solution.legal == core_legal(board));
+    CHECK(!solution.legal || solution.legal >> solution.move & 1);
+    for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++) {
+        CHECK(fabs((double)solution.values[move] - expected[move]) < 1);
+        CHECK(solution.values[move] + (move < solution.move && solution.legal >> move & 1) <=
+              solution.values[solution.move]);
+    }
+    Solver *fresh = solver_create(ROOMY);
+    CHECK(same_solution(solution, solve(fresh, board, question, 2)));
+    solver_destroy(fresh);
+    return solution.values[solution.move] > 0;
+}
+
+static int random_odds(void) { return (int[]){0, 10, 50, 100, random_below(101)}[random_below(5)]; }
+
+static void test_small_boards(Solver *solver) {
+    static const uint8_t sizes[][2] = {{2, 2}, {2, 3}, {3, 2}, {2, 4}, {4, 2}, {3, 3}, {3, 3}};
+    for (int round = 0, tested = 0; tested < 140; round++) {
+        CoreBoard board = {.rows = sizes[tested % 7][0], .columns = sizes[tested % 7][1]};
+        int count = core_cell_count(&board), large = 4 + random_below(2) * random_below(20);
+        for (int cell = 0; cell < count; cell++)
+            board.cells[cell] =
+                (CoreTile)(random_below(count) < 4 ? random_below(4) : large + random_below(8));
+        Question question = {.four = random_odds()};
+        if (tested % 3 == 0) question.goal = (CoreTile)(core_max_tile(&board) + 1);
+        if (question.goal != 1 && core_max_tile(&board)) tested += agrees(solver, &board, question);
+    }
+}
+
+/* The free cells are a small rectangle in any corner, and a few more anywhere. */
+static void test_endgames(Solver *solver) {
+    for (int tested = 0; tested < 150;) {
+        CoreBoard board = {.rows = (uint8_t)(2 + random_below(4)),
+                           .columns = (uint8_t)(2 + random_below(7))};
+        Question question = {.four = random_odds(), .goal = (CoreTile)(2 + random_below(4))};
+        int height = 1 + random_below(2), width = 2 + random_below(2), others = random_below(4);
+        int count = core_cell_count(&board), free_count = 0;
+        for (int cell = 0; cell < count; cell++)
+            board.cells[cell] = (CoreTile)(question.goal + random_below(25));
+        for (int cell = 0; cell < count; cell++)
+            if (cell / board.columns < height && cell % board.columns < width)
+                board.cells[cell] = (CoreTile)random_below(question.goal);
+        for (int i = 0; i < others; i++)
+            board.cells[random_below(count)] = (CoreTile)random_below(question.goal);
+        board = turn_board(&board, random_below(8));
+        for (int cell = 0; cell < count; cell++) {
+            if (board.cells[cell] >= question.goal)
+                question.held |= (Cells)1 << cell;
+            else if (random_below(++free_count) == 0 && tested % 2)
+                question.targets = (Cells)1 << cell;
+        }
+        if (question.held) tested += agrees(solver, &board, question);
+    }
+}
+
+static const CoreBoard opening = {{1, 0, 0, 0, 0, 1}, 2, 3}, late = {{6, 5, 4, 1, 0, 3}, 2, 3};
+static const Question score = {.four = 10};
+
+static void test_threads_change_nothing(void) {
+    const CoreBoard board = {{7, 6, 0, 1, 0, 0, 0, 1}, 2, 4};
+    Question question = {.four = 10, .goal = 8};
+    Solver *one = solver_create(ROOMY), *three = solver_create(ROOMY);
+    CHECK(same_solution(solve(one, &board, question, 1), solve(three, &board, question, 3)));
+    solver_destroy(one);
+    solver_destroy(three);
+}
+
+static void count_found(void *context, uint64_t found, uint64_t solved) {
+    CHECK(solved <= found);
+    *(uint64_t *)context = found;
+}
+
+/* How many afterstates a question adds; -1 for `limit`. */
+static int64_t work_of(Solver *solver, const CoreBoard *board, Question question) {
+    uint64_t found = 0;
+    Solution solution;
+    Fault fault;
+    Effort effort = {.progress = count_found, .context = &found};
+    if (solver_solve(solver, board, question, effort, &solution, &fault)) return (int64_t)found;
+    CHECK(fault.code == FAULT_LIMIT && !fault.transient);
+    return -1;
+}
+
+static void test_one_table_serves_every_order_and_orientation(void) {
+    CoreBoard board = {{10, 11, 12, 13, 9, 8, 7, 6, 1, 1, 1, 2, 0, 0, 1, 1}, 4, 4};
+    Solver *solver = solver_create(ROOMY);
+    for (int symmetry = 0; symmetry < 8; symmetry++) {
+        board.cells[symmetry] = (CoreTile)(20 + symmetry);
+        CoreBoard turned = turn_board(&board, symmetry);
+        Question question = {.four = 10, .goal = 5, .held = solver_largest(&turned, 8)};
+        CHECK((work_of(solver, &turned, question) > 0) == (symmetry == 0));
+    }
+    solver_destroy(solver);
+}
+
+static void test_the_limit_depends_on_the_position_alone(void) {
+    Solver *solver = solver_create(ROOMY);
+    int64_t size = work_of(solver, &opening, score);
+    solver_destroy(solver);
+    const CoreBoard foreign = {{12, 0, 0, 0, 0, 1}, 2, 3};
+    for (int64_t spare = -1; spare <= 0; spare++) {
+        solver = solver_create((size_t)(size + spare) * 8);
+        CHECK(work_of(solver, &late, score) > 0);
+        CHECK(work_of(solver, &foreign, score) > 0);
+        CHECK(work_of(solver, &late, (Question){.four = 50}) > 0);
+        CHECK(work_of(solver, &opening, score) == (spare < 0 ? -1 : size));
+        CHECK(work_of(solver, &late, (Question){.four = 50}) > 0); /* it had to make room */
+        solver_destroy(solver);
+    }
+}
+
+static bool count_down(void *context) {
+    int *left = context;
+    *left -= *left > 0;
+    return *left == 0;
+}
+
+static void test_a_stop_spoils_nothing(void) {
+    Solver *solver = solver_create(ROOMY);
+    Solution expected = solve(solver, &opening, score, 1), solution;
+    solver_destroy(solver);
+    solver = solver_create(ROOMY);
+    int stops = 0;
+    for (int left = 1;; left = 20 * ++stops) {
+        Fault fault;
+        Effort effort = {.stop = &(Stop){count_down, &left}};
+        if (solver_solve(solver, &opening, score, effort, &solution, &fault)) break;
+        CHECK(fault.code == FAULT_STOPPED);
+    }
+    CHECK(stops > 5 && same_solution(solution, expected));
+    solver_destroy(solver);
+}
+
+/* Two independent solvers gave these means over the openings. */
+static void test_new_games(int rows, int columns, CoreTile goal, double expected) {
+    Solver *solver = solver_create(ROOMY);
+    int count = rows * columns;
+    double mean = 0;
+    for (int choice = 0; choice < 4 * count * count; choice++) {
+        CoreBoard board = {.rows = (uint8_t)rows, .columns = (uint8_t)columns};
+        int first = choice / 4 / count, second = choice / 4 % count;
+        if (first == second) continue;
+        board.cells[first] = choice & 1 ? 2 : 1;
+        board.cells[second] = choice & 2 ? 2 : 1;
+        Solution solution = solve(solver, &board, (Question){.four = 10, .goal = goal}, 2);
+        mean += (choice & 1 ? .1 : .9) * (choice & 2 ? .1 : .9) *
+                (double)solution.values[solution.move] / (count * (count - 1));
+    }
+    CHECK(fabs(mean - expected * (goal ? 1e6 : 1e3)) < 1);
+    solver_destroy(solver);
+}
+
+int main(int argc, char **argv) {
+    if (argc > 1 && strcmp(argv[1], "long") == 0) {
+        test_new_games(3, 3, 0, 5468.486797);
+        test_new_games(3, 3, 9, 0.736774);
+        return 0;
+    }
+    Solver *solver = solver_create(ROOMY);
+    test_small_boards(solver);
+    test_endgames(solver);
+    solver_destroy(solver);
+    test_threads_change_nothing();
+    test_one_table_serves_every_order_and_orientation();
+    test_the_limit_depends_on_the_position_alone();
+    test_a_stop_spoils_nothing();
+    test_new_games(2, 2, 0, 66.964149);
+    test_new_games(2, 3, 0, 480.258272);
+    test_new_games(2, 4, 0, 2641.873036);
+    test_new_games(2, 4, 8, 0.869756);
+    return 0;
+}

@@ -1,0 +1,51 @@
+// What is pasted into the analysis board. The native engine reads the words that come of it.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { wordsOf } from "../../examples/web/paste.mjs";
+import { native, nativeReply } from "./common.mjs";
+
+const pasted = (text) => nativeReply(`new ${wordsOf(text, "four=50")}`);
+
+test("a board is read as programs, spreadsheets and people write it", () => {
+  for (const text of [
+    "2 0 4\n0 0 0\n0 16 0\nok\n",
+    "\ufeff 2  0  4\r\n 0  0  0\r\n 0 16  0\r\n",
+    "# mine\n2 . 4\n. . .\n\n. 16 .",
+    "2 - 4\n- - -\n- 16 -",
+    "2,0,4 / 0,0,0 / 0,16,0",
+    "2, 0, 4,\n0, 0, 0,\n0, 16, 0,",
+    "2 0 4 0 0 0 0 16 0",
+    "array([[2, 0, 4],\n       [0, 0, 0],\n       [0, 16, 0]], dtype=int32)",
+    "2\t\t4\n\t\t\n\t16\t\n",
+    "2,,4\n,,\n,16,",
+    "2;;4\r\n;;\r\n;16;\r\n",
+    "| 2 | 0 | 4 |\n|---|---|---|\n| 0 | 0 | 0 |\n| 0 | 16 | 0 |",
+    "+--+--+--+\n| 2|  | 4|\n+--+--+--+\n|  |  |  |\n+--+--+--+\n|  |16|  |\n+--+--+--+",
+    "┌──┬──┬──┐\n│ 2│  │ 4│\n│  │  │  │\n│  │16│  │\n└──┴──┴──┘",
+    "cells=102000040",
+  ]) {
+    assert.equal(JSON.stringify(pasted(text).board), "[[2,0,4],[0,0,0],[0,16,0]]", text);
+  }
+  assert.equal(nativeReply(`new ${wordsOf("2,0/0,4", "four=50")}`, "status").four, 50);
+});
+
+test("a reply is read in text and in JSON", () => {
+  const games = ["0", "42 four=0 play=LDRU", "7 board=2,0/0,4 score=8 play=L@0,1:2,D"];
+  for (const game of games) {
+    const { board, score, moves } = nativeReply(`new ${game}`);
+    for (const format of [[], ["--json"]]) {
+      const printed = (command) => native(`new ${game}\n${command}`, ...format).split("\n")[1];
+      const [whole, position] = [pasted(printed("export")), pasted(printed("status"))];
+      assert.deepEqual([whole.board, whole.score, whole.moves], [board, score, moves], game);
+      assert.deepEqual([position.board, position.score], [board, score], game);
+    }
+  }
+  const entry = "entry rank=1 score=8 max=8 moves=4 date=2026-01-01 seed=42 play=LDRU name=A b=c";
+  assert.deepEqual(pasted(entry), nativeReply("new 42 play=LDRU"));
+});
+
+test("what is no board or game gets the cause", () => {
+  assert.throws(() => pasted("42 LDRU"), /as in seed=42 play=LDRU/);
+  assert.match(pasted("2 4\n8").message, /rows differ in length/);
+  assert.match(pasted("2\t3\n\t4").message, /'3' is not a tile/);
+});
