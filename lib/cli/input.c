@@ -20,7 +20,10 @@ bool input_read(Input *input) {
     ptrdiff_t size = (ptrdiff_t)input->ahead_size;
     memcpy(piece, input->ahead, input->ahead_size);
     input->ahead_size = 0;
-    if (size == 0 && !input->ended) size = file_read(input->file, piece, sizeof piece);
+    if (size == 0 && !input->ended) {
+        if (input->file == STANDARD_INPUT) system_await_command();
+        size = file_read(input->file, piece, sizeof piece);
+    }
     if (size >= 0) lines_feed(&input->lines, (Text){piece, (size_t)size});
     return size >= 0;
 }

@@ -245,7 +245,7 @@ static size_t written_since_read;
 /* A learner sends its next step a moment after a reply, and waking a sleeping core takes about as
  * long as the step. So after a large reply we look for the next command for a short while. Each
  * time that it does not come, we do so half as often. */
-void posix_await_command(void) {
+void system_await_command(void) {
     enum { LARGE_REPLY = 1 << 14, PATIENCE = 400000, MOST_TO_SKIP = 255 };
     static unsigned to_skip, skipped;
     bool large = written_since_read >= LARGE_REPLY;

@@ -21,7 +21,4 @@
  * and hides it from the programs that we start. Passes -1 through. */
 int posix_make_private(int descriptor);
 
-/* Call before a read of standard input. It may spend a moment waiting without sleep. */
-void posix_await_command(void);
-
 #endif

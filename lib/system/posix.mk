@@ -2,5 +2,5 @@
 $(BUILD)/tests/failing-engine: WRAPPED += execv ioctl
 
 test-programs: $(BUILD)/tests/system/full_sync
-$(BUILD)/tests/system/full_sync: $(BUILD)/tests/system/full_sync.o $(BUILD)/lib/system/posix.o
+$(BUILD)/tests/system/full_sync: $(BUILD)/tests/system/full_sync.o
 	$(LINK) $^ -o $@

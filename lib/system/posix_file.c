@@ -60,7 +60,6 @@ static bool may_retry(File file, short event) {
 }
 
 ptrdiff_t file_read(File file, char *bytes, size_t capacity) {
-    if (file == STANDARD_INPUT) posix_await_command();
     for (;;) {
         ssize_t size = read(file, bytes, capacity);
         if (size >= 0 || !may_retry(file, POLLIN)) return size;

@@ -111,6 +111,9 @@ bool output_write(const char *bytes, size_t size);
 /* From now on, a long computation also ends the program if standard output's reader has gone. */
 void output_watch(void);
 
+/* Call before a read of standard input. It may wait for a moment without going to sleep. */
+void system_await_command(void);
+
 /* ---- Paths and folders ---- */
 
 typedef enum { KIND_ORDINARY, KIND_FOLDER, KIND_OTHER } FileKind;

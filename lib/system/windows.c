@@ -287,6 +287,8 @@ static void look_for_reader(void *context) {
     end_as_by_closed_pipe();
 }
 
+void system_await_command(void) {}
+
 void output_watch(void) {
     static Thread watcher;
     if (GetFileType(handle_of(STANDARD_OUTPUT)) == FILE_TYPE_PIPE)
