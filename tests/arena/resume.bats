@@ -108,7 +108,7 @@ refused() {
 @test "but it is called unchecked, and is refused once it has been edited" {
     write_bot bot 'at=$((RANDOM % ${#legal}))'
     match --games 4 ./bot
-    contains "$(match --games 4 ./bot)" 'resumed   4 from the file; in 4, unchecked'
+    contains "$(match --games 4 --json ./bot)" '"resumed":4,"resumed_unchecked":4'
     age r.csv
     write_bot bot 'at=$((RANDOM % 2 * -1))'
     refused ./bot
