@@ -23,6 +23,11 @@ static bool fills_a_corner(Cells cells) {
 
 /* ---- What the goal is worth ---- */
 
+/* The value of surviving some moves, in thousandths, and then having a board of that value. */
+static uint64_t after_moves(uint64_t moves, uint32_t value) {
+    return value + moves * (HINT_ENDLESS - value) / HINT_ENDLESS;
+}
+
 enum { LITTERS = 7 };
 
 /* A board on which the goal has just been made on that cell. It stands for all such boards, so its
@@ -48,7 +53,7 @@ static uint32_t value_at_goal(Hinter *hinter, const Endgame *endgame, int target
             Hint hint = hint_search(hinter, &game.board, rules.four, ENDGAME_DEPTH - 1);
             uint32_t value = hint.unit == HINT_MILLIMOVES ? hint.values[hint.move] : 0;
             if (value == 0 || value > SAFE || game.moves == MOST_MOVES) {
-                sum += value + game.moves * (HINT_ENDLESS - value) / HINT_HORIZON;
+                sum += after_moves(game.moves * HINT_MOVE, value);
                 break;
             }
             game = core_move(&game, hint.move);
@@ -75,8 +80,10 @@ static void choose_targets(Hinter *hinter, Endgame *endgame) {
     for (int cell = 0; cell < CELLS; cell++) {
         if (values[cell] <= best - best / 8) continue;
         question->targets |= (Cells)1 << cell;
-        endgame->at_goal = (sum += values[cell]) / ++count;
+        sum += values[cell];
+        count++;
     }
+    endgame->at_goal = count ? sum / count : 0;
 }
 
 /* ---- A board's endgame ---- */
@@ -86,14 +93,11 @@ bool endgame_find(Hinter *hinter, const CoreBoard *board, int four, Endgame *end
     Question question = {.four = four, .goal = UINT8_MAX, .held = solver_largest(board, HELD)};
     if (!fills_a_corner(question.held)) return false;
     CoreBoard held = *board;
-    uint64_t free_sum = 0;
     for (int cell = 0; cell < CELLS; cell++) {
-        if (!has(question.held, cell)) {
-            free_sum += core_value(held.cells[cell]);
+        if (!has(question.held, cell))
             held.cells[cell] = 0;
-        } else if (held.cells[cell] < question.goal) {
+        else if (held.cells[cell] < question.goal)
             question.goal = held.cells[cell];
-        }
     }
     if (question.goal < LEAST_GOAL || question.goal > MOST_GOAL) return false;
     for (int cell = 0; cell < CELLS; cell++)
@@ -103,19 +107,25 @@ bool endgame_find(Hinter *hinter, const CoreBoard *board, int four, Endgame *end
         *endgame = (Endgame){.held = held, .question = question};
         choose_targets(hinter, endgame);
     }
-    /* The goal is made with some 20 in small tiles left over. */
-    uint64_t needed = core_value(question.goal) + 20;
-    endgame->moves = (uint32_t)((needed > free_sum ? needed - free_sum : 0) * 50 * HINT_MOVE /
-                                (100U + (unsigned)four));
     return endgame->question.targets != 0;
+}
+
+/* In thousandths. The goal is made with some 20 in small tiles left over. */
+static uint64_t moves_to_goal(const Question *question, const CoreBoard *board) {
+    uint64_t needed = core_value(question->goal) + 20, free_sum = 0;
+    for (int cell = 0; cell < CELLS; cell++)
+        if (!has(question->held, cell)) free_sum += core_value(board->cells[cell]);
+    if (free_sum >= needed) return 0;
+    return (needed - free_sum) * 50 * HINT_MOVE / (100U + (unsigned)question->four);
 }
 
 /* A game that fails lasts about half of the way. The search may know better than the table, since
  * it may move the held tiles. */
-uint32_t endgame_value(const Endgame *endgame, uint64_t chance, uint32_t searched) {
-    uint64_t success = endgame->at_goal +
-                       (uint64_t)endgame->moves * (HINT_ENDLESS - endgame->at_goal) / HINT_ENDLESS;
-    uint32_t failure = searched < endgame->moves / 2 ? searched : endgame->moves / 2;
+uint32_t endgame_value(const Endgame *endgame, const CoreBoard *board, uint64_t chance,
+                       uint32_t searched) {
+    uint64_t moves = moves_to_goal(&endgame->question, board);
+    uint64_t success = after_moves(moves, endgame->at_goal);
+    uint64_t failure = searched < moves / 2 ? searched : moves / 2;
     uint64_t value = (chance * success + (SOLVER_CERTAIN - chance) * failure) / SOLVER_CERTAIN;
     return value > searched ? (uint32_t)value : searched;
 }

@@ -13,7 +13,6 @@ typedef struct {
     CoreBoard held; /* the board without its free tiles */
     Question question;
     uint32_t at_goal; /* the value of the board once the goal is made */
-    uint32_t moves;   /* about how many it takes to get there, in thousandths */
 } Endgame;
 
 /* False if no table fits the board. Shallower hints tell where the goal should be made, and how
@@ -22,6 +21,7 @@ typedef struct {
 bool endgame_find(Hinter *hinter, const CoreBoard *board, int four, Endgame *endgame);
 
 /* A move's value, from its chance in the table and its value by the search. */
-uint32_t endgame_value(const Endgame *endgame, uint64_t chance, uint32_t searched);
+uint32_t endgame_value(const Endgame *endgame, const CoreBoard *board, uint64_t chance,
+                       uint32_t searched);
 
 #endif

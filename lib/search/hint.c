@@ -202,7 +202,8 @@ static Hint find_hint(Hinter *hinter, const CoreBoard *board, int four, int dept
     for (CoreDirection move = CORE_LEFT; root.weights && move <= CORE_DOWN; move++) {
         hint.values[move] = weights_calibrate(root.weights, hint.values[move]);
         if (has_table && hint.depth >= ENDGAME_DEPTH)
-            hint.values[move] = endgame_value(endgame, solution.values[move], hint.values[move]);
+            hint.values[move] =
+                endgame_value(endgame, board, solution.values[move], hint.values[move]);
     }
     choose_move(&hint);
     hint.makeshift = makeshift;
