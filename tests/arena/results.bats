@@ -58,7 +58,9 @@ too few common seeds to compare with a'
 
 @test "a repeated game counts once, and the order of games changes nothing" {
     { head -n 2 "$SAMPLE" && tail -n +2 "$SAMPLE" | sort -t, -k5 && cat "$SAMPLE"; } >r.csv
-    same "$(report r.csv "$SAMPLE" 2>&1)" "$(report "$SAMPLE")"
+    expected=$(report "$SAMPLE")
+    contains "$expected" verdict
+    same "$(report r.csv "$SAMPLE" 2>&1)" "$expected"
 }
 
 @test "a game with two different results is left out and counted" {
@@ -182,7 +184,7 @@ annotated() { printf 'My games\n\n' && sed '1s/.*/\U&;note, or two/; 2,$s/$/;/; 
 @test "a file in UTF-16 resumes from a cut in the middle of a character" {
     need iconv
     { head -n 6 "$SAMPLE" | utf16 && printf b; } >r.csv
-    sample_match --out r.csv
+    contains "$(sample_match --out r.csv)" resumed
     same "$(report r.csv 2>&1)" "$(report "$SAMPLE")"
 }
 

@@ -24,6 +24,7 @@ steps() {
     for setup in size=2x3 four=50 'size=2 cells=1000'; do
         { echo "batch 600 18446744073709551000 $setup" && cat past && echo lanes && cat future; } |
             "$ENGINE" | tail -n 41 >expected
+        same "$(grep -c '^ok ' expected)" 41
         saved=$(head -n 1 expected)
         printf '%s\n' "batch 600 0 $setup" "place $(repeat 600 1) ${saved#ok }" lanes >restore
         for kernel in $(kernels); do

@@ -108,7 +108,9 @@ say() { echo "$1" >&7 && read -r -t 20 reply <&8; }
     # The disk fills after 25 times the size of the last file.
     INJECT=full:$((25 * 350000)) "$PROGRAMS/failing-engine" --state game script | cksum >replies
     "$ENGINE" script | cksum | cmp - replies
-    same "$("$ENGINE" --state game -c status)" "$("$ENGINE" script - <<<status | tail -n 1)"
+    run -0 "$ENGINE" --state game -c status
+    contains "$output" 'size=8x8'
+    same "$output" "$("$ENGINE" script - <<<status | tail -n 1)"
 }
 
 @test "with --fields, errors keep their place among the values" {

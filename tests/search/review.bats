@@ -60,6 +60,7 @@ END
 @test "it shows ten mistakes unless told, and its totals cover them all" {
     new="new 7 play=$(repeat 15 LDRU)"
     all=$(ask "$new" 'review 1000' | tail -n +2)
+    [ "$(grep -c '^mistake ' <<<"$all")" -gt 10 ]
     same "$(ask "$new" review | tail -n +2)" "$(head -n 10 <<<"$all" && tail -n 1 <<<"$all")"
     same "$(ask "$new" 'review 0 all=no' | tail -n +2)" "$(tail -n 1 <<<"$all")"
     same "$(field luck "$(tail -n 1 <<<"$all")")" \
@@ -113,7 +114,9 @@ END
 }
 
 @test "the help does not call a value the game's length" {
-    lacks "$(ask 'help hint')" 'expected length'
+    help=$(ask 'help hint')
+    contains "$help" millimoves
+    lacks "$help" 'expected length'
 }
 
 @test "it follows forced spawns, leaves out undone moves, and changes nothing" {

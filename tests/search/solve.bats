@@ -34,6 +34,7 @@ END
 
 @test "it changes nothing, and neither threads nor earlier questions change it" {
     alone=$(ask "new board=$endgame" 'solve hold=8' status)
+    contains "$alone" unit=ppm ' moves=0 '
     same "$(printf '%s\n' "new board=$endgame" 'solve hold=8' status | "$ENGINE" --threads 3)" "$alone"
     same "$(ask "new board=$endgame play=R" 'solve hold=8' 'solve hold=8 goal=32' undo 'solve hold=8' status |
         tail -n 2)" "$(tail -n 2 <<<"$alone")"
