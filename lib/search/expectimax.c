@@ -16,11 +16,11 @@ enum {
 };
 
 /* The more danger a game is in, the less the network's word counts. The margin grows from nothing
- * on a safe board to half of the best value on one that is nearly lost. */
-bool expectimax_is_hopeless(uint32_t value, uint32_t best) {
+ * on a safe board to four fifths of the best value on one that is nearly lost. */
+uint32_t expectimax_margin(uint32_t best) {
     uint64_t danger = HINT_ENDLESS - best, doubt = best * danger / HINT_ENDLESS;
-    uint64_t eighths = HINT_ENDLESS + 3 * danger * danger / HINT_ENDLESS;
-    return value + doubt * eighths / HINT_ENDLESS / 8 + HINT_MOVE / 2 < best;
+    uint64_t fifths = HINT_ENDLESS + 3 * danger * danger / HINT_ENDLESS;
+    return (uint32_t)(doubt * fifths / HINT_ENDLESS / 5) + HINT_MOVE / 2;
 }
 
 /* ---- Weighing replies ---- */
@@ -138,9 +138,10 @@ static inline uint32_t best_reply(Search *search, Judge *judge, const Packed *af
     int favourite = marks[0] == top ? 0 : marks[1] == top ? 1 : marks[2] == top ? 2 : 3;
     uint32_t best = value_of(search, judge, after[favourite], tile_sum, depth);
     if (best < hope) hope = best;
+    uint32_t margin = expectimax_margin(hope);
     for (int i = 0; i < CORE_DIRECTIONS; i++)
         if (i != favourite && marks[i] != 0 &&
-            !expectimax_is_hopeless(guess(&judge->network, marks[i], tile_sum), hope))
+            guess(&judge->network, marks[i], tile_sum) + margin >= hope)
             best = larger(best, value_of(search, judge, after[i], tile_sum, depth));
     return best;
 }

@@ -26,7 +26,7 @@ void expectimax_values(Search *search, Judge *judge, const Packed *boards, int c
 /* The network's own value of the best move; 0 if there is none. */
 uint32_t expectimax_glance(Judge *judge, Packed board, uint64_t tile_sum);
 
-/* Whether a move's value is so far below the best that a deeper look is not worth its time. */
-bool expectimax_is_hopeless(uint32_t value, uint32_t best);
+/* How far below the best a move's value may be, and a deeper look still be worth its time. */
+uint32_t expectimax_margin(uint32_t best);
 
 #endif

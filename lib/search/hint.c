@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 /* By default, no further level is begun after this much work. */
-enum { FORMULA_WORK = 4000, CALM_WORK = 1000, DANGER_WORK = 70000 };
+enum { FORMULA_WORK = 4000, CALM_WORK = 1500, DANGER_WORK = 50000 };
 
 enum { PERFECT_CELLS = 8, TABLE_BYTES = 48 << 20, MOST_VALUE = (1 << 24) - 1 };
 
@@ -121,22 +121,24 @@ static Hint search_level(Hinter *hinter, const Root *root, int depth) {
     return hint;
 }
 
-/* The default depth spends its work where the game is in danger, and another move than the best is
- * still worth a look. A crowded board has few spawns, so the same work also sees further there. */
+/* The default depth spends its work where the game is in danger, and the best move has a close
+ * rival. A crowded board has few spawns, so the same work also sees further there. */
+static uint64_t work_deserved(const Weights *weights, uint32_t best, uint32_t second) {
+    uint64_t danger = HINT_ENDLESS - weights_calibrate(weights, best);
+    uint64_t margin = expectimax_margin(best), lead = best - second;
+    return (CALM_WORK + DANGER_WORK * danger / HINT_ENDLESS) * margin * margin /
+           (margin * margin + 3 * lead * lead);
+}
+
 static bool deserves_more(const Search *search, const Root *root, const Hint *hint) {
-    uint32_t best = hint->values[hint->move];
-    /* Depth 1 may call a good move hopeless, if it leads to a board that the network seldom saw. */
-    bool trusted = root->weights && hint->depth > 1, has_rival = false;
+    if (hint->depth == HINT_MAX_DEPTH || (hint->legal & ~(1U << hint->move)) == 0) return false;
+    if (!root->weights) return search->work < FORMULA_WORK;
+    uint32_t second = 0;
     for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++)
-        has_rival |= move != hint->move && is_legal(hint, move) &&
-                     !(trusted && expectimax_is_hopeless(hint->values[move], best));
-    uint64_t allowed = FORMULA_WORK;
-    if (root->weights) {
-        uint64_t danger = HINT_ENDLESS - weights_calibrate(root->weights, best);
-        allowed = CALM_WORK + DANGER_WORK * danger / HINT_ENDLESS;
-    }
-    return has_rival && (search->work < allowed || (root->weights && !trusted)) &&
-           hint->depth < HINT_MAX_DEPTH;
+        if (move != hint->move && hint->values[move] > second) second = hint->values[move];
+    /* Depth 1 may call a good move hopeless, if it leads to a board that the network seldom saw. */
+    return hint->depth == 1 ||
+           search->work < work_deserved(root->weights, hint->values[hint->move], second);
 }
 
 /* ---- Exact answers ---- */

@@ -13,7 +13,7 @@ EMBED(weights_3x3, "lib/search/weights/3x3.bin");
  * of `observed`. */
 static const Weights all_weights[] = {
     {weights_4x4_fours, 4, 4, 30, {350, 640, 800, 895, 960, 1000, 1015}},
-    {weights_4x4, 4, 4, 0, {200, 370, 500, 640, 865, 945, 1000}},
+    {weights_4x4, 4, 4, 0, {205, 320, 455, 570, 845, 930, 998}},
     {weights_3x4, 3, 4, 0, {135, 295, 442, 598, 730, 880, 960}},
     {weights_3x3, 3, 3, 0, {141, 280, 400, 520, 640, 768, 896}},
 };

@@ -56,7 +56,7 @@ static double network_guess(const CoreBoard *board) {
 
 static bool is_hopeless(double value, double best) {
     double danger = 1 - best / 1024000;
-    return value + floor(floor(best * danger) * (1 + 3 * danger * danger) / 8) + 500 < best;
+    return value + floor(floor(best * danger) * (1 + 3 * danger * danger) / 5) + 500 < best;
 }
 
 static Value network_reply;
