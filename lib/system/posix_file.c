@@ -125,12 +125,12 @@ static bool describe(const struct stat *found, FileStatus *status) {
                     : S_ISDIR(found->st_mode) ? KIND_FOLDER
                                               : KIND_OTHER;
 #ifdef __APPLE__
-    Nanoseconds modified = found->st_mtime * CLOCK_SECOND + found->st_mtimensec;
+    struct timespec written = found->st_mtimespec;
 #else
-    Nanoseconds modified = found->st_mtim.tv_sec * CLOCK_SECOND + found->st_mtim.tv_nsec;
+    struct timespec written = found->st_mtim;
 #endif
     *status = (FileStatus){kind, (uint64_t)found->st_size, (uint64_t)found->st_dev, found->st_ino,
-                           modified};
+                           written.tv_sec * CLOCK_SECOND + written.tv_nsec};
     return true;
 }
 
