@@ -96,6 +96,16 @@ static void game_obeys_its_laws(CoreRules rules, uint64_t seed) {
     }
 }
 
+/* The protocol makes a 4 while the draw's low half, as a share of 2^32, is below the odds. */
+static void fours_end_exactly_at_the_odds(void) {
+    const CoreBoard empty = {.rows = 2, .columns = 2};
+    for (int four = 0; four <= 100; four++) {
+        uint64_t first_two = (((uint64_t)four << 32) + 99) / 100;
+        CHECK(four == 0 || core_spawn(&empty, four, first_two - 1).tile == 2);
+        CHECK(four == 100 || core_spawn(&empty, four, first_two).tile == 1);
+    }
+}
+
 static void forced_spawns_must_fit(void) {
     CoreRules rules = {.rows = 2, .columns = 2, .four = 10, .goal = 11};
     CoreGame game = core_new_from(rules, 0, (CoreTile[]){1, 1, 0, 0}, 100);
@@ -124,6 +134,7 @@ int main(void) {
     }
     for (int i = 0; i < 500; i++)
         game_obeys_its_laws(random_rules(), random_bits());
+    fours_end_exactly_at_the_odds();
     forced_spawns_must_fit();
     return 0;
 }
