@@ -45,6 +45,7 @@ hear() { read -r -t 30 reply <&8 && contains "$reply" "$@"; }
 @test "only stop as the very next line stops anything, and no line that was looked at is lost" {
     local next work='playout 40000'
     for next in status '' 'stop it' stopped "move $(repeat 999 LD)"; do
+        contains "$(ask 'new 42' "$work" "$next")" 'playout dir=L games=40000 '
         same "$({ printf 'new 42\n%s\n' "$work" && sleep 0.01 && printf '%s\nstop\n' "$next"; } | "$ENGINE")" \
             "$(ask 'new 42' "$work" "$next" && echo ok || echo ok)"
     done
