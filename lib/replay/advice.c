@@ -158,10 +158,13 @@ static uint64_t number_in(Text line, const char *name) {
 static bool picks_best(Text line) {
     Text letters = words_unquoted(words_field(line, "move"));
     Text digits = words_unquoted(words_field(line, "value"));
+    uint64_t fields[CORE_DIRECTIONS];
+    for (CoreDirection direction = CORE_LEFT; direction <= CORE_DOWN; direction++)
+        fields[direction] = number_in(line, notation_direction_name(direction));
     for (size_t board = 0; board < letters.size; board++) {
         uint64_t best = 0, picked = 0;
         for (CoreDirection direction = CORE_LEFT; direction <= CORE_DOWN; direction++) {
-            uint64_t value = number_in(line, notation_direction_name(direction));
+            uint64_t value = fields[direction];
             if (digits.size >= DIGITS_A_VALUE) {
                 text_to_number(text_head(digits, DIGITS_A_VALUE), 16, &value);
                 digits = text_from(digits, DIGITS_A_VALUE);
