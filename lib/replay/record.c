@@ -89,7 +89,7 @@ bool record_open(Recorder *recorder, const char *path, bool json) {
 
 void record_line(Recorder *recorder, const Interpreter *engine, Text line, Answer answer) {
     bool by_chance = answer == ANSWER_ERR
-                         ? engine->fault.transient || engine->fault.code == FAULT_STOPPED
+                         ? engine->fault.transient
                          : answer == ANSWER_OK && engine->pin.part.bytes && !engine->pin.with[0];
     if (!line.bytes) {
         add(recorder, "# Left out: a line that was too long to keep.\n");
