@@ -66,8 +66,9 @@ static bool add(Solver *solver, const Key *keys, size_t count, uint32_t sum, Eff
                 Fault *fault) {
     Table *table = solver->tables[0];
     TableRoom room = {make_room, solver};
+    bool was_empty = table->afterstates == 0;
     TableOutcome outcome = table_add(table, keys, count, sum, room, effort);
-    if (outcome == TABLE_FULL && table->afterstates > 0) { /* it may fit without the older ones */
+    if (outcome == TABLE_FULL && !was_empty) { /* it may fit without the older ones */
         table_clear(table);
         outcome = table_add(table, keys, count, sum, room, effort);
     }

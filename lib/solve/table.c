@@ -15,7 +15,8 @@ typedef struct {
     Table *table;
     TableRoom room;
     Effort effort;
-    uint32_t level; /* half the sum of the layer at work */
+    uint32_t bottom; /* half the sum of the afterstates that were asked for */
+    uint32_t level;  /* half the sum of the layer at work */
     uint64_t found, solved;
 
     KeySet *sets; /* going up: what each worker has found in this layer */
@@ -32,9 +33,7 @@ static uint32_t odds_of(const Table *table, CoreTile tile) {
 
 static uint32_t unsolved(const Layer *layer) { return layer->count - layer->solved; }
 
-static size_t task_count(const Layer *layer) {
-    return (unsolved(layer) + TASK_SIZE - 1) / TASK_SIZE;
-}
+static size_t task_count(size_t afterstates) { return (afterstates + TASK_SIZE - 1) / TASK_SIZE; }
 
 static uint64_t value_at(const Layer *layer, size_t i) {
     return (layer->high_values ? (uint64_t)layer->high_values[i] << 32 : 0) | layer->values[i];
@@ -55,8 +54,9 @@ static void report(const Pass *pass) {
 
 /* The tasks for spawning a 2 on the layer below come first, and then those for a 4. */
 static size_t spawn_tasks(const Pass *pass, CoreTile tile) {
-    if (pass->level < tile || odds_of(pass->table, tile) == 0) return 0;
-    return task_count(&pass->table->layers[pass->level - tile]);
+    if (pass->level < pass->bottom + tile || odds_of(pass->table, tile) == 0) return 0;
+    const Layer *layer = &pass->table->layers[pass->level - tile];
+    return task_count(layer->count - layer->followed[tile - 1]);
 }
 
 static bool find_task(void *context, int worker, size_t task) {
@@ -65,7 +65,7 @@ static bool find_task(void *context, int worker, size_t task) {
     if (tile == 2) task -= spawn_tasks(pass, 1);
     const Geometry *geometry = &pass->table->geometry;
     const Layer *layer = &pass->table->layers[pass->level - tile];
-    size_t first = layer->solved + task * TASK_SIZE;
+    size_t first = layer->followed[tile - 1] + task * TASK_SIZE;
     size_t end = first + TASK_SIZE < layer->count ? first + TASK_SIZE : layer->count;
     for (Block block; first < end; first += (size_t)block.afterstates) {
         _Alignas(32) Key next[CORE_DIRECTIONS][BLOCK_LANES];
@@ -96,6 +96,7 @@ static TableOutcome find_layer(Pass *pass, const Key *keys, size_t count) {
     if (!reserve_layers(table, pass->level)) return TABLE_NO_MEMORY;
     Layer *layer = &table->layers[pass->level];
     size_t tasks = spawn_tasks(pass, 1) + spawn_tasks(pass, 2);
+    if (tasks + count == 0) return TABLE_DONE;
     int threads = tasks > 2 ? pass->effort.threads : 1;
     KeySet *all = &pass->sets[0];
     bool done = keyset_add(all, layer->keys, layer->count) && keyset_add(all, keys, count) &&
@@ -114,7 +115,10 @@ static TableOutcome find_layer(Pass *pass, const Key *keys, size_t count) {
         layer->count = (uint32_t)all->count;
         table->afterstates += added;
         pass->found += added;
+        if (pass->level > table->top_unsolved) table->top_unsolved = pass->level;
     }
+    for (CoreTile tile = 1; tile <= 2 && pass->level >= pass->bottom + tile; tile++)
+        layer[-tile].followed[tile - 1] = layer[-tile].count;
     keyset_empty(all);
     return TABLE_DONE;
 }
@@ -123,8 +127,7 @@ static TableOutcome go_up(Pass *pass, const Key *keys, size_t count) {
     pass->sets = calloc((size_t)pass->effort.threads, sizeof *pass->sets);
     if (!pass->sets) return TABLE_NO_MEMORY;
     TableOutcome outcome = find_layer(pass, keys, count);
-    while (outcome == TABLE_DONE && (unsolved(&pass->table->layers[pass->level]) ||
-                                     unsolved(&pass->table->layers[pass->level - 1]))) {
+    while (outcome == TABLE_DONE && pass->level < pass->table->top_unsolved + 2) {
         pass->level++;
         outcome = find_layer(pass, NULL, 0);
         report(pass);
@@ -231,20 +234,24 @@ static TableOutcome value_layer(Pass *pass) {
     pass->values = malloc(unsolved(layer) * sizeof *pass->values);
     if (!pass->values || !index_layer(pass, pass->level + 1) || !index_layer(pass, pass->level + 2))
         return TABLE_NO_MEMORY;
-    if (!parallel_for(pass->effort.threads, task_count(layer), value_task, pass))
+    if (!parallel_for(pass->effort.threads, task_count(unsolved(layer)), value_task, pass))
         return TABLE_STOPPED;
     if (!store_values(layer, pass->values)) return TABLE_NO_MEMORY;
     pass->solved += unsolved(layer);
-    layer->solved = layer->count;
+    layer->solved = layer->followed[0] = layer->followed[1] = layer->count;
     report(pass);
     return TABLE_DONE;
 }
 
-static TableOutcome go_down(Pass *pass, uint32_t bottom) {
+static TableOutcome go_down(Pass *pass) {
+    Table *table = pass->table;
     TableOutcome outcome = TABLE_DONE;
     find_potentials(pass);
-    for (; outcome == TABLE_DONE && pass->level >= bottom; pass->level--)
+    while (outcome == TABLE_DONE && table->top_unsolved >= pass->bottom) {
+        pass->level = table->top_unsolved;
         outcome = value_layer(pass);
+        table->top_unsolved -= outcome == TABLE_DONE;
+    }
     index_free(&pass->indexes[0]);
     index_free(&pass->indexes[1]);
     free(pass->values);
@@ -257,7 +264,7 @@ static void drop_unsolved(Table *table) {
     for (Layer *layer = table->layers; layer < table->layers + table->layer_count; layer++) {
         if (unsolved(layer) == 0) continue;
         table->afterstates -= unsolved(layer);
-        layer->count = layer->solved;
+        layer->count = layer->followed[0] = layer->followed[1] = layer->solved;
         (void)resize(&layer->keys, layer->count + 1); /* if it fails, they keep their old room */
     }
 }
@@ -265,10 +272,10 @@ static void drop_unsolved(Table *table) {
 TableOutcome table_add(Table *table, const Key *keys, size_t count, uint32_t sum, TableRoom room,
                        Effort effort) {
     if (effort.threads < 1) effort.threads = 1;
-    Pass pass = {.table = table, .room = room, .effort = effort, .level = sum / 2};
+    Pass pass = {table, room, effort, .bottom = sum / 2, .level = sum / 2};
     TableOutcome outcome = go_up(&pass, keys, count);
-    if (outcome == TABLE_DONE) outcome = go_down(&pass, sum / 2);
-    if (outcome != TABLE_DONE && table->layers) drop_unsolved(table);
+    if (outcome == TABLE_DONE) outcome = go_down(&pass);
+    if (outcome != TABLE_DONE && outcome != TABLE_STOPPED && table->layers) drop_unsolved(table);
     return outcome;
 }
 
@@ -278,16 +285,16 @@ bool table_find(const Table *table, Key key, uint32_t sum, uint64_t *value) {
     const Layer *layer = &table->layers[sum / 2];
     size_t i = 0;
     /* A scan in vectors takes microseconds, and spares every layer a sort or an index. */
-    for (; i + STRIDE <= layer->count; i += STRIDE) {
+    for (; i + STRIDE <= layer->solved; i += STRIDE) {
         uint32_t matches = 0;
         for (size_t j = 0; j < STRIDE; j++)
             matches += layer->keys[i + j] == key;
         if (matches) break;
     }
-    while (i < layer->count && layer->keys[i] != key)
+    while (i < layer->solved && layer->keys[i] != key)
         i++;
-    if (i < layer->count) *value = value_at(layer, i);
-    return i < layer->count;
+    if (i < layer->solved) *value = value_at(layer, i);
+    return i < layer->solved;
 }
 
 void table_clear(Table *table) {

@@ -9,11 +9,14 @@
  * moves does not add up to a whole one. */
 enum { TABLE_MILLIPOINT = 256, TABLE_PPM = 4096 };
 
-/* The afterstates whose tiles have the same sum, in no order. */
+/* The afterstates whose tiles have the same sum, in the order of their finding. The counts say how
+ * far the work on them has come, so that it can go on after a stop. */
 typedef struct {
     Key *keys;
     uint32_t *values, *high_values; /* the high halves are NULL while all are 0 */
-    uint32_t count, solved;         /* these differ only during table_add */
+    uint32_t count;
+    uint32_t followed[2]; /* so many have had their successors found, after a 2 and after a 4 */
+    uint32_t solved;      /* so many have a value */
 } Layer;
 
 /* Zeroed but for its geometry, it is empty. */
@@ -21,6 +24,7 @@ typedef struct {
     Geometry geometry;
     Layer *layers; /* by half the sum */
     uint32_t layer_count;
+    uint32_t top_unsolved; /* no layer above this one has an afterstate without a value */
     size_t afterstates;
 } Table;
 
@@ -32,7 +36,8 @@ typedef struct {
     void *context;
 } TableRoom;
 
-/* Solves some afterstates of one sum. If that fails, what was solved in full is kept. */
+/* Solves some afterstates of one sum. If it is stopped, the next call goes on from where it was.
+ * After any other failure, only what was solved in full is kept. */
 TableOutcome table_add(Table *table, const Key *keys, size_t count, uint32_t sum, TableRoom room,
                        Effort effort);
 
