@@ -8,6 +8,7 @@
 #include "base/parallel.h"
 #include "cli/input.h"
 #include "cli/output.h"
+#include "cli/progress_line.h"
 #include "cli/tools.h"
 #include "cli/views.h"
 #include "version.h"
@@ -38,6 +39,7 @@ static const char usage[] =
     "  --record FILE          also write the conversation to a new replay file\n"
     "  --scores FILE          keep the leaderboard in FILE\n"
     "  --threads N            spread playouts and analysis over N threads (1)\n"
+    "  --progress             report a long command's progress on standard error\n"
     "  --help                 print this\n"
     "  --version              print the version\n"
     "\n"
@@ -56,6 +58,7 @@ typedef struct {
     Interpreter *engine;
     Views views;
     Output output;
+    ProgressLine progress;
     bool strict, ended;
     ExitStatus status;
 } Session;
@@ -92,6 +95,7 @@ static inline void answer(Session *session, LinesEvent event, Text line) {
     Answer given = event == LINES_LINE ? interpreter_run(engine, line, number)
                                        : interpreter_run_skipped(engine, event, number);
 
+    if (session->progress.next) progress_line_end(&session->progress);
     if (given == ANSWER_ERR) session->status = EXIT_FAILED;
     if (engine->quit || (given == ANSWER_ERR && session->strict)) session->ended = true;
     if (session->views.on &&
@@ -103,8 +107,8 @@ static inline void answer(Session *session, LinesEvent event, Text line) {
 static void answer_all(Session *session, const char *name) {
     Input *input = &session->input;
     /* With a state file, a run keeps its turn and its replies for as long as it need not wait. */
-    bool may_wait =
-        input->file != NO_FILE && (!session->output.state.path || file_may_wait(input->file));
+    File file = input->source.file;
+    bool may_wait = file != NO_FILE && (!session->output.state.path || file_may_wait(file));
     while (!session->ended) {
         Text line = {0};
         LinesEvent event = lines_next(&input->lines, &line);
@@ -119,55 +123,45 @@ static void answer_all(Session *session, const char *name) {
             end_in_trouble(session);
         }
     }
-    input_close(input);
 }
 
 static void answer_file(Session *session, const char *path) {
-    bool standard = strcmp(path, "-") == 0;
+    bool standard = input_is_standard(path);
     FileStatus status;
     if (!standard && path_status(path, &status) && status.kind == KIND_OTHER)
         send_replies(session, true); /* even opening a named pipe waits */
     if (standard && file_is_terminal(STANDARD_INPUT))
         io_write(STANDARD_ERROR, text_of(ENGINE_NAME " " ENGINE_VERSION ": type 'help' for the "
                                                      "commands, or 'new 42' to start a game\n"));
-    File file = standard ? STANDARD_INPUT : file_open(path, OPEN_READ);
-    if (file == NO_FILE) {
+    if (!input_open_next(&session->input)) {
         tools_complain_of_file(path);
         end_in_trouble(session);
     }
     session->engine->source = standard ? NULL : path;
-    input_open(&session->input, file);
     answer_all(session, standard ? "standard input" : path);
-    if (!standard) file_close(file);
 }
 
 static void converse(Session *session, Text commands, char **paths) {
     if (session->engine->game && !views_resume(&session->views)) end_in_trouble(session);
-    if (commands.size > 0) {
-        input_open_text(&session->input, commands);
-        answer_all(session, "-c");
-    } else if (!*paths) {
-        answer_file(session, "-");
-    }
-    for (; *paths && !session->ended; paths++)
-        answer_file(session, *paths);
+    static const char *const standard_input[] = {"-", NULL};
+    input_open(&session->input, commands,
+               commands.size == 0 && !*paths ? standard_input : (const char *const *)paths);
+    answer_all(session, "-c");
+    for (const char *path; !session->ended && (path = input_next_path(&session->input));)
+        answer_file(session, path);
+    input_close(&session->input);
     send_replies(session, true);
     ExitStatus status = views_end(&session->views);
     if (status > session->status) session->status = status;
 }
 
-static void show_progress(void *unused, Text text) {
-    (void)unused;
-    if (file_is_terminal(STANDARD_ERROR)) io_write(STANDARD_ERROR, text);
-}
-
 static ExitStatus run(Session *session, Settings settings, Text commands, char **paths) {
     for (char **path = paths; *path; path++) /* a mistyped name is found before anything runs */
-        if (strcmp(*path, "-") != 0 && !path_is_readable(*path))
+        if (!input_is_standard(*path) && !path_is_readable(*path))
             return tools_complain_of_file(*path);
     const Stop stop = {input_stop_follows, &session->input};
     settings.stop = &stop;
-    settings.progress = (Sink){show_progress, NULL};
+    settings.meter = (Meter){progress_line_show, &session->progress};
     session->engine = interpreter_create(settings, (Sink){output_take, &session->output});
     if (!session->engine) return io_complain("out of memory");
     session->output.engine = session->engine;
@@ -222,6 +216,7 @@ int main(int argc, char **argv) {
         {"--record", .string = &session.views.record},
         {"--scores", .string = &settings.scores.path},
         {"--threads", .number = &threads, .min = 1, .max = PARALLEL_MAX_THREADS},
+        {"--progress", .present = &session.progress.for_program},
         {"--version", .present = &version},
         {0},
     };

@@ -22,12 +22,19 @@ bool analyst_solve(Analyst *analyst, const CoreBoard *board, Question question, 
     return solver_solve(analyst->solver, board, question, analyst->effort, solution, fault);
 }
 
-bool analyst_hint(Analyst *analyst, int worker, const CoreBoard *board, int four, int depth,
+bool analyst_hint(Analyst *analyst, int worker, const CoreBoard *board, HintRequest request,
                   Hint *hint) {
     Hinter *hinter = analyst_hinter(analyst, worker);
-    if (!hinter) return false;
-    *hint = hint_search_until(hinter, board, four, depth, 0, analyst->effort.stop);
-    return !hint->makeshift && !stop_requested(analyst->effort.stop);
+    request.stop = analyst->effort.stop;
+    return hinter && hint_search(hinter, board, request, hint) && !stop_requested(request.stop);
+}
+
+bool analyst_choose(Analyst *analyst, int worker, const CoreBoard *board, HintRequest request,
+                    uint32_t work, Hint *hint) {
+    Hinter *hinter = analyst_hinter(analyst, worker);
+    request.stop = analyst->effort.stop;
+    return hinter && hint_choose(hinter, board, request, work, hint) &&
+           !stop_requested(request.stop);
 }
 
 bool analyst_share(Analyst *analyst, const CoreBoard *board, size_t count, Task *task,

@@ -27,9 +27,12 @@ static inline bool analyst_solves(const CoreBoard *board) {
     return hint_unit(board) == HINT_MILLIPOINTS;
 }
 
-/* A worker's hint. False if it was cut short, by a stop or for lack of memory. */
-bool analyst_hint(Analyst *analyst, int worker, const CoreBoard *board, int four, int depth,
+/* A worker's hint_search and hint_choose. False if they were cut short, by a stop or for lack of
+ * memory. */
+bool analyst_hint(Analyst *analyst, int worker, const CoreBoard *board, HintRequest request,
                   Hint *hint);
+bool analyst_choose(Analyst *analyst, int worker, const CoreBoard *board, HintRequest request,
+                    uint32_t work, Hint *hint);
 
 /* Runs tasks that ask for hints on boards of this size, and fail only as analyst_hint does. */
 bool analyst_share(Analyst *analyst, const CoreBoard *board, size_t count, Task *task,

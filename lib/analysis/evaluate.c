@@ -2,7 +2,7 @@
 
 #include "protocol/notation.h"
 
-#include <stdatomic.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
 enum { VALUE_DIGITS = 6, BOARD_DIGITS = CORE_DIRECTIONS * VALUE_DIGITS, WORK_PER_TASK = 2000 };
@@ -11,10 +11,10 @@ typedef struct {
     Analyst *analyst;
     const char *digits;
     CoreRules rules;
+    HintUnit unit; /* of the size */
     int depth;
     size_t count, per_task;
-    char *moves, *values;
-    atomic_bool unitless;
+    char *moves, *values, *unitless;
 } Job;
 
 static CoreBoard board_at(const Job *job, size_t index) {
@@ -29,6 +29,7 @@ static CoreBoard board_at(const Job *job, size_t index) {
 
 static void write_hint(const Job *job, size_t index, const Hint *hint) {
     job->moves[index] = *(hint->legal ? &NOTATION_LETTERS[hint->move] : "-");
+    job->unitless[index] = hint->unit == job->unit ? '0' : '1';
     char *at = job->values + index * BOARD_DIGITS;
     for (int move = 0; move < CORE_DIRECTIONS; move++)
         for (int digit = VALUE_DIGITS - 1; digit >= 0; digit--)
@@ -40,12 +41,33 @@ static bool evaluate_task(void *context, int worker, size_t task) {
     for (size_t i = task * job->per_task; i < (task + 1) * job->per_task && i < job->count; i++) {
         CoreBoard board = board_at(job, i);
         Hint hint;
-        if (!analyst_hint(job->analyst, worker, &board, job->rules.four, job->depth, &hint))
-            return false;
+        HintRequest request = {.four = job->rules.four, .depth = job->depth};
+        if (!analyst_hint(job->analyst, worker, &board, request, &hint)) return false;
         write_hint(job, i, &hint);
-        if (hint.legal && hint.unit == HINT_UNITLESS && !job->unitless) job->unitless = true;
     }
     return true;
+}
+
+/* A board that needs an exact table may have to solve it first, unless the board before it used the
+ * same one. */
+static bool check_work(const Job *job, Work each, Fault *fault) {
+    enum { TABLE_WORK = 200000 };
+    if (job->count > ANALYST_MAX_WORK / each)
+        return FAIL(fault, FAULT_LIMIT,
+                    "%zu boards would take too long; try %zu at a time, or a smaller depth",
+                    job->count, (size_t)(ANALYST_MAX_WORK / each));
+    uint64_t tables = 0, latest = 0;
+    for (size_t i = 0; i < job->count; i++) {
+        CoreBoard board = board_at(job, i);
+        uint64_t table = hint_table_key(&board, job->depth);
+        tables += table != 0 && table != latest;
+        if (table != 0) latest = table;
+    }
+    return job->count * each + tables * TABLE_WORK <= ANALYST_MAX_WORK ||
+           FAIL(fault, FAULT_LIMIT,
+                "these boards would take too long, as %" PRIu64 " may each need an exact table; "
+                "put those with the same large tiles together, or send fewer at a time",
+                tables);
 }
 
 bool evaluate_boards(Analyst *analyst, Text digits, CoreRules rules, int depth,
@@ -53,29 +75,30 @@ bool evaluate_boards(Analyst *analyst, Text digits, CoreRules rules, int depth,
     const CoreBoard size = {.rows = rules.rows, .columns = rules.columns};
     size_t count = digits.size / (size_t)core_cell_count(&size);
     Work each = analyst_work(&size, depth);
-    if (count > ANALYST_MAX_WORK / each)
-        return FAIL(fault, FAULT_LIMIT,
-                    "%zu boards would take too long; try %zu at a time, or a smaller depth", count,
-                    (size_t)(ANALYST_MAX_WORK / each));
-    char *memory = malloc(count * (1 + BOARD_DIGITS));
-    if (!memory) return OUT_OF_MEMORY(fault);
-
     Job job = {.analyst = analyst,
                .digits = digits.bytes,
                .rules = rules,
+               .unit = hint_unit(&size),
                .depth = depth,
                .count = count,
-               .per_task = (size_t)(1 + WORK_PER_TASK / each),
-               .moves = memory,
-               .values = memory + count};
+               .per_task = (size_t)(1 + WORK_PER_TASK / each)};
+    if (!check_work(&job, each, fault)) return false;
+    char *memory = malloc(count * (2 + BOARD_DIGITS));
+    if (!memory) return OUT_OF_MEMORY(fault);
+    job.moves = memory;
+    job.unitless = memory + count;
+    job.values = memory + 2 * count;
+
     size_t tasks = (count + job.per_task - 1) / job.per_task;
     if (!analyst_share(analyst, &size, tasks, evaluate_task, &job, fault)) {
         free(memory);
         return false;
     }
+    bool is_mixed = memchr(job.unitless, '1', count) != NULL;
     *evaluation = (Evaluation){.moves = {job.moves, count},
                                .values = {job.values, count * BOARD_DIGITS},
-                               .unit = job.unitless ? HINT_UNITLESS : hint_unit(&size),
+                               .unit = is_mixed ? HINT_UNITLESS : job.unit,
+                               .unitless = {job.unitless, is_mixed ? count : 0},
                                .memory = memory};
     return true;
 }

@@ -8,7 +8,9 @@ typedef struct {
     Text moves;    /* a letter for each board, or `-` if it is lost */
     Text values;   /* six hex digits for each of its four moves */
     HintUnit unit; /* none, unless every board has it */
-    void *memory;  /* for the caller to free, after a success */
+    Text
+        unitless; /* 1 for each board that lacks the unit of its size, else 0; empty if none does */
+    void *memory; /* for the caller to free, after a success */
 } Evaluation;
 
 /* `digits` holds whole boards, with a base-36 exponent for each cell. Fails for too much work, when

@@ -26,7 +26,6 @@ typedef struct {
 
 Odds odds_of(uint64_t games, uint64_t reached) {
     const uint64_t z_percent = 196, z_squared = 3841600; /* in millionths, as is all below */
-    if (games == 0) return (Odds){.high = MILLION};
     uint64_t variance = reached * (games - reached) * MILLION / games + z_squared / 4;
     uint64_t margin = root_above(variance * MILLION) * z_percent / 100;
     uint64_t middle = reached * MILLION + z_squared / 2, whole = games * MILLION + z_squared;
@@ -51,8 +50,8 @@ static bool choose_move(const Job *job, int worker, const CoreBoard *board, Core
         if (fault.transient) return false;
     }
     Hint hint;
-    if (!analyst_hint(job->analyst, worker, board, request->four, request->depth, &hint))
-        return false;
+    HintRequest asked = {.four = request->four, .depth = request->depth};
+    if (!analyst_choose(job->analyst, worker, board, asked, 0, &hint)) return false;
     *move = hint.move;
     return true;
 }
@@ -98,8 +97,12 @@ int odds_depth(const OddsRequest *request) {
     return depth;
 }
 
+static Work work_of_a_game(const OddsRequest *request) {
+    return likely_moves(request) * analyst_work(&request->board, request->depth);
+}
+
 static bool check_work(const OddsRequest *request, Fault *fault) {
-    Work each = likely_moves(request) * analyst_work(&request->board, request->depth);
+    Work each = work_of_a_game(request);
     uint64_t most = ANALYST_MAX_WORK / each;
     if (most == 0)
         return FAIL(fault, FAULT_LIMIT,
@@ -116,7 +119,11 @@ static bool check_work(const OddsRequest *request, Fault *fault) {
 
 bool odds_play(Analyst *analyst, const OddsRequest *request, Odds *odds, Fault *fault) {
     if (!check_work(request, fault)) return false;
-    size_t most_games = request->games ? (size_t)request->games : USUAL_MOST_GAMES;
+    /* By default it plays no more games than could be asked for, so that any reply can be repeated.
+     */
+    uint64_t allowed = ANALYST_MAX_WORK / work_of_a_game(request);
+    uint64_t usual = allowed < USUAL_MOST_GAMES ? allowed : USUAL_MOST_GAMES;
+    size_t most_games = (size_t)(request->games ? request->games : usual);
     Job job = {.analyst = analyst,
                .request = request,
                .outcomes = calloc(most_games, sizeof(Outcome)),
@@ -131,6 +138,7 @@ bool odds_play(Analyst *analyst, const OddsRequest *request, Odds *odds, Fault *
         moves += job.outcomes[games].moves;
     }
     free(job.outcomes);
+    if (games == 0) return false; /* for the cause that analyst_share gave */
     *odds = odds_of(games, reached);
     return shared || fault->code == FAULT_STOPPED || moves >= job.most_moves;
 }

@@ -22,11 +22,11 @@ typedef struct {
 /* The depth for a request that names none: the nearer the goal, the deeper. */
 int odds_depth(const OddsRequest *request);
 
-/* When stopped, it answers as if asked for only the games that it has finished, which may be none.
- * Fails for too much work, or when out of memory. */
+/* When stopped, it answers as if asked for only the games that it has finished. Fails if there
+ * are none, for too much work, or when out of memory. */
 bool odds_play(Analyst *analyst, const OddsRequest *request, Odds *odds, Fault *fault);
 
-/* Wilson's interval, which stays true near 0 and 1. */
+/* Wilson's interval, which stays true near 0 and 1. There is at least one game. */
 Odds odds_of(uint64_t games, uint64_t reached);
 
 #endif

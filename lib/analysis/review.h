@@ -8,12 +8,12 @@ enum { REVIEW_PERFECT = 1000 };
 
 typedef enum {
     GRADE_FORCED,
-    GRADE_BEST,
+    GRADE_BEST, /* no other move was shown to be better */
     GRADE_SLIGHT,
     GRADE_INACCURACY,
     GRADE_MISTAKE,
     GRADE_BLUNDER,
-    GRADE_UNJUDGED, /* not the player's choice, in a position whose values have no unit */
+    GRADE_UNJUDGED, /* rollouts point to a mistake, but could not prove it */
     GRADE_COUNT,
 } Grade;
 
@@ -23,29 +23,33 @@ typedef struct {
     CoreSpawn spawn;
     CoreDirection played;
 
-    /* The verdict. Without a unit, the value, the loss and the luck are 0. */
+    /* The verdict. */
     CoreDirection best;
     Grade grade;
-    int depth;
-    bool has_unit;
-    uint32_t value, loss; /* the best move's value, and how much less the played one's is */
-    int32_t luck;
+    int depth;            /* of the search; 0 if none was needed */
+    uint64_t value, loss; /* the best move's value, and how much less the played one's is */
+    int64_t luck;
+    bool has_value, has_luck;
 } Turn;
 
 typedef struct {
-    HintUnit unit; /* if there is none, the loss, the luck and the accuracy mean nothing */
+    HintUnit unit; /* millipoints where the solver judged, and otherwise millimoves */
     int depth;     /* the least that any choice of move was searched to */
     uint64_t grades[GRADE_COUNT];
     uint64_t loss;
     int64_t luck;
+    bool has_luck;
     uint64_t choices; /* the moves that count toward accuracy */
     uint64_t shares;  /* what they lost, each in ppm of what was at stake */
 } Review;
 
-/* Judges `count` turns of a game with these rules, as hints of that depth would. Fails only when
- * stopped or out of memory. */
+/* Judges the `count` turns of a game with these rules. `depth` is that of the search for suspects.
+ * Fails only when stopped or out of memory. */
 bool review_turns(Analyst *analyst, Turn *turns, size_t count, CoreRules rules, int depth,
                   Review *review, Fault *fault);
+
+/* Adds a judged turn to the totals. */
+void review_add(Review *review, const Turn *turn);
 
 /* Lists the `most` turns that lost the most, the worst first and of two equal ones the earlier, and
  * returns how many there are. `worst` needs room for one more. */

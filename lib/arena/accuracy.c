@@ -1,13 +1,13 @@
 /* Reviews a bot's games. The intervals come from its moves, so a single game has them too. */
-#include "analysis/review.h"
 #include "arena/progress.h"
 #include "arena/report.h"
 #include "protocol/notation.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* Mistakes come in runs, so the units that count as independent are stretches of a game. */
-enum { STRETCH = 64 };
+enum { STRETCH = 64, PART = 64 * STRETCH };
 
 typedef struct {
     size_t stretches;
@@ -16,17 +16,12 @@ typedef struct {
     double luck, luck_squared;                        /* and over the moves */
 } Sums;
 
-static bool review_stretch(Analyst *analyst, CoreGame *game, Text play, Sums *sums, Fault *fault) {
-    Turn turns[STRETCH];
-    for (size_t i = 0; i < play.size; i++) {
-        CoreDirection played = (CoreDirection)(notation_letter_codes[(uint8_t)play.bytes[i]] - 1);
-        turns[i] = (Turn){.board = game->board, .played = played};
-        *game = core_move(game, played);
-        turns[i].spawn = game->spawn;
+static void add_stretch(Sums *sums, const Turn *turns, size_t count) {
+    Review review = {0};
+    for (size_t i = 0; i < count; i++) {
+        review_add(&review, &turns[i]);
+        sums->luck_squared += (double)turns[i].luck * (double)turns[i].luck;
     }
-    Review review;
-    if (!review_turns(analyst, turns, play.size, game->rules, HINT_DEFAULT_DEPTH, &review, fault))
-        return false;
     double choices = (double)review.choices, shares = (double)review.shares;
     sums->stretches++;
     sums->choices += review.choices;
@@ -35,8 +30,40 @@ static bool review_stretch(Analyst *analyst, CoreGame *game, Text play, Sums *su
     sums->shares_squared += shares * shares;
     sums->products += choices * shares;
     sums->luck += (double)review.luck;
-    for (size_t i = 0; i < play.size; i++)
-        sums->luck_squared += (double)turns[i].luck * turns[i].luck;
+}
+
+/* Of two equal losses, the earlier stays ahead. */
+static void keep_if_among_worst(Reviewed *reviewed, WorstMove move) {
+    size_t place = reviewed->worst_count;
+    for (; place > 0 && reviewed->worst[place - 1].turn.loss < move.turn.loss; place--)
+        if (place < WORST_MOVES) reviewed->worst[place] = reviewed->worst[place - 1];
+    if (place < WORST_MOVES) reviewed->worst[place] = move;
+    reviewed->worst_count += reviewed->worst_count < WORST_MOVES;
+}
+
+/* A game may have millions of moves, so it is reviewed a part at a time. */
+static bool review_game(Analyst *analyst, CoreGame game, Text play, Turn *turns, Sums *sums,
+                        Reviewed *reviewed, Fault *fault) {
+    while (game.moves < play.size) {
+        size_t first = (size_t)game.moves, count = 0;
+        for (; count < PART && first + count < play.size; count++) {
+            uint8_t letter = (uint8_t)play.bytes[first + count];
+            CoreDirection played = (CoreDirection)(notation_letter_codes[letter] - 1);
+            turns[count] = (Turn){.board = game.board, .played = played};
+            game = core_move(&game, played);
+            turns[count].spawn = game.spawn;
+        }
+        Review review;
+        if (!review_turns(analyst, turns, count, game.rules, HINT_DEFAULT_DEPTH, &review, fault))
+            return false;
+        reviewed->unit = review.unit == HINT_MILLIMOVES ? "moves" : "points";
+        reviewed->has_luck = review.has_luck;
+        for (size_t i = 0; i < count; i += STRETCH)
+            add_stretch(sums, turns + i, count - i < STRETCH ? count - i : STRETCH);
+        for (size_t i = 0; i < count; i++)
+            if (turns[i].loss > 0)
+                keep_if_among_worst(reviewed, (WorstMove){game.seed, first + i, turns[i]});
+    }
     return true;
 }
 
@@ -67,12 +94,10 @@ static Estimate estimate_luck(const Sums *sums, size_t moves, size_t games) {
 }
 
 bool report_review(Summary *summary, const Results *results, Analyst *analyst, Fault *fault) {
-    HintUnit unit =
-        hint_unit(&(CoreBoard){.rows = summary->rules.rows, .columns = summary->rules.columns});
     Reviewed *reviewed = &summary->reviewed;
     *reviewed = (Reviewed){.wanted = true};
-    if (unit == HINT_UNITLESS) return true;
-    reviewed->unit = unit == HINT_MILLIMOVES ? "moves" : "points";
+    Turn *turns = malloc(PART * sizeof *turns);
+    if (!turns) return OUT_OF_MEMORY(fault);
 
     Progress progress = progress_start(0, summary->count);
     Sums sums = {0};
@@ -84,13 +109,11 @@ bool report_review(Summary *summary, const Results *results, Analyst *analyst, F
         CoreGame game = core_new(summary->rules, summary->games[i].seed);
         reviewed->games += play.size > 0;
         moves += play.size;
-        for (size_t size; sound && play.size > 0; play = text_from(play, size)) {
-            size = play.size < STRETCH ? play.size : STRETCH;
-            sound = review_stretch(analyst, &game, text_head(play, size), &sums, fault);
-        }
+        sound = review_game(analyst, game, play, turns, &sums, reviewed, fault);
     }
     progress_hide(&progress);
+    free(turns);
     reviewed->accuracy = estimate_accuracy(&sums);
-    if (moves > 0) reviewed->luck = estimate_luck(&sums, moves, reviewed->games);
+    if (reviewed->has_luck) reviewed->luck = estimate_luck(&sums, moves, reviewed->games);
     return sound;
 }

@@ -18,9 +18,15 @@ Outcome player_choose(Player *player, Move4Status position, CoreDirection *direc
     if (subprocess_cancelled()) return OUTCOME_INTERRUPTED;
     if (!allocate(player)) return fault_set_out_of_memory(fault), OUTCOME_FAULT;
     if (player->program) return program_ask(player->program, game, position, direction, fault);
-    *direction = player->hinter
-                     ? hint_search(player->hinter, &game->board, game->rules.four, bot->depth).move
-                     : bot_fixed_move(bot->kind, game, position.legal);
+    if (!player->hinter) {
+        *direction = bot_fixed_move(bot->kind, game, position.legal);
+        return OUTCOME_PLAYED;
+    }
+    Hint hint;
+    HintRequest request = {.four = game->rules.four, .depth = bot->depth};
+    if (!hint_search(player->hinter, &game->board, request, &hint))
+        return fault_set_out_of_memory(fault), OUTCOME_FAULT;
+    *direction = hint.move;
     return OUTCOME_PLAYED;
 }
 

@@ -1,5 +1,6 @@
 #include "arena/report.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 /* ---- One bot's figures ---- */
@@ -81,6 +82,17 @@ static Versus compare(const Summary *bot, const Summary *first, double *differen
 }
 
 /* ---- The whole report ---- */
+
+void report_board(const CoreBoard *board, bool json, Buffer *out) {
+    const char *start = json ? "[[" : "", *between_rows = json ? "],[" : "/";
+    for (int cell = 0; cell < core_cell_count(board); cell++)
+        buffer_printf(out, "%s%" PRIu64,
+                      cell == 0               ? start
+                      : cell % board->columns ? ","
+                                              : between_rows,
+                      core_value(board->cells[cell]));
+    if (json) buffer_printf(out, "]]");
+}
 
 static void drop_disputed(Results *results) {
     size_t kept = 0;

@@ -3,7 +3,7 @@
 #ifndef ARENA_REPORT_H
 #define ARENA_REPORT_H
 
-#include "analysis/analyst.h"
+#include "analysis/review.h"
 #include "arena/results.h"
 #include "arena/statistics.h"
 #include "base/io.h"
@@ -33,12 +33,22 @@ typedef struct {
     Standing verdict;
 } Versus;
 
+enum { WORST_MOVES = 3 };
+
+typedef struct {
+    uint64_t seed;
+    size_t move; /* how many came before it */
+    Turn turn;
+} WorstMove;
+
 /* What `review` makes of the games that have their moves. */
 typedef struct {
-    bool wanted;
-    const char *unit; /* of luck; NULL if moves on this size cannot be valued */
+    bool wanted, has_luck;
+    const char *unit; /* of luck and losses; NULL if no game has a move */
     size_t games;
-    Estimate accuracy, luck; /* luck is a game's mean */
+    Estimate accuracy, luck;      /* luck is a game's mean */
+    WorstMove worst[WORST_MOVES]; /* those that lost the most, the worst first */
+    size_t worst_count;
 } Reviewed;
 
 /* One bot's games under one set of rules. */
@@ -63,6 +73,9 @@ typedef struct {
 
 /* Fills in `reviewed`. Fails only when out of memory. */
 bool report_review(Summary *summary, const Results *results, Analyst *analyst, Fault *fault);
+
+/* Writes a board as the protocol does. */
+void report_board(const CoreBoard *board, bool json, Buffer *out);
 
 void report_text(const Summary *summaries, size_t count, const Results *results, Buffer *out);
 void report_json(const Summary *summaries, size_t count, const Results *results, Buffer *out);

@@ -1,6 +1,8 @@
 /* Seeds are strings, as in the protocol. */
 #include "arena/report.h"
 
+#include "protocol/notation.h"
+
 #include <inttypes.h>
 
 static void open_with_name(const char *before, const Entrant *bot, Buffer *out) {
@@ -26,14 +28,31 @@ static void put_estimate(const char *key, const char *interval, const Estimate *
         buffer_printf(out, ",\"%s\":null", interval);
 }
 
+static void put_worst_moves(const Reviewed *reviewed, Buffer *out) {
+    buffer_printf(out, ",\"worst\":[");
+    for (size_t i = 0; i < reviewed->worst_count; i++) {
+        const WorstMove *worst = &reviewed->worst[i];
+        const Turn *turn = &worst->turn;
+        buffer_printf(out, "%s{\"seed\":\"%" PRIu64 "\",\"move\":%zu", i > 0 ? "," : "",
+                      worst->seed, worst->move);
+        buffer_printf(out, ",\"played\":\"%c\",\"best\":\"%c\",\"loss\":%" PRIu64,
+                      NOTATION_LETTERS[turn->played], NOTATION_LETTERS[turn->best], turn->loss);
+        buffer_printf(out, ",\"grade\":\"%s\",\"board\":", review_grade_name(turn->grade));
+        report_board(&turn->board, true, out);
+        buffer_printf(out, "}");
+    }
+    buffer_printf(out, "]");
+}
+
 static void put_reviewed(const Reviewed *reviewed, Buffer *out) {
     buffer_printf(out, ",\"reviewed\":%zu", reviewed->games);
     put_estimate("accuracy", "accuracy_interval", &reviewed->accuracy, out);
     put_estimate("luck", "luck_interval", &reviewed->luck, out);
-    if (reviewed->unit)
+    if (reviewed->has_luck)
         buffer_printf(out, ",\"luck_unit\":\"%s\"", reviewed->unit);
     else
         buffer_printf(out, ",\"luck_unit\":null");
+    put_worst_moves(reviewed, out);
 }
 
 static void put_counts(const Summary *summary, Buffer *out) {

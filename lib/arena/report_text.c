@@ -1,5 +1,7 @@
 #include "arena/report.h"
 
+#include "protocol/notation.h"
+
 #include <inttypes.h>
 
 enum { BAR_WIDTH = 20, MAX_BARS = 8 };
@@ -48,12 +50,25 @@ static void put_chart(const Summary *summary, Buffer *out) {
     }
 }
 
+static void put_worst_moves(const Reviewed *reviewed, Buffer *out) {
+    if (reviewed->worst_count == 0)
+        buffer_printf(out, "  worst     no move was shown to lose anything\n");
+    for (size_t i = 0; i < reviewed->worst_count; i++) {
+        const WorstMove *worst = &reviewed->worst[i];
+        const Turn *turn = &worst->turn;
+        buffer_printf(out, "  %-9s seed=%" PRIu64 " move=%zu played=%c best=%c grade=%s board=",
+                      i == 0 ? "worst" : "", worst->seed, worst->move,
+                      NOTATION_LETTERS[turn->played], NOTATION_LETTERS[turn->best],
+                      review_grade_name(turn->grade));
+        report_board(&turn->board, false, out);
+        buffer_printf(out, "\n");
+    }
+}
+
 static void put_reviewed(const Reviewed *reviewed, size_t games, Buffer *out) {
     const Estimate *accuracy = &reviewed->accuracy, *luck = &reviewed->luck;
     if (accuracy->count == 0) {
-        buffer_printf(out, "  accuracy  unknown: %s\n",
-                      reviewed->unit ? "no row holds a move that was a choice"
-                                     : "moves on this size have no values that compare");
+        buffer_printf(out, "  accuracy  unknown: no row holds a move that was a choice\n");
         return;
     }
     buffer_printf(out, "  accuracy  %.0f of 1000", accuracy->mean);
@@ -61,10 +76,14 @@ static void put_reviewed(const Reviewed *reviewed, size_t games, Buffer *out) {
         buffer_printf(out, " (95%% interval %.0f to %.0f)", accuracy->low, accuracy->high);
     if (reviewed->games < games)
         buffer_printf(out, ", in the %zu of %zu games that have moves", reviewed->games, games);
-    buffer_printf(out, "\n  luck      %+.1f %s a game", luck->mean, reviewed->unit);
+    if (luck->count == 0)
+        buffer_printf(out, "\n  luck      unknown on this size");
+    else
+        buffer_printf(out, "\n  luck      %+.1f %s a game", luck->mean, reviewed->unit);
     if (luck->count > 1)
         buffer_printf(out, " (95%% interval %+.1f to %+.1f)", luck->low, luck->high);
     buffer_printf(out, "\n");
+    put_worst_moves(reviewed, out);
 }
 
 static void put_endings(const Summary *summary, Buffer *out) {

@@ -21,6 +21,7 @@ typedef struct {
     OtherEngine program;
     ExitStatus talk; /* not EXIT_FINE once the program has stopped replying */
     Hinter *hinter;
+    bool lacked_memory; /* for a hint, so the games are not those of every other run */
     Referee referee;
     Turn turn;
     uint64_t draws; /* from our own random stream */
@@ -36,8 +37,12 @@ static CoreDirection choose_move(Audit *audit, bool well) {
     const CoreBoard *board = &audit->referee.now.board;
     CoreDirections legal = core_legal(board), null = ~legal & ((1U << CORE_DIRECTIONS) - 1);
     CoreDirections among = null && random_below(audit, NULL_MOVE_ONE_IN) == 0 ? null : legal;
-    if (well && among == legal)
-        return hint_search(audit->hinter, board, audit->options->rules.four, 1).move;
+    if (well && among == legal) {
+        Hint hint;
+        HintRequest request = {.four = audit->options->rules.four, .depth = 1};
+        if (hint_search(audit->hinter, board, request, &hint)) return hint.move;
+        audit->lacked_memory = true;
+    }
     for (;;) {
         CoreDirection direction = (CoreDirection)random_below(audit, CORE_DIRECTIONS);
         if (among >> direction & 1) return direction;
@@ -142,7 +147,8 @@ ExitStatus audit_run(const AuditOptions *options) {
         (Referee){options->rules, spawns_create(options->rules.four), .colour = options->colour};
     Buffer report = {0};
     ExitStatus status = play_and_report(&audit, &report);
-    bool whole = referee_free(&audit.referee) && !audit.turn.reply.failed && !report.failed;
+    bool whole = referee_free(&audit.referee) && !audit.turn.reply.failed && !report.failed &&
+                 !audit.lacked_memory;
     if (status != EXIT_TROUBLE && !whole) status = io_complain("out of memory");
     if (status != EXIT_TROUBLE && !io_print(buffer_text(&report))) status = EXIT_TROUBLE;
     hint_destroy(audit.hinter);

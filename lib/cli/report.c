@@ -12,7 +12,7 @@ static const char usage[] =
     "The FILE - is standard input.\n"
     "\n"
     "Options:\n"
-    "  --accuracy   review every move, and add each bot's accuracy and luck\n"
+    "  --accuracy   review every move, and add each bot's accuracy, luck and worst moves\n"
     "  --threads N  spread that review over N threads (1)\n"
     "  --json       print the report as JSON\n"
     "\n"

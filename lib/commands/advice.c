@@ -3,15 +3,14 @@
 #include "analysis/evaluate.h"
 #include "analysis/odds.h"
 #include "commands/commands.h"
-#include "system/system.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 Analyst *commands_analyst(Interpreter *engine) {
-    engine->analyst.effort =
-        (Effort){.threads = engine->settings.threads, .stop = engine->settings.stop};
+    const Settings *settings = &engine->settings;
+    engine->analyst.effort = (Effort){settings->threads, settings->stop, settings->meter};
     return &engine->analyst;
 }
 
@@ -41,14 +40,14 @@ bool command_hint(Interpreter *engine, Text arguments) {
     if (!commands_read_depth(&depth_option, &depth, fault) ||
         !options_number(&time_option, 1, MAX_HINT_MILLISECONDS, &time, fault))
         return false;
-    Hinter *hinter = analyst_hinter(&engine->analyst, 0);
-    if (!hinter) return OUT_OF_MEMORY(fault);
 
     const CoreGame *game = &engine->game->now.core;
     const Stop *stop = engine->settings.stop;
-    Hint hint =
-        hint_search_until(hinter, &game->board, game->rules.four, depth, (uint32_t)time, stop);
-    if (hint.makeshift)
+    HintRequest request = {game->rules.four, depth, (uint32_t)time, .stop = stop};
+    Hinter *hinter = analyst_hinter(&engine->analyst, 0);
+    Hint hint;
+    if (!hinter || !hint_search(hinter, &game->board, request, &hint)) return OUT_OF_MEMORY(fault);
+    if (hint.unsolved)
         interpreter_pin(engine, arguments, "%s", "");
     else if ((time > 0 || stop_requested(stop)) && hint.depth > 0)
         interpreter_pin(engine, arguments, "depth=%d", hint.depth);
@@ -102,6 +101,7 @@ bool command_evaluate(Interpreter *engine, Text arguments) {
     reply_word(reply, "move", evaluation.moves);
     reply_word(reply, "value", evaluation.values);
     reply_word(reply, "unit", text_of(hint_unit_name(evaluation.unit)));
+    if (evaluation.unitless.size > 0) reply_word(reply, "unitless", evaluation.unitless);
     free(evaluation.memory);
     return true;
 }
@@ -151,39 +151,10 @@ static bool read_target(const Option *at, const CoreBoard *board, Question *ques
                   quote(at->value).string);
 }
 
-typedef struct {
-    Sink sink;
-    Nanoseconds next;
-    bool shown;
-} Progress;
-
-static void write_progress(const Progress *progress, const char *words, const char *end) {
-    char line[80];
-    snprintf(line, sizeof line, "\r%-50s%s", words, end);
-    progress->sink.take(progress->sink.context, text_of(line));
-}
-
-static void show_progress(void *context, uint64_t found, uint64_t solved) {
-    Progress *progress = context;
-    if (clock_now() < progress->next) return;
-    char words[64];
-    snprintf(words, sizeof words, "solved %" PRIu64 " of %" PRIu64 " positions%s", solved, found,
-             solved ? "" : " so far");
-    write_progress(progress, words, "");
-    progress->next = clock_now() + CLOCK_SECOND / 10;
-    progress->shown = true;
-}
-
 static bool solve(Interpreter *engine, const CoreBoard *board, Question question,
                   Solution *solution) {
-    Analyst *analyst = commands_analyst(engine);
-    Progress progress = {engine->settings.progress, .next = clock_now() + CLOCK_SECOND / 2};
-    analyst->effort.progress = progress.sink.take ? show_progress : NULL;
-    analyst->effort.context = &progress;
     Fault cause;
-    bool solved = analyst_solve(analyst, board, question, solution, &cause);
-    analyst->effort = (Effort){0};
-    if (progress.shown) write_progress(&progress, "", "\r");
+    bool solved = analyst_solve(commands_analyst(engine), board, question, solution, &cause);
     if (solved) return true;
     engine->fault = cause;
     if (cause.code != FAULT_LIMIT || cause.transient) return false;
@@ -215,6 +186,16 @@ bool command_solve(Interpreter *engine, Text arguments) {
 
 /* ---- odds ---- */
 
+/* The usual goal is left out, since it may be larger than any that the option takes. */
+static void pin_odds(Interpreter *engine, Text arguments, const OddsRequest *request,
+                     const Odds *odds, const Option *goal) {
+    char given[32] = "";
+    if (options_given(goal))
+        snprintf(given, sizeof given, "goal=%" PRIu64 " ", core_value(request->goal));
+    interpreter_pin(engine, arguments, "%sgames=%" PRIu64 " depth=%d seed=%" PRIu64, given,
+                    odds->games, request->depth, request->seed);
+}
+
 bool command_odds(Interpreter *engine, Text arguments) {
     Option goal = {.name = "goal"}, games = {.name = "games"}, depth = {.name = "depth"};
     Option seed = {.name = "seed"};
@@ -235,12 +216,7 @@ bool command_odds(Interpreter *engine, Text arguments) {
     if (!commands_read_depth(&depth, &request.depth, fault) ||
         !odds_play(commands_analyst(engine), &request, &odds, fault))
         return false;
-    if (odds.games == 0)
-        interpreter_pin(engine, arguments, "%s", "");
-    else if (stop_requested(engine->settings.stop))
-        interpreter_pin(engine, arguments,
-                        "goal=%" PRIu64 " games=%" PRIu64 " depth=%d seed=%" PRIu64,
-                        core_value(request.goal), odds.games, request.depth, request.seed);
+    if (stop_requested(engine->settings.stop)) pin_odds(engine, arguments, &request, &odds, &goal);
     Reply *reply = &engine->reply;
     reply_ok(reply);
     reply_number(reply, "goal", core_value(request.goal));

@@ -71,9 +71,10 @@ const Command commands[] = {
                "mistakes blunders unjudged",
      .summary = "judge the game: its accuracy, its luck and its worst mistakes",
      .details = "N        how many mistakes, up to 1000 (10)\n"
-                "depth=N  as for 'hint'\n"
+                "depth=N  as for 'hint', which names the moves to suspect\n"
                 "all=yes  add a line for every move\n"
-                "A loss is the best move's value less the played move's, in the unit of 'hint'.\n"
+                "A loss counts only if the exact solution shows it, on up to 9 cells, or else\n"
+                "games that are played after the move and after a better one.\n"
                 "accuracy is 0 to 1000; luck is above 0 if the spawns were kinder than usual."},
     {"playout", "N [options]", command_playout, NEEDS_GAME, .example = "playout 5",
      .stability = REPLY_ADVICE, .varies = "gain moves move",
@@ -106,13 +107,14 @@ const Command commands[] = {
                 "size=RxC      the size of those boards (4x4)\n"
                 "Each board gives four boards and four gains, for L, R, U and D."},
     {"evaluate", "[options]", command_evaluate, NEEDS_NOTHING, .example = "evaluate depth=1",
-     .stability = REPLY_ADVICE, .varies = "move value unit",
+     .stability = REPLY_ADVICE, .varies = "move value unit unitless",
      .summary = "give a hint for each of many boards",
      .details = "cells=DIGITS  as for 'expand' (the lanes of the batch)\n"
                 "size=RxC      the size of those boards (4x4)\n"
                 "four=N        their odds (10)\n"
                 "depth=N       as for 'hint'\n"
-                "Each board gives a letter, and values of six hex digits for L, R, U and D."},
+                "Each board gives a letter, and values of six hex digits for L, R, U and D.\n"
+                "If some boards lack the unit of their size, unitless has a 1 for each of them."},
     {"submit", "NAME", command_submit, NEEDS_GAME, .example = "submit Ann",
      .stability = REPLY_LOCAL, .summary = "put the game on the leaderboard",
      .details = "NAME is the rest of the line, up to 64 characters.\n"

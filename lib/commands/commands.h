@@ -51,7 +51,7 @@ bool commands_let_vary(const Command *command, Text name);
 /* Fails for a name that is no command, saying what was probably meant. */
 bool commands_reject_name(Text name, FaultCode code, Fault *fault);
 
-/* The engine's analyst, with the threads and the stop of its settings. */
+/* The engine's analyst, with the threads, the stop and the meter of its settings. */
 Analyst *commands_analyst(Interpreter *engine);
 
 /* A hint's depth. It stays as it is if the option was not given. */

@@ -19,7 +19,7 @@ typedef struct {
     const Kernel *kernel; /* NULL for the best one */
     ScoresPlace scores;
     const Stop *stop; /* tells a long command to end early; NULL if nothing will */
-    Sink progress;    /* shows how far a long `solve` has come; its `take` may be NULL */
+    Meter meter;      /* hears how far a long `solve` or `review` has come */
 } Settings;
 
 typedef struct Command Command;

@@ -54,9 +54,9 @@ static void reply_turns(Reply *reply, const Turn *turns, size_t count) {
     for (size_t move = 0; move < count; move++) {
         const Turn *turn = &turns[move];
         begin_line(reply, "turn", turns, move);
-        reply_number_or_none(reply, "value", turn->value, turn->has_unit);
-        reply_number_or_none(reply, "loss", turn->loss, turn->has_unit);
-        reply_luck(reply, turn->luck, turn->has_unit);
+        reply_number_or_none(reply, "value", turn->value, turn->has_value);
+        reply_number(reply, "loss", turn->loss);
+        reply_luck(reply, turn->luck, turn->has_luck);
         reply_word(reply, "grade", text_of(review_grade_name(turn->grade)));
     }
 }
@@ -74,16 +74,14 @@ static void reply_mistakes(Reply *reply, const Turn *turns, size_t count, size_t
 }
 
 static void reply_totals(Reply *reply, const Review *review, size_t count) {
-    bool has_unit = review->unit != HINT_UNITLESS;
     reply_ok(reply);
     reply_number(reply, "moves", count);
     reply_number(reply, "agreed", review->grades[GRADE_FORCED] + review->grades[GRADE_BEST]);
     reply_number(reply, "loss", review->loss);
     reply_number(reply, "depth", (uint64_t)review->depth);
     reply_word(reply, "unit", text_of(hint_unit_name(review->unit)));
-    reply_number_or_none(reply, "accuracy",
-                         (uint64_t)review_accuracy(review->choices, review->shares), has_unit);
-    reply_luck(reply, review->luck, has_unit);
+    reply_number(reply, "accuracy", (uint64_t)review_accuracy(review->choices, review->shares));
+    reply_luck(reply, review->luck, review->has_luck);
     reply_number(reply, "inaccuracies", review->grades[GRADE_INACCURACY]);
     reply_number(reply, "mistakes", review->grades[GRADE_MISTAKE]);
     reply_number(reply, "blunders", review->grades[GRADE_BLUNDER]);

@@ -106,6 +106,9 @@ static bool field_is_sound(const Advice *advice, Text line, Text word, const Gam
         return is_made_of(string, "0123456789abcdef") &&
                string.size == CORE_DIRECTIONS * DIGITS_A_VALUE *
                                   words_unquoted(words_field(line, "move")).size;
+    if (text_is(name, "unitless"))
+        return is_made_of(string, "01") &&
+               string.size == words_unquoted(words_field(line, "move")).size;
 
     const CoreBoard *board = &turn->before.board;
     CoreDirections legal = core_legal(board);

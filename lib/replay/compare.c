@@ -54,7 +54,8 @@ static bool fits_advice(const Advice *advice, Text expected, Text actual, Text *
     Words given = words_of(expected);
     while (fits && (word = words_take(&given)).size > 0) {
         Text name = words_name(word), found = words_find(actual, name);
-        bool left_out = found.size == 0 && text_is(name, "unjudged"); /* as it is when it is 0 */
+        /* These two are left out when there is nothing to say. */
+        bool left_out = found.size == 0 && (text_is(name, "unjudged") || text_is(name, "unitless"));
         if (name.size == 0 || left_out) continue;
         if (found.size > 0 && text_is(name, "lines"))
             fits = compare_lists(advice, json_lines(word), json_lines(found),

@@ -43,14 +43,14 @@ static CoreBoard with_goal(const Endgame *endgame, int target, int way) {
 
 /* In a formation that it seldom sees, the network does not believe in the merges that follow the
  * goal, though a search finds them. So they are really played, in a few short games. */
-static uint32_t value_at_goal(Hinter *hinter, const Endgame *endgame, int target) {
+static uint32_t value_at_goal(Searcher *searcher, const Endgame *endgame, int target) {
     enum { GAMES = 2 * LITTERS, MOST_MOVES = 16, SAFE = HINT_ENDLESS / 16 * 15 };
     const CoreRules rules = {SIDE, SIDE, (uint8_t)endgame->question.four, endgame->question.goal};
     uint64_t sum = 0;
     for (int way = 0; way < GAMES; way++) {
         CoreBoard start = with_goal(endgame, target, way);
         for (CoreGame game = core_new_from(rules, (uint64_t)way, start.cells, 0);;) {
-            Hint hint = hint_search(hinter, &game.board, rules.four, ENDGAME_DEPTH - 1);
+            Hint hint = searcher_run(searcher, &game.board, endgame_plan_without_table(rules.four));
             uint32_t value = hint.unit == HINT_MILLIMOVES ? hint.values[hint.move] : 0;
             if (value == 0 || value > SAFE || game.moves == MOST_MOVES) {
                 sum += after_moves(game.moves * HINT_MOVE, value);
@@ -64,7 +64,7 @@ static uint32_t value_at_goal(Hinter *hinter, const Endgame *endgame, int target
 
 /* One of the cells beside the smallest held tile may be far easier to reach than another, so all
  * that are nearly as good as the best are targets. */
-static void choose_targets(Hinter *hinter, Endgame *endgame) {
+static void choose_targets(Searcher *searcher, Endgame *endgame) {
     Question *question = &endgame->question;
     Cells smallest = 0, beside = 0;
     for (int cell = 0; cell < CELLS; cell++)
@@ -74,7 +74,7 @@ static void choose_targets(Hinter *hinter, Endgame *endgame) {
 
     uint32_t values[CELLS] = {0}, best = 0, sum = 0, count = 0;
     for (int cell = 0; cell < CELLS; cell++) {
-        if (has(beside, cell)) values[cell] = value_at_goal(hinter, endgame, cell);
+        if (has(beside, cell)) values[cell] = value_at_goal(searcher, endgame, cell);
         if (values[cell] > best) best = values[cell];
     }
     for (int cell = 0; cell < CELLS; cell++) {
@@ -88,26 +88,50 @@ static void choose_targets(Hinter *hinter, Endgame *endgame) {
 
 /* ---- A board's endgame ---- */
 
-bool endgame_find(Hinter *hinter, const CoreBoard *board, int four, Endgame *endgame) {
-    if (board->rows != SIDE || board->columns != SIDE) return false;
-    Question question = {.four = four, .goal = UINT8_MAX, .held = solver_largest(board, HELD)};
-    if (!fills_a_corner(question.held)) return false;
-    CoreBoard held = *board;
-    for (int cell = 0; cell < CELLS; cell++) {
-        if (!has(question.held, cell))
-            held.cells[cell] = 0;
-        else if (held.cells[cell] < question.goal)
-            question.goal = held.cells[cell];
-    }
-    if (question.goal < LEAST_GOAL || question.goal > MOST_GOAL) return false;
+/* The question for a board's table, without its odds and targets. Its goal is 0 if none fits. */
+static Question question_for(const CoreBoard *board) {
+    if (board->rows != SIDE || board->columns != SIDE) return (Question){0};
+    int large_tiles = 0;
     for (int cell = 0; cell < CELLS; cell++)
-        if (!has(question.held, cell) && board->cells[cell] >= question.goal) return false;
+        large_tiles += board->cells[cell] >= LEAST_GOAL;
+    if (large_tiles < HELD) return (Question){0};
 
-    if (endgame->question.four != four || memcmp(endgame->held.cells, held.cells, CELLS) != 0) {
-        *endgame = (Endgame){.held = held, .question = question};
-        choose_targets(hinter, endgame);
+    Question question = {.goal = UINT8_MAX, .held = solver_largest(board, HELD)};
+    CoreTile most_free = 0;
+    for (int cell = 0; cell < CELLS; cell++) {
+        CoreTile tile = board->cells[cell];
+        if (has(question.held, cell) && tile < question.goal) question.goal = tile;
+        if (!has(question.held, cell) && tile > most_free) most_free = tile;
     }
-    return endgame->question.targets != 0;
+    bool fits =
+        fills_a_corner(question.held) && most_free < question.goal && question.goal <= MOST_GOAL;
+    return fits ? question : (Question){0};
+}
+
+bool endgame_fits(const CoreBoard *board, CoreBoard *held) {
+    Question question = question_for(board);
+    if (!question.goal) return false;
+    *held = *board;
+    for (int cell = 0; cell < CELLS; cell++)
+        if (!has(question.held, cell)) held->cells[cell] = 0;
+    return true;
+}
+
+const Endgame *endgame_find(Endgames *endgames, Searcher *searcher, const CoreBoard *board,
+                            int four) {
+    CoreBoard held;
+    if (!endgame_fits(board, &held)) return NULL;
+    Endgame *endgame = endgames->known, *end = endgame + COUNT_OF(endgames->known);
+    while (endgame < end &&
+           (endgame->question.four != four || memcmp(endgame->held.cells, held.cells, CELLS) != 0))
+        endgame++;
+    if (endgame == end) {
+        endgame = &endgames->known[endgames->count++ % COUNT_OF(endgames->known)];
+        *endgame = (Endgame){.held = held, .question = question_for(board)};
+        endgame->question.four = four;
+        choose_targets(searcher, endgame);
+    }
+    return endgame->question.targets ? endgame : NULL;
 }
 
 /* In thousandths. The goal is made with some 20 in small tiles left over. */

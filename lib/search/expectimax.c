@@ -119,51 +119,80 @@ uint32_t expectimax_glance(Judge *judge, Packed board, uint64_t tile_sum) {
 
 /* ---- Searching ---- */
 
-static uint32_t value_of(Search *search, Judge *judge, Packed board, uint64_t tile_sum, int depth) {
-    SearchEntry *entry = search_entry(search, board, depth);
-    if (search_knows(search, entry, board, depth)) return entry->value;
-    uint32_t value = 0;
-    if (search_must_stop(search)) return value;
-    expectimax_values(search, judge, &board, 1, tile_sum, depth, &value);
-    return search_keep(search, entry, board, depth, value);
+/* The best of four moves by the network alone. With no move, the game has ended. */
+static inline Outlook leaf(const Network *network, const Mark *marks, uint64_t tile_sum) {
+    Mark top = best_mark(marks);
+    return (Outlook){guess(network, top, tile_sum), top == 0 ? SEARCH_CERTAIN : 0};
 }
 
-/* The value of the best of four moves, each searched to `depth`; 0 if there is none. The favourite
- * goes first: if it proves to be a trap, the others are not so hopeless after all. */
-static inline uint32_t best_reply(Search *search, Judge *judge, const Packed *after,
-                                  const Mark *marks, uint64_t tile_sum, int depth) {
+static Outlook outlook_of(Search *search, Judge *judge, Packed board, uint64_t tile_sum,
+                          int depth) {
+    SearchEntry *entry = search_entry(search, board, depth);
+    if (search_knows(search, entry, board, depth)) return (Outlook){entry->value, entry->risk};
+    Outlook outlook = {0};
+    if (search_must_stop(search)) return outlook;
+    expectimax_values(search, judge, &board, 1, tile_sum, depth, &outlook);
+    search_keep(search, entry, board, depth, outlook);
+    return outlook;
+}
+
+/* The best of four moves, each searched to `depth`. The favourite goes first: if it proves to be a
+ * trap, the others are not so hopeless after all. */
+static inline Outlook best_reply(Search *search, Judge *judge, const Packed *after,
+                                 const Mark *marks, uint64_t tile_sum, int depth) {
     Mark top = best_mark(marks);
+    if (depth == 0 || top == 0) return leaf(&judge->network, marks, tile_sum);
     uint32_t hope = guess(&judge->network, top, tile_sum);
-    if (depth == 0 || top == 0) return hope;
     int favourite = marks[0] == top ? 0 : marks[1] == top ? 1 : marks[2] == top ? 2 : 3;
-    uint32_t best = value_of(search, judge, after[favourite], tile_sum, depth);
-    if (best < hope) hope = best;
+    Outlook best = outlook_of(search, judge, after[favourite], tile_sum, depth);
+    if (best.value < hope) hope = best.value;
     uint32_t margin = expectimax_margin(hope);
-    for (int i = 0; i < CORE_DIRECTIONS; i++)
-        if (i != favourite && marks[i] != 0 &&
-            guess(&judge->network, marks[i], tile_sum) + margin >= hope)
-            best = larger(best, value_of(search, judge, after[i], tile_sum, depth));
+    for (int i = 0; i < CORE_DIRECTIONS; i++) {
+        if (i == favourite || marks[i] == 0 ||
+            guess(&judge->network, marks[i], tile_sum) + margin < hope)
+            continue;
+        Outlook other = outlook_of(search, judge, after[i], tile_sum, depth);
+        if (other.value > best.value) best = other;
+    }
     return best;
 }
 
+/* Outlooks after an afterstate's spawns, each times its odds in percent. */
+typedef struct {
+    uint32_t values, risks;
+} Sums;
+
+static inline void add_spawn(Sums *sums, uint32_t odds, Outlook outlook) {
+    sums->values += odds * outlook.value;
+    sums->risks += odds * outlook.risk;
+}
+
+/* The afterstate's own outlook, in which the move that made it counts too. `total` is the sum of
+ * the odds, which is never 0, since a legal move leaves a cell empty. */
+static inline Outlook mean_of(Sums sums, uint32_t total) {
+    uint32_t mean = sums.values / total; /* NOLINT(clang-analyzer-core.DivideZero) */
+    uint32_t risk = sums.risks ? (sums.risks + total - 1) / total : 0;
+    return (Outlook){HINT_MOVE + mean - mean / HINT_HORIZON, risk};
+}
+
 /* `first` is the place in `replies` of those to this afterstate's first spawn. */
-static uint32_t mean_reply(Search *search, Judge *judge, const Replies *replies, int first,
-                           int cells, uint64_t tile_sum, int depth) {
-    uint64_t sum = 0;
+static Outlook mean_reply(Search *search, Judge *judge, const Replies *replies, int first,
+                          int cells, uint64_t tile_sum, int depth) {
+    Sums sums = {0};
     for (int kind = 0, place = first; kind < 2; kind++) {
-        uint64_t odds = search->odds[kind];
+        uint32_t odds = search->odds[kind];
         int further = odds <= RARE_ODDS && depth > 1 ? depth - 2 : depth - 1;
-        for (int cell = 0; odds != 0 && cell < cells; cell++, place += CORE_DIRECTIONS)
-            sum += odds * best_reply(search, judge, &replies->after[place], &replies->marks[place],
-                                     tile_sum + (2U << kind), further);
+        for (int cell = 0; odds != 0 && cell < cells; cell++, place += CORE_DIRECTIONS) {
+            Outlook best = best_reply(search, judge, &replies->after[place], &replies->marks[place],
+                                      tile_sum + (2U << kind), further);
+            add_spawn(&sums, odds, best);
+        }
     }
-    /* A legal move leaves a cell empty. NOLINTNEXTLINE(clang-analyzer-core.DivideZero) */
-    uint32_t mean = (uint32_t)(sum / (100 * (uint64_t)cells));
-    return HINT_MOVE + mean - mean / HINT_HORIZON;
+    return mean_of(sums, 100 * (uint32_t)cells);
 }
 
 void expectimax_values(Search *search, Judge *judge, const Packed *boards, int count,
-                       uint64_t tile_sum, int depth, uint32_t *values) {
+                       uint64_t tile_sum, int depth, Outlook *outlooks) {
     Replies replies;
     int firsts[CORE_DIRECTIONS], cells[CORE_DIRECTIONS], spawns = 0;
     for (int i = 0; i < count; i++) {
@@ -177,5 +206,77 @@ void expectimax_values(Search *search, Judge *judge, const Packed *boards, int c
     weigh_replies(judge, &replies, spawns);
     search->work += REPLY_WORK * (uint32_t)spawns;
     for (int i = 0; i < count; i++)
-        values[i] = mean_reply(search, judge, &replies, firsts[i], cells[i], tile_sum, depth);
+        outlooks[i] = mean_reply(search, judge, &replies, firsts[i], cells[i], tile_sum, depth);
+}
+
+/* ---- The best move alone, at depth 1 ----
+ * A rare spawn is half of the work but at most a tenth of a value, so it seldom changes which move
+ * is the best. A game needs only that move. So the usual spawn is weighed first, and the rare one
+ * only for the moves that are then nearly level with the leader. */
+
+/* A move in that race. A set of them has a bit for each. */
+typedef struct {
+    Packed board, empty;
+    int cells;
+    uint32_t odds;   /* of the spawns weighed so far, in percent */
+    Sums sums;       /* over those */
+    Outlook outlook; /* as if there were no others */
+} Runner;
+
+static void weigh_spawns(const Search *search, Judge *judge, Runner *runners, unsigned set,
+                         int kind, uint64_t tile_sum) {
+    Replies replies;
+    int spawns = 0;
+    for (unsigned rest = set; rest; rest &= rest - 1) {
+        const Runner *runner = &runners[__builtin_ctz(rest)];
+        for (Packed empty = runner->empty; empty; empty &= empty - 1)
+            replies.boards[spawns++] = runner->board | (empty & -empty) << kind;
+    }
+    weigh_replies(judge, &replies, spawns);
+    const Mark *marks = replies.marks;
+    for (unsigned rest = set; rest; rest &= rest - 1) {
+        Runner *runner = &runners[__builtin_ctz(rest)];
+        for (int cell = 0; cell < runner->cells; cell++, marks += CORE_DIRECTIONS)
+            add_spawn(&runner->sums, search->odds[kind],
+                      leaf(&judge->network, marks, tile_sum + (2U << kind)));
+        runner->odds += search->odds[kind];
+        runner->outlook = mean_of(runner->sums, runner->odds * (uint32_t)runner->cells);
+    }
+}
+
+/* The runners that are nearly level with the leader. On a crowded board even a rare spawn can end
+ * the game, so if one of those is crowded, all stay in the race. */
+static unsigned front_runners(const Runner *runners, int count, bool *is_crowded) {
+    enum { CROWDED = 2, MARGIN_PARTS = 50 };
+    uint32_t best = 0;
+    for (int i = 0; i < count; i++)
+        best = larger(best, runners[i].outlook.value);
+    unsigned set = 0;
+    for (int i = 0; i < count; i++) {
+        if (runners[i].outlook.value + expectimax_margin(best) / MARGIN_PARTS < best) continue;
+        set |= 1U << i;
+        *is_crowded |= runners[i].cells <= CROWDED;
+    }
+    return *is_crowded ? (1U << count) - 1 : set;
+}
+
+void expectimax_race(Search *search, Judge *judge, const Packed *boards, int count,
+                     uint64_t tile_sum, Outlook *outlooks) {
+    int usual = search->odds[1] > search->odds[0], rare = !usual;
+    if (search->odds[rare] > RARE_ODDS || search->odds[rare] == 0) {
+        expectimax_values(search, judge, boards, count, tile_sum, 1, outlooks);
+        return;
+    }
+    Runner runners[CORE_DIRECTIONS];
+    for (int i = 0; i < count; i++) {
+        Packed empty = packed_empty_cells(&judge->network.rules, boards[i]);
+        runners[i] = (Runner){boards[i], empty, .cells = packed_count(empty)};
+    }
+    weigh_spawns(search, judge, runners, (1U << count) - 1, usual, tile_sum);
+    bool is_crowded = false;
+    unsigned set = front_runners(runners, count, &is_crowded);
+    if (is_crowded || (set & (set - 1)) != 0)
+        weigh_spawns(search, judge, runners, set, rare, tile_sum);
+    for (int i = 0; i < count; i++)
+        outlooks[i] = set >> i & 1 ? runners[i].outlook : (Outlook){0};
 }

@@ -21,7 +21,12 @@ void judge_open(Judge *judge, const Weights *weights);
  * over. `tile_sum` is that of the real board, whose tiles may have been scaled down to be packed.
  */
 void expectimax_values(Search *search, Judge *judge, const Packed *boards, int count,
-                       uint64_t tile_sum, int depth, uint32_t *values);
+                       uint64_t tile_sum, int depth, Outlook *outlooks);
+
+/* The same at depth 1, for a caller that only wants the best afterstate. One that falls far behind
+ * gets a value of 0, and the value of one that is far ahead may be rough. */
+void expectimax_race(Search *search, Judge *judge, const Packed *boards, int count,
+                     uint64_t tile_sum, Outlook *outlooks);
 
 /* The network's own value of the best move; 0 if there is none. */
 uint32_t expectimax_glance(Judge *judge, Packed board, uint64_t tile_sum);

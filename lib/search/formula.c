@@ -185,7 +185,9 @@ static uint32_t mean_reply(Search *search, const Grid *grid, int depth) {
     uint32_t spawns = twos && fours ? 2 * empty : empty;
     search->work += spawns * (uint32_t)(4 + grid->count * grid->length / 2);
     /* A legal move leaves a cell empty. NOLINTNEXTLINE(clang-analyzer-core.DivideZero) */
-    return search_keep(search, entry, key, depth, sum / (100 * (uint64_t)empty));
+    Outlook mean = {.value = (uint32_t)(sum / (100 * (uint64_t)empty))};
+    search_keep(search, entry, key, depth, mean);
+    return mean.value;
 }
 
 /* Means crowd together just under FLAT, so they are spread out, in the same order, before a user

@@ -1,31 +1,20 @@
-/* Picks the way to value a board, searches one level deeper at a time, and decides when to stop. */
+/* Picks the way to value a board: the solver, the search, or the search with an endgame table. */
 #include "search/hint.h"
 
 #include "search/endgame.h"
-#include "search/expectimax.h"
+#include "search/searcher.h"
+#include "search/symmetry.h"
 #include "system/system.h"
 
 #include <stdlib.h>
 
-/* By default, no further level is begun after this much work. */
-enum { FORMULA_WORK = 4000, CALM_WORK = 1500, DANGER_WORK = 50000 };
-
 enum { PERFECT_CELLS = 8, TABLE_BYTES = 48 << 20, MOST_VALUE = (1 << 24) - 1 };
 
 struct Hinter {
-    Search search;
+    Searcher searcher;
     Solver *solver;
-    Endgame endgame;
-    Judge judge;
+    Endgames endgames;
 };
-
-/* A board, as its search sees it. */
-typedef struct {
-    const CoreBoard *board;
-    const Weights *weights; /* NULL if the board needs the formula */
-    Packed packed;          /* transposed if it is tall */
-    uint64_t tile_sum;
-} Root;
 
 Hinter *hint_create(void) {
     Hinter *hinter = calloc(1, sizeof *hinter);
@@ -48,109 +37,17 @@ const char *hint_unit_name(HintUnit unit) {
     return (const char *[]){"none", "millimoves", "millipoints"}[unit];
 }
 
-static bool is_legal(const Hint *hint, CoreDirection move) { return hint->legal >> move & 1; }
-
-static void choose_move(Hint *hint) {
-    hint->move = CORE_LEFT;
-    for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++)
-        if (is_legal(hint, move) &&
-            (!is_legal(hint, hint->move) || hint->values[move] > hint->values[hint->move]))
-            hint->move = move;
-}
-
-/* ---- Searching ---- */
-
-static Root open_root(Hinter *hinter, const CoreBoard *board, int four) {
-    Root root = {.board = board, .weights = weights_for(board, four)};
-    if (!root.weights || !packed_from_board(board, &root.packed)) return (Root){.board = board};
-    judge_open(&hinter->judge, root.weights);
-    if (board->rows > board->columns) root.packed = packed_transpose(root.packed);
-    root.tile_sum = packed_tile_sum(board);
-    return root;
-}
-
-static void begin_search(Search *search, int four) {
-    enum { STAMPS = HINT_MAX_DEPTH + 1 };
-    if (search->stamp > UINT32_MAX - 2 * STAMPS) {
-        memset(search->cache, 0, sizeof search->cache);
-        search->stamp = 0;
-    }
-    search->stamp += STAMPS;
-    search->odds[0] = (uint32_t)(100 - four);
-    search->odds[1] = (uint32_t)four;
-    search->work = search->next_check = 0;
-    search->stop = NULL;
-    search->stopped = false;
-}
-
-static Hint level_by_network(Hinter *hinter, const Root *root, int depth) {
-    Hint hint = {.depth = depth, .unit = HINT_MILLIMOVES};
-    Packed after[CORE_DIRECTIONS], boards[CORE_DIRECTIONS];
-    uint32_t values[CORE_DIRECTIONS];
-    int count = 0;
-    packed_slide_all(&hinter->judge.network.rules, root->packed, after);
-    for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++) {
-        boards[count] = after[root->board->rows > root->board->columns ? move ^ CORE_UP : move];
-        if (boards[count] == root->packed) continue;
-        hint.legal |= 1U << move;
-        count++;
-    }
-    expectimax_values(&hinter->search, &hinter->judge, boards, count, root->tile_sum, depth,
-                      values);
-    const uint32_t *value = values;
-    for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++)
-        if (is_legal(&hint, move)) hint.values[move] = *value++;
-    return hint;
-}
-
-static Hint level_by_formula(Search *search, const CoreBoard *board, int depth) {
-    Hint hint = {.depth = depth, .unit = HINT_UNITLESS};
-    for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++) {
-        CoreSlide slide = core_slide(board, move);
-        if (!slide.moved) continue;
-        hint.values[move] = formula_value(search, &slide.board, depth);
-        hint.legal |= 1U << move;
-    }
-    return hint;
-}
-
-static Hint search_level(Hinter *hinter, const Root *root, int depth) {
-    Hint hint = root->weights ? level_by_network(hinter, root, depth)
-                              : level_by_formula(&hinter->search, root->board, depth);
-    choose_move(&hint);
-    return hint;
-}
-
-/* The default depth spends its work where the game is in danger, and the best move has a close
- * rival. A crowded board has few spawns, so the same work also sees further there. */
-static uint64_t work_deserved(const Weights *weights, uint32_t best, uint32_t second) {
-    uint64_t danger = HINT_ENDLESS - weights_calibrate(weights, best);
-    uint64_t margin = expectimax_margin(best), lead = best - second;
-    return (CALM_WORK + DANGER_WORK * danger / HINT_ENDLESS) * margin * margin /
-           (margin * margin + 3 * lead * lead);
-}
-
-static bool deserves_more(const Search *search, const Root *root, const Hint *hint) {
-    if (hint->depth == HINT_MAX_DEPTH || (hint->legal & ~(1U << hint->move)) == 0) return false;
-    if (!root->weights) return search->work < FORMULA_WORK;
-    uint32_t second = 0;
-    for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++)
-        if (move != hint->move && hint->values[move] > second) second = hint->values[move];
-    /* Depth 1 may call a good move hopeless, if it leads to a board that the network seldom saw. */
-    return hint->depth == 1 ||
-           search->work < work_deserved(root->weights, hint->values[hint->move], second);
-}
-
 /* ---- Exact answers ---- */
 
-/* False, and perhaps makeshift, if it was not solved. */
-static bool solve(Hinter *hinter, const CoreBoard *board, Question question, const Stop *stop,
-                  Solution *solution, bool *makeshift) {
+typedef enum { SOLVED, TOO_LARGE, NO_TIME, NO_MEMORY } Solving;
+
+static Solving solve(Hinter *hinter, const CoreBoard *board, Question question, const Stop *stop,
+                     Solution *solution) {
     Fault fault;
     if (solver_solve(hinter->solver, board, question, (Effort){.stop = stop}, solution, &fault))
-        return true;
-    *makeshift = fault.transient;
-    return false;
+        return SOLVED;
+    if (fault.code == FAULT_STOPPED) return NO_TIME;
+    return fault.transient ? NO_MEMORY : TOO_LARGE;
 }
 
 /* Values that are too large for a hint keep their distances from the best, but lose their unit. */
@@ -159,7 +56,7 @@ static Hint perfect_hint(const Solution *solution, int depth) {
     uint64_t excess = best > MOST_VALUE ? best - MOST_VALUE : 0;
     Hint hint = {.legal = solution->legal,
                  .move = solution->move,
-                 .depth = depth == HINT_DEFAULT_DEPTH ? HINT_MAX_DEPTH : depth,
+                 .depth = depth,
                  .unit = excess ? HINT_UNITLESS : HINT_MILLIPOINTS};
     for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++)
         if (solution->values[move] > excess)
@@ -169,47 +66,82 @@ static Hint perfect_hint(const Solution *solution, int depth) {
 
 /* ---- A hint ---- */
 
-static Hint find_hint(Hinter *hinter, const CoreBoard *board, int four, int depth,
-                      const Stop *stop) {
+static bool search_with_table(Hinter *hinter, const CoreBoard *board, SearchPlan plan, Hint *hint) {
+    const Endgame *endgame =
+        plan.most_depth < ENDGAME_DEPTH
+            ? NULL
+            : endgame_find(&hinter->endgames, &hinter->searcher, board, plan.four);
     Solution solution;
-    bool makeshift = false, by_default = depth == HINT_DEFAULT_DEPTH;
-    if (core_cell_count(board) <= PERFECT_CELLS &&
-        solve(hinter, board, (Question){.four = four}, stop, &solution, &makeshift))
-        return perfect_hint(&solution, depth);
+    Solving solving =
+        endgame ? solve(hinter, board, endgame->question, plan.stop, &solution) : TOO_LARGE;
+    if (solving == NO_MEMORY) return false;
+    if (solving == NO_TIME) plan = endgame_plan_without_table(plan.four);
+    if (solving == SOLVED) {
+        plan.expected = 0; /* the search alone cannot tell which move is the best */
+        if (plan.least_depth < ENDGAME_DEPTH) plan.least_depth = ENDGAME_DEPTH;
+    }
 
-    Root root = open_root(hinter, board, four);
-    Endgame *endgame = &hinter->endgame;
-    bool has_table = root.weights && (by_default || depth >= ENDGAME_DEPTH) &&
-                     endgame_find(hinter, board, four, endgame);
+    *hint = searcher_run(&hinter->searcher, board, plan);
+    if (solving != SOLVED || hint->depth < ENDGAME_DEPTH) return true;
+    for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++)
+        if (hint->legal >> move & 1)
+            hint->values[move] =
+                endgame_value(endgame, board, solution.values[move], hint->values[move]);
+    return true;
+}
 
-    Search *search = &hinter->search;
-    begin_search(search, four);
-    Hint hint = search_level(hinter, &root, 1);
-    search->stop = stop;
-    while (by_default
-               ? deserves_more(search, &root, &hint) || (has_table && hint.depth < ENDGAME_DEPTH)
-               : hint.depth < depth && hint.legal) {
-        if (has_table && hint.depth + 1 == ENDGAME_DEPTH) {
-            bool cut_short = false;
-            has_table = solve(hinter, board, endgame->question, stop, &solution, &cut_short);
-            if (cut_short) break;
+/* Ties and collisions in the cache can steer a search, so the mirror images of a board would not
+ * get quite the same values. All of them are therefore searched as one. */
+static bool search_canonical(Hinter *hinter, const CoreBoard *board, SearchPlan plan, Hint *hint) {
+    Canonical canonical = symmetry_canonical(board);
+    CoreDirections expected = plan.expected;
+    plan.expected = 0;
+    for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++)
+        plan.expected |= (expected >> move & 1)
+                         << symmetry_move(__builtin_ctz(canonical.symmetries), move);
+    Hint image;
+    if (!search_with_table(hinter, &canonical.board, plan, &image)) return false;
+
+    *hint = (Hint){.depth = image.depth, .unit = image.unit};
+    for (int symmetry = 0; symmetry < SYMMETRIES; symmetry++) {
+        if (!(canonical.symmetries >> symmetry & 1)) continue;
+        for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++) {
+            CoreDirection turned = symmetry_move(symmetry, move);
+            hint->legal |= (image.legal >> turned & 1) << move;
+            if (image.values[turned] > hint->values[move])
+                hint->values[move] = image.values[turned];
         }
-        Hint deeper = search_level(hinter, &root, hint.depth + 1);
-        if (search->stopped) break;
-        /* When the formula sees every move lose, the level before knows which one lasts longest. */
-        if (by_default && deeper.values[deeper.move] == 0) break;
-        hint = deeper;
     }
+    hint_pick_move(hint);
+    return true;
+}
 
-    for (CoreDirection move = CORE_LEFT; root.weights && move <= CORE_DOWN; move++) {
-        hint.values[move] = weights_calibrate(root.weights, hint.values[move]);
-        if (has_table && hint.depth >= ENDGAME_DEPTH)
-            hint.values[move] =
-                endgame_value(endgame, board, solution.values[move], hint.values[move]);
-    }
-    choose_move(&hint);
-    hint.makeshift = makeshift;
-    return hint;
+static bool find_hint(Hinter *hinter, const CoreBoard *board, SearchPlan plan, Hint *hint) {
+    Solution solution;
+    Solving solving =
+        core_cell_count(board) <= PERFECT_CELLS
+            ? solve(hinter, board, (Question){.four = plan.four}, plan.stop, &solution)
+            : TOO_LARGE;
+    if (solving == NO_MEMORY) return false;
+    if (solving == SOLVED)
+        *hint = perfect_hint(&solution, plan.most_depth);
+    else if (plan.most_depth == 1) /* one level leaves nothing out, and so is symmetric already */
+        *hint = searcher_run(&hinter->searcher, board, plan);
+    else if (!search_canonical(hinter, board, plan, hint))
+        return false;
+    hint->unsolved = solving == NO_TIME;
+    if (!hint->legal) *hint = (Hint){.unit = hint_unit(board)};
+    return true;
+}
+
+static SearchPlan plan_for(HintRequest request) {
+    bool by_default = request.depth == HINT_DEFAULT_DEPTH;
+    return (SearchPlan){.four = request.four,
+                        .least_depth = by_default ? 1 : request.depth,
+                        .most_depth = by_default ? HINT_MAX_DEPTH : request.depth,
+                        .work = HINT_DEFAULT_WORK,
+                        .expected = request.expected,
+                        .stop = request.stop};
 }
 
 typedef struct {
@@ -222,45 +154,68 @@ static bool is_due(void *context) {
     return clock_now() >= deadline->time || stop_requested(deadline->stop);
 }
 
-Hint hint_search_until(Hinter *hinter, const CoreBoard *board, int four, int depth,
-                       uint32_t milliseconds, const Stop *stop) {
-    Deadline deadline = {milliseconds ? clock_now() + milliseconds * CLOCK_MILLISECOND : 0, stop};
-    Stop timed = {is_due, &deadline};
-    Hint hint = find_hint(hinter, board, four, depth, milliseconds ? &timed : stop);
-    return hint.legal ? hint : (Hint){.unit = hint_unit(board)};
+bool hint_search(Hinter *hinter, const CoreBoard *board, HintRequest request, Hint *hint) {
+    Deadline deadline = {.stop = request.stop};
+    const Stop timed = {is_due, &deadline};
+    if (request.milliseconds > 0) {
+        deadline.time = clock_now() + request.milliseconds * CLOCK_MILLISECOND;
+        request.stop = &timed;
+    }
+    return find_hint(hinter, board, plan_for(request), hint);
 }
 
-Hint hint_search(Hinter *hinter, const CoreBoard *board, int four, int depth) {
-    return hint_search_until(hinter, board, four, depth, 0, NULL);
+bool hint_choose(Hinter *hinter, const CoreBoard *board, HintRequest request, uint32_t work,
+                 Hint *hint) {
+    SearchPlan plan = plan_for(request);
+    plan.work = work;
+    plan.best_only = request.depth == HINT_DEFAULT_DEPTH || request.depth == 1;
+    return find_hint(hinter, board, plan, hint);
+}
+
+/* ---- Which table a hint needs ---- */
+
+/* In a game from the start, a tile is made with all larger ones on the board, so the more of those
+ * there are, the smaller it must be. Tiles beyond that lead to positions that no such game has. */
+static uint64_t key_of_outsize_tiles(const CoreBoard *board) {
+    uint64_t key = 0;
+    int cells = core_cell_count(board);
+    for (int cell = 0; cell < cells; cell++) {
+        int room = cells + 1;
+        for (int other = 0; other < cells; other++)
+            room -= board->cells[other] > board->cells[cell];
+        if (board->cells[cell] > room) key += core_draw(board->cells[cell], 1);
+    }
+    return key;
+}
+
+uint64_t hint_table_key(const CoreBoard *board, int depth) {
+    if (core_cell_count(board) <= PERFECT_CELLS) return key_of_outsize_tiles(board);
+    CoreBoard held;
+    if ((depth != HINT_DEFAULT_DEPTH && depth < ENDGAME_DEPTH) || !endgame_fits(board, &held))
+        return 0;
+    held = symmetry_canonical(&held).board;
+    uint64_t key = 0;
+    for (int cell = 0; cell < core_cell_count(&held); cell++)
+        key = core_draw(key ^ held.cells[cell], 1);
+    return key;
 }
 
 /* ---- Luck ---- */
 
-/* False if the board has no value in the unit of its size. */
-static bool glance(Hinter *hinter, const CoreBoard *board, int four, uint32_t *value) {
-    Root root = open_root(hinter, board, four);
-    if (root.weights) {
-        *value = weights_calibrate(root.weights,
-                                   expectimax_glance(&hinter->judge, root.packed, root.tile_sum));
-        return true;
-    }
-    Hint hint = hint_search(hinter, board, four, 1);
-    *value = hint.values[hint.move];
-    return hint.unit == hint_unit(board);
-}
-
-int32_t hint_luck(Hinter *hinter, const CoreBoard *afterstate, CoreSpawn spawn, int four) {
+bool hint_luck(Hinter *hinter, const CoreBoard *afterstate, CoreSpawn spawn, int four,
+               int64_t *luck) {
     int64_t sum = 0, total_odds = 0, actual = 0;
     for (int cell = 0; cell < core_cell_count(afterstate); cell++)
         for (CoreTile tile = 1; tile <= 2 && afterstate->cells[cell] == 0; tile++) {
             CoreBoard board = *afterstate;
             board.cells[cell] = tile;
             uint32_t value;
-            if (!glance(hinter, &board, four, &value)) return 0;
+            if (!searcher_glance(&hinter->searcher, &board, four, &value)) return false;
             int64_t odds = tile == 2 ? four : 100 - four;
             sum += odds * value;
             total_odds += odds;
             if (cell == spawn.cell && tile == spawn.tile) actual = value;
         }
-    return total_odds ? (int32_t)((actual * total_odds - sum) / total_odds) : 0;
+    *luck = total_odds ? (actual * total_odds - sum) / total_odds : 0;
+    return true;
 }

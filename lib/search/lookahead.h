@@ -10,10 +10,19 @@ enum { SEARCH_CACHE_BITS = 16 };
 /* Each spawn that is answered counts as work, by about the time that it takes. */
 enum { SEARCH_WORK_LIMIT = 15000000 };
 
+enum { SEARCH_CERTAIN = UINT16_MAX };
+
+/* What a search makes of an afterstate. */
+typedef struct {
+    uint32_t value;
+    uint32_t risk; /* the chance that the game ends within the search, out of SEARCH_CERTAIN */
+} Outlook;
+
 typedef struct {
     uint64_t key;
     uint32_t value;
-    uint32_t stamp; /* the search's own stamp, plus the depth */
+    uint16_t risk;
+    uint16_t stamp; /* the search's own stamp, plus the depth */
 } SearchEntry;
 
 typedef struct {
@@ -51,10 +60,10 @@ static inline bool search_knows(const Search *search, const SearchEntry *entry, 
     return entry->key == key && entry->stamp == search->stamp + (uint32_t)depth;
 }
 
-static inline uint32_t search_keep(const Search *search, SearchEntry *entry, uint64_t key,
-                                   int depth, uint64_t value) {
-    *entry = (SearchEntry){key, (uint32_t)value, search->stamp + (uint32_t)depth};
-    return entry->value;
+static inline void search_keep(const Search *search, SearchEntry *entry, uint64_t key, int depth,
+                               Outlook outlook) {
+    *entry = (SearchEntry){key, outlook.value, (uint16_t)outlook.risk,
+                           (uint16_t)(search->stamp + (uint32_t)depth)};
 }
 
 #endif

@@ -1,6 +1,8 @@
 /* The table of slides, and the fitting of any tiles into four bits. */
 #include "search/packed.h"
 
+#include "search/tuples.h"
+
 enum { LOWEST_GAP = 5 }; /* a search soon makes the tiles below this one */
 
 /* Once its first tile is settled, the rest of a row slides as a shorter row does. */
@@ -24,25 +26,24 @@ void packed_build_rules(PackedRules *rules, int rows, int columns) {
     }
 }
 
-/* The highest tile under the largest that is missing, with `width` - 1 more below it; or 0. */
-static int highest_gap(const CoreBoard *board, int width) {
-    uint64_t present = 0;
-    for (int cell = 0; cell < core_cell_count(board); cell++)
-        present |= core_value(board->cells[cell]);
-    for (int tile = core_max_tile(board) - 1; tile >= LOWEST_GAP; tile--)
-        if ((present >> (tile + 1 - width) & ((1U << width) - 1)) == 0) return tile;
+/* The highest tile under the largest that is missing, or 0. */
+static int highest_gap(uint64_t present, int largest) {
+    for (int tile = largest - 1; tile >= LOWEST_GAP; tile--)
+        if (!(present >> tile & 1)) return tile;
     return 0;
 }
 
-/* Halves the tiles above a gap. A wide gap goes first, as what is left of it still keeps the
- * tiles on its two sides from merging. */
-static bool narrow_a_gap(CoreBoard *board) {
-    int gap = highest_gap(board, 2);
-    if (gap == 0) gap = highest_gap(board, 1);
-    if (gap == 0) return false;
+/* Halves the tiles above a missing one. Of the large tiles, the network sees only their order and
+ * their lowest gap. So nothing is distorted while a large tile below this one is missing too. */
+static Packing narrow_a_gap(CoreBoard *board) {
+    uint64_t present = 0;
+    for (int cell = 0; cell < core_cell_count(board); cell++)
+        present |= core_value(board->cells[cell]);
+    int gap = highest_gap(present, core_max_tile(board)), below = highest_gap(present, gap);
+    if (gap == 0) return PACKING_FAILED;
     for (int cell = 0; cell < core_cell_count(board); cell++)
         if (board->cells[cell] > gap) board->cells[cell]--;
-    return true;
+    return below >= FIRST_LARGE ? PACKING_FAITHFUL : PACKING_DISTORTED;
 }
 
 uint64_t packed_tile_sum(const CoreBoard *board) {
@@ -52,7 +53,7 @@ uint64_t packed_tile_sum(const CoreBoard *board) {
     return sum;
 }
 
-bool packed_from_board(const CoreBoard *board, Packed *packed) {
+Packing packed_from_board(const CoreBoard *board, Packed *packed) {
     CoreTile all = 0;
     *packed = 0;
     for (int row = 0; row < board->rows; row++)
@@ -61,7 +62,9 @@ bool packed_from_board(const CoreBoard *board, Packed *packed) {
             *packed |= (Packed)tile << (16 * row + 4 * column);
             all |= tile;
         }
-    if (all <= PACKED_MAX_TILE) return true;
+    if (all <= PACKED_MAX_TILE) return PACKING_FAITHFUL;
     CoreBoard scaled = *board;
-    return narrow_a_gap(&scaled) && packed_from_board(&scaled, packed);
+    Packing first = narrow_a_gap(&scaled);
+    Packing rest = first == PACKING_FAILED ? first : packed_from_board(&scaled, packed);
+    return first > rest ? first : rest;
 }

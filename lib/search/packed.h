@@ -22,9 +22,15 @@ void packed_build_rules(PackedRules *rules, int rows, int columns);
 
 uint64_t packed_tile_sum(const CoreBoard *board);
 
-/* Packs a board whose sides are at most 4. Tiles that are too large are scaled down, keeping their
- * order; false if there are too many different ones for that. */
-bool packed_from_board(const CoreBoard *board, Packed *packed);
+typedef enum {
+    PACKING_FAITHFUL,  /* the network sees the board as it is */
+    PACKING_DISTORTED, /* the tiles keep their order, but some seem nearer to a merge than they are
+                        */
+    PACKING_FAILED,    /* there are too many different tiles */
+} Packing;
+
+/* Packs a board whose sides are at most 4. Tiles that are too large are scaled down. */
+Packing packed_from_board(const CoreBoard *board, Packed *packed);
 
 /* Swaps the bits in `mask` with those `distance` above them. */
 static inline Packed packed_swap(Packed board, Packed mask, int distance) {

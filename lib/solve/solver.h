@@ -6,6 +6,7 @@
 #define SOLVE_SOLVER_H
 
 #include "base/fault.h"
+#include "base/meter.h"
 #include "base/stop.h"
 #include "core.h"
 
@@ -36,8 +37,7 @@ typedef struct {
 typedef struct {
     int threads;
     const Stop *stop;
-    void (*progress)(void *context, uint64_t found, uint64_t solved); /* counts of afterstates */
-    void *context;
+    Meter meter;
 } Effort;
 
 /* Its tables take about `bytes` at most, at 8 for each afterstate; the least recently used go

@@ -46,8 +46,7 @@ static bool resize(uint32_t **array, size_t count) {
 }
 
 static void report(const Pass *pass) {
-    if (pass->effort.progress)
-        pass->effort.progress(pass->effort.context, pass->found, pass->solved);
+    meter_show(pass->effort.meter, pass->solved, pass->found, METER_POSITIONS);
 }
 
 /* ---- Going up ---- */
@@ -247,6 +246,9 @@ static TableOutcome go_down(Pass *pass) {
     Table *table = pass->table;
     TableOutcome outcome = TABLE_DONE;
     find_potentials(pass);
+    pass->found = 0; /* it is counted again, since a stop may have left more to solve */
+    for (uint32_t level = pass->bottom; level <= table->top_unsolved; level++)
+        pass->found += unsolved(&table->layers[level]);
     while (outcome == TABLE_DONE && table->top_unsolved >= pass->bottom) {
         pass->level = table->top_unsolved;
         outcome = value_layer(pass);

@@ -7,9 +7,9 @@ match() { "$ENGINE" match --out r.csv "$@" >/dev/null; }
 figures() { grep -oE "\"$1\":(\[[^]]*|[^,]*)" | sed 's/.*://; s/\[//; s/,/ /'; }
 
 @test "one game's accuracy and luck are those of review" {
-    match --games 1 --seed 5 --size 3 builtin:greedy
+    match --games 1 --seed 5 builtin:greedy
     local reply json
-    reply=$(last "new 5 size=3 play=$(sed -n '2s/.*,//p' r.csv)" review)
+    reply=$(last "new 5 play=$(sed -n '2s/.*,//p' r.csv)" review)
     json=$("$ENGINE" report --accuracy --json r.csv)
     same "$(figures accuracy <<<"$json")" "$(field accuracy "$reply").000"
     same "$(figures luck <<<"$json" | tr -d . | awk '{ print $1 + 0 }')" "$(field luck "$reply")"
@@ -26,14 +26,28 @@ figures() { grep -oE "\"$1\":(\[[^]]*|[^,]*)" | sed 's/.*://; s/\[//; s/,/ /'; }
 }
 
 @test "what cannot be reviewed is said to be unknown" {
-    match --games 2 --size 3 builtin:greedy
+    match --games 2 builtin:greedy
     run -0 "$ENGINE" report --accuracy <(cut -d, -f1-8 r.csv)
     contains "$output" 'accuracy  unknown: no row holds'
     run -0 "$ENGINE" report --accuracy <(sed '2s/[LRUD]*$//' r.csv)
     contains "$output" 'in the 1 of 2 games that have moves'
     match --games 1 --size 8 --max-moves 9 builtin:greedy
-    contains "$("$ENGINE" report --accuracy r.csv)" 'unknown: moves on this size'
-    contains "$("$ENGINE" report --accuracy --json r.csv)" '"reviewed":0,"accuracy":null,"accuracy_interval":null,"luck":null'
+    contains "$("$ENGINE" report --accuracy r.csv)" 'luck      unknown on this size' 'worst     no move'
+    contains "$("$ENGINE" report --accuracy --json r.csv)" '"luck":null,"luck_interval":null,"luck_unit":null,"worst":[]'
+}
+
+@test "a bot's three worst moves are those that lost the most in the reviews of all its games" {
+    need jq
+    match --games 5 --seed 11 --size 2x3 builtin:random
+    local seed play
+    while IFS=, read -r _ seed _ _ _ _ _ _ play; do
+        ask "new $seed size=2x3 play=$play" review | sed -n "s/^mistake/seed=$seed/p"
+    done < <(sed 1d r.csv) | sort -s -t = -k 6,6nr | head -n 3 >expected
+    same "$("$ENGINE" report --accuracy r.csv | grep -o 'seed=.*')" \
+        "$(awk '{ print $1, $2, $3, $4, $7, $6 }' expected)"
+    same "$("$ENGINE" report --accuracy --json r.csv | jq -r '.bots[0].worst[] | .board |= (map(join(",")) | join("/")) |
+        "seed=" + .seed + " move=\(.move) played=\(.played) best=\(.best) loss=\(.loss) board=\(.board) grade=\(.grade)"')" \
+        "$(cat expected)"
 }
 
 @test "about 95 intervals in 100 hold the accuracy of all games together, and a luck of 0" {

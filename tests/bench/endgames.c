@@ -6,6 +6,7 @@
  * The known endgames are compared with best play while the tiles are held. Random formations of 5
  * to 9 tiles end in 128; those of eight are compared with following their exact table until another
  * 128 is made, and then the hint. */
+#include "../support/hints.h"
 #include "calibration.h"
 #include "search/train/formation.h"
 #include "solve/solver.h"
@@ -43,7 +44,7 @@ static bool doubles(const CoreBoard *start, uint64_t seed, const Question *table
         game = core_move(&game, solution.move);
     }
     for (;;) {
-        Hint hint = hint_search(hinter, &game.board, FOUR, HINT_DEFAULT_DEPTH);
+        Hint hint = hint_of(hinter, &game.board, FOUR, HINT_DEFAULT_DEPTH);
         bool doubled = core_max_tile(&game.board) > core_max_tile(start);
         if (doubled || !hint.legal) {
             calibration_end_game(bins, &hint);

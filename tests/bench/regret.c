@@ -4,6 +4,7 @@
  *
  * The solver knows how many points each move gives away. Their sum over a game has the same mean as
  * the gap between the two players' scores, and far less noise. */
+#include "../support/hints.h"
 #include "arena/statistics.h"
 #include "search/hint.h"
 #include "solve/solver.h"
@@ -23,8 +24,7 @@ static double regret(Hinter *hinter, Solver *solver, CoreGame game) {
         Solution exact;
         Fault fault;
         if (!solver_solve(solver, &game.board, question, (Effort){0}, &exact, &fault)) return -1;
-        CoreDirection move =
-            hint_search(hinter, &game.board, question.four, HINT_DEFAULT_DEPTH).move;
+        CoreDirection move = hint_of(hinter, &game.board, question.four, HINT_DEFAULT_DEPTH).move;
         lost += (double)(exact.values[exact.move] - exact.values[move]) / 1000;
         game = core_move(&game, move);
     }

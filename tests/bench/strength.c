@@ -4,6 +4,7 @@
  *
  * Depth 0 is the default depth. OPTIONS are those of `new`, and the first seed is 1 unless given.
  */
+#include "../support/hints.h"
 #include "calibration.h"
 #include "commands/interpreter.h"
 #include "simd/move4.h"
@@ -50,7 +51,7 @@ static CoreGame new_game(Interpreter *engine, uint64_t seed, const char *options
 static void play(Hinter *hinter, CoreGame game, int depth, Totals *totals) {
     for (;;) {
         Nanoseconds start = depth == HINT_DEFAULT_DEPTH ? clock_now() : 0;
-        Hint hint = hint_search(hinter, &game.board, game.rules.four, depth);
+        Hint hint = hint_of(hinter, &game.board, game.rules.four, depth);
         if (start) totals->slowest = fmax(totals->slowest, (double)(clock_now() - start));
         if (hint.legal == 0) break;
         move4_play(&game, hint.move);

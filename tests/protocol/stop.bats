@@ -42,6 +42,23 @@ hear() { read -r -t 30 reply <&8 && contains "$reply" "$@"; }
     same "$(printf 'new 42 size=8\n%s\nstop' "$LONG" | "$ENGINE")" "$(head -n 3 expected)"
 }
 
+@test "stop needs no line ending, and may be the first line of the next file" {
+    # This hint takes a few milliseconds, so a stop that is seen late changes its reply.
+    printf 'new 42\nhint depth=5\n' >start
+    printf 'stop' >end
+    : >empty
+    ask 'new 42' 'hint depth=5' stop >expected
+    lacks "$(cat expected)" depth=5
+    cat start end >whole
+    "$ENGINE" whole | cmp - expected
+    "$ENGINE" start end | cmp - expected
+    "$ENGINE" start empty empty end empty | cmp - expected
+    "$ENGINE" start - <end | cmp - expected
+    "$ENGINE" -c 'new 42' -c 'hint depth=5' end | cmp - expected
+    echo status >other
+    same "$("$ENGINE" start empty other end)" "$(ask 'new 42' 'hint depth=5' status stop)"
+}
+
 @test "only stop as the very next line stops anything, and no line that was looked at is lost" {
     local next work='playout 40000'
     for next in status '' 'stop it' stopped "move $(repeat 999 LD)"; do

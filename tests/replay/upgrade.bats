@@ -17,9 +17,8 @@ judged() {
     local sample
     for sample in "$ROOT"/tests/samples/advice-*.replay; do
         cp "$sample" t
-        run -0 "$ENGINE" verify t
-        same "${lines[-1]}" '1 passed, 0 failed'
         run -0 "$ENGINE" verify --update t
+        contains "${lines[-1]}" '0 updated, 1 passed'
         cmp t "$sample"
     done
 }

@@ -47,3 +47,22 @@ END
 @test "it can be stopped" {
     same "$(ask 'batch 65536 1' 'evaluate depth=4' stop | tail -n 2 | cut -d' ' -f1,2)" $'err stopped\nok'
 }
+
+@test "boards that would each need an exact table of their own are refused at once" {
+    cells=$(repeat 16384 c1000000d1000000e1000000f1000000)
+    fails limit 'same large tiles together' "evaluate size=2x4 cells=$cells"
+    fails limit 'same large tiles together' "evaluate cells=$(repeat 16384 edcb789a11000000edcb89a711000000)"
+    contains "$(last "evaluate size=2x3 cells=$(repeat 16384 c10000)$(repeat 16384 d10000)")" unit=millipoints
+}
+
+@test "it says which boards lack the unit, and only if some do" {
+    local usual=0012000312451367 outlandish=gfed9abc87211100
+    contains "$(last "evaluate depth=1 cells=$usual$outlandish$usual")" ' unit=none unitless=010'
+    lacks "$(last "evaluate depth=1 cells=$usual$usual")" unitless
+    lacks "$(last "evaluate depth=1 size=2x8 cells=$usual")" unitless
+    for format in text json; do
+        printf '%s\n' "format $format" "evaluate depth=1 cells=$usual$outlandish" | "$ENGINE" --record $format.replay
+        "$ENGINE" verify --engine "'$ENGINE' | sed -uE 's/(unitless.*)01/\\111/'" $format.replay
+        run -1 "$ENGINE" verify --engine "'$ENGINE' | sed -uE 's/(unitless.*)01/\\1011/'" $format.replay
+    done
+}

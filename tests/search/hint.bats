@@ -36,6 +36,27 @@ load ../helpers
     [ "$(field left "$(last 'new 42' hint)")" -gt 900000 ]
 }
 
+@test "a certain risk of losing counts in full" {
+    # After left, a 4 ends the game, so at most nine games in ten go on for ever.
+    for depth in '' depth=1 depth=3; do
+        [ "$(field left "$(last 'new board=8,4,0,2/32,16,4,2/8,32,16,4/128,64,32,16' "hint $depth")")" -le 922600 ]
+    done
+}
+
+@test "a board whose tiles cannot be scaled down faithfully has no unit" {
+    same "$(field unit "$(last 'new board=65536,32768,16384,8192/512,1024,2048,4096/256,128,4,2/2,2,0,0' hint)")" none
+    same "$(field unit "$(last 'new board=65536,32768,16384,8192/0,0,0,4096/0,0,4,2/2,2,0,0' hint)")" millimoves
+}
+
+@test "short timed hints keep their work, until a small board is solved" {
+    mkfifo replies
+    exec 7> >("$ENGINE" >replies) 8<replies
+    echo 'new 1 size=2x4' >&7 && read -r <&8
+    is_solved() { echo 'hint time=10' >&7 && read -r reply <&8 && [[ $reply == *unit=millipoints ]]; }
+    eventually is_solved
+    same "$reply" "$(last 'new 1 size=2x4' hint)"
+}
+
 @test "a board of eight cells is solved, at any depth" {
     # These are the true values, to the thousandth of a point.
     for depth in '' depth=1; do

@@ -43,9 +43,9 @@ risky='new board=2,256,64,32/128,4,8,16/4,32,4,8/0,2,16,2'
     fails bad-argument seed 'new 1' 'odds seed=x'
 }
 
-@test "stopped before its first game, it knows nothing" {
-    same "$(ask 'new 1' 'odds goal=16384 depth=3 games=1' stop | tail -n 2)" \
-        $'ok goal=16384 games=0 reached=0 chance=0 low=0 high=1000000 depth=3 unit=ppm\nok'
+@test "stopped before its first game, it gives no estimate" {
+    same "$(ask 'new board=1024,1024,2,4/0,0,0,0/0,0,0,0/0,0,0,0' 'odds games=100000' stop | tail -n 2 | cut -d ' ' -f 1,2)" \
+        $'err stopped\nok'
 }
 
 @test "near the goal it plays well enough to know an endgame" {
@@ -53,4 +53,12 @@ risky='new board=2,256,64,32/128,4,8,16/4,32,4,8/0,2,16,2'
     contains "$reply" goal=32768 depth=3
     [ "$(field high "$reply")" -gt 700000 ] # best play makes the next 128 in 81% of games
     same "$(field depth "$(last 'new 1' 'odds games=1')")" 1
+}
+
+@test "a recording of stopped odds passes, also where the usual goal is past 2^30" {
+    local new='new board=1073741824,64,32,16/2,4,8,4/4,8,16,32/0,2,4,2 four=100'
+    # The stop comes once the quick command before has been recorded, and games have had a moment.
+    (printf '%s\n' "$new" 'odds depth=1' && eventually grep -q new t.replay >&2 && sleep 0.2 && echo stop) |
+        "$ENGINE" --record t.replay >out || true
+    same "$("$ENGINE" verify --exact t.replay)" '1 passed, 0 failed'
 }

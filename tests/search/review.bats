@@ -1,26 +1,35 @@
-# `review`. Its expected values come from asking `hint` about each position of the game in turn.
+# `review`. On small boards its expected values come from asking `solve` about each position in
+# turn. Elsewhere they come from the rules, and from games that were played apart from it.
 load ../helpers
 
-# turns_by_hint NEW OPTIONS: for each move of that game, what `hint` says of it, as fields.
-turns_by_hint() {
+# turns_by_solve NEW: for each move of that game, what `solve` says of it, as fields.
+turns_by_solve() {
     local moves
     moves=$(field play "$(last "$1" export)")
     {
         echo "$1" && echo "undo ${#moves}"
-        for ((i = 0; i < ${#moves}; i++)); do printf 'status\nhint %s\nredo\n' "$2"; done
+        for ((i = 0; i < ${#moves}; i++)); do printf 'status\nsolve\nredo\n'; done
     } | "$ENGINE" | awk -v moves="$moves" '
         BEGIN { name["L"] = "left"; name["R"] = "right"; name["U"] = "up"; name["D"] = "down" }
         { for (i = 2; i <= NF; i++) { split($i, pair, "="); field[pair[1]] = pair[2] } }
         / unit=/ {
             played = substr(moves, field["moves"] + 1, 1)
             value = field[name[field["move"]]]
-            printf "move=%d played=%s best=%s value=%d loss=%d board=%s legal=%s depth=%d\n",
-                field["moves"], played, field["move"], value, value - field[name[played]],
-                field["board"], field["legal"], field["depth"]
+            loss = value - field[name[played]]
+            printf "move=%d played=%s best=%s value=%d loss=%d board=%s legal=%s\n", field["moves"],
+                played, loss ? field["move"] : played, value, loss, field["board"], field["legal"]
         }'
 }
 
-# as_in_the_manual: from those fields, the review's lines without their luck.
+# turns_by_review NEW: the same fields, with the values and the losses that the review gives.
+turns_by_review() {
+    local moves
+    moves=$(field moves "$(last "$1")")
+    paste -d ' ' <(ask "$1" 'review all=yes' | grep '^turn' | cut -d ' ' -f 2-6) \
+        <({ echo "$1" && echo "undo $moves" && yes redo | head -n $((moves - 1)); } | "$ENGINE" | sed 1d | cut -d ' ' -f 2,6)
+}
+
+# as_in_the_manual: from those fields, the review's lines without their luck, depth and unit.
 as_in_the_manual() {
     awk -F'[ =]' '
         function up(x) { return x == int(x) ? x : int(x) + 1 }
@@ -29,43 +38,113 @@ as_in_the_manual() {
             grade = length($14) == 1 ? "forced" : $10 == 0 ? "best" : share < .03 ? "slight" : \
                 share < .08 ? "inaccuracy" : share < .2 ? "mistake" : "blunder"
             count[grade]++; loss += $10; shares += up(share * 1e6) / 1e6
-            if (grade != "forced" && (!depth || $16 < depth)) depth = $16
-            start = "move=" $2 " played=" $4 " best=" $6
+            start = "move=" $2 " played=" $4 " best=" ($10 ? $6 : $4)
             print "turn", start, "value=" $8, "loss=" $10, "grade=" grade
             if ($10) print "mistake", start, "loss=" $10, "board=" $12, "grade=" grade >"mistakes"
         }
         END {
             close("mistakes"); fflush(); system("sort -s -t= -k5,5nr mistakes")
-            printf "ok moves=%d agreed=%d loss=%d depth=%d accuracy=%d", NR,
-                count["best"] + count["forced"], loss, depth,
+            printf "ok moves=%d agreed=%d loss=%d accuracy=%d", NR,
+                count["best"] + count["forced"], loss,
                 1000 / (1 + sqrt(100 * shares / (NR - count["forced"])))
             printf " inaccuracies=%d mistakes=%d blunders=%d\n",
                 count["inaccuracy"], count["mistake"], count["blunder"]
         }'
 }
 
-@test "every line follows from hint, by the manual's formulas" {
-    while read -r depth rules; do
+reviewed() { ask "$1" 'review 1000 all=yes' | sed -E '1d; s/ (luck|depth|unit)=[^ ]*//g'; }
+
+@test "on up to nine cells, every line follows from solve by the manual's formulas" {
+    for rules in size=2x3 'size=3x2 four=50' board=2,0,4/16,8,0/512,256,128; do
         new="new 7 $rules play=$(repeat 40 LDRU)"
-        same "$(ask "$new" "review 1000 all=yes ${depth#-}" | sed -E '1d; s/ (luck|unit)=[^ ]*//g')" \
-            "$(turns_by_hint "$new" "${depth#-}" | as_in_the_manual)"
-    done <<END
-- size=4
-depth=2 size=4x3 four=50
-- size=2x3
-depth=1 board=2,0,4/0,8,0/0,0,64
-END
+        same "$(reviewed "$new")" "$(turns_by_solve "$new" | as_in_the_manual)"
+    done
+}
+
+@test "on larger boards, the grades and the totals follow from the losses by the same formulas" {
+    for size in 4 5; do
+        new="new 7 size=$size play=$(repeat 900 LDRU)"
+        same "$(reviewed "$new")" "$(turns_by_review "$new" | as_in_the_manual)"
+        contains "$(cat mistakes)" grade=blunder
+        rm mistakes
+    done
+}
+
+# judged BOARD MOVE: the review's line for that one move.
+judged() { ask "new board=$1 play=$2" 'review all=yes' | grep '^turn'; }
+
+@test "a needless risk of losing at once costs its whole chance" {
+    # After left, a 4 ends the game. The other moves are safe.
+    turn=$(judged 8,4,0,2/32,16,4,2/8,32,16,4/128,64,32,16 L@0,3:4)
+    contains "$turn" grade=mistake
+    [ "$(field loss "$turn")" -ge $(($(field value "$turn") / 10 - 1)) ]
+    [ "$(field loss "$turn")" -lt $(($(field value "$turn") / 8)) ]
+    contains "$(judged '8,4,0,2/32,16,4,2/8,32,16,4/128,64,32,16 four=50' L)" grade=blunder
+}
+
+@test "a perfect move on 3x3 is never flagged, though the hint prefers another" {
+    new='new board=2,0,2/128,16,8/1024,256,8'
+    same "$(field move "$(last "$new" solve)")" L
+    [ "$(field move "$(last "$new" hint)")" != L ]
+    contains "$(last "$new play=L" review)" ' loss=0 ' unit=millipoints accuracy=1000
+}
+
+@test "a move that the search dislikes is no fault if it does better in games" {
+    # Right makes 32768 in about 70% of games, and the hint's move in far fewer.
+    board=16384,8192,4096,2048/256,512,1024,128/2,2,8,128/4,2,4,2
+    same "$(field move "$(last "new board=$board" hint)")" U
+    contains "$(judged $board R)" 'played=R best=R ' ' loss=0 ' grade=best
+}
+
+@test "an endgame is not judged by games that are too weak for it" {
+    # Games at depths 1 to 3 mostly fail after these moves, and those of the default hint do not.
+    for board in 16384,8192,4096,2048/256,512,1024,128/8,16,32,64/8,8,4,2 \
+        16384,4096,1024,256/8192,2048,512,128/4,16,32,64/2,4,2,2; do
+        [[ $(field grade "$(judged $board R)") == @(best|slight|inaccuracy) ]]
+    done
+}
+
+@test "games judge a board that is too full of large tiles for the network" {
+    # Left ends the game. After right, a 4 starts the merges that make 131072.
+    turn=$(judged 65536,32768,16384,8192/512,1024,2048,4096/256,128,64,32/2,2,8,16 L)
+    contains "$turn" best=R grade=blunder
+    [ "$(field value "$turn")" -gt 95000 ]
+    [ "$(field value "$turn")" -lt 105000 ]
+}
+
+@test "the move that first makes the goal loses nothing" {
+    board=1024,1024,8,2/4,2,4,8/2,4,8,16/4,8,16,0
+    contains "$(judged $board L)" ' loss=0 ' grade=best
+    # Here the merge ends the game, whichever tile spawns, and is a fault only with another goal.
+    board=128,128,16/32,4,16
+    contains "$(judged "$board goal=256" L)" ' loss=0 ' grade=best
+    lacks "$(judged "$board goal=512" L)" ' loss=0 '
+}
+
+@test "on 5x5 it finds the move that lost the game, and weighs no other" {
+    # After left only a 4 lets the game go on, and right opens the board.
+    board=2,16,4,64,16/32,256,64,16,2/2,8,128,32,8/8,64,16,8,4/2,16,8,2,2
+    contains "$(judged $board L)" 'best=R value=1024000 loss=9216' 'luck=- grade=blunder'
+    reply=$(ask "new 7 size=8 play=$(repeat 5 LDRU)" 'review all=yes')
+    lacks "$reply" 'mistake move'
+    contains "$reply" 'value=- loss=0 luck=- grade=best' 'agreed=20 loss=0 ' 'unit=millimoves accuracy=1000 luck=- '
+}
+
+@test "the threads change no verdict" {
+    printf '%s\n' "new 3 play=$(repeat 90 LDRU)" 'review all=yes' >commands
+    "$ENGINE" commands >one
+    contains "$(cat one)" 'mistake move'
+    "$ENGINE" --threads 3 commands | cmp - one
 }
 
 @test "it shows ten mistakes unless told, and its totals cover them all" {
-    new="new 7 play=$(repeat 15 LDRU)"
+    new="new 7 size=2x4 play=$(repeat 15 LDRU)"
     all=$(ask "$new" 'review 1000' | tail -n +2)
     [ "$(grep -c '^mistake ' <<<"$all")" -gt 10 ]
     same "$(ask "$new" review | tail -n +2)" "$(head -n 10 <<<"$all" && tail -n 1 <<<"$all")"
     same "$(ask "$new" 'review 0 all=no' | tail -n +2)" "$(tail -n 1 <<<"$all")"
     same "$(field luck "$(tail -n 1 <<<"$all")")" \
         "$(ask "$new" 'review all=yes' | awk -F'[ =]' '/^turn/ { sum += $13 } END { print sum }')"
-    same "$(printf '%s\n' "$new" 'review 1000' | "$ENGINE" --threads 3 | tail -n +2)" "$all"
 }
 
 @test "a hinted move is no mistake" {
@@ -97,20 +176,14 @@ END
         luck[spawn]=$(field luck "$(last "$new" review)")
     done
     same "${value[2]}" ''
-    same "${luck[2]} ${luck[4]}" "$((-value[4] / 4)) $((value[4] * 3 / 4))"
+    [ $(((luck[2] + value[4] / 4) ** 2)) -le 1 ] # each value is rounded
+    [ $(((luck[4] - value[4] * 3 / 4) ** 2)) -le 1 ]
 }
 
-@test "it names the depth that it reached" {
-    hint=$(last 'new 42 size=8' 'hint depth=12')
+@test "it names the depth that its search reached" {
+    hint=$(last 'new 42' 'hint depth=12')
     [ "$(field depth "$hint")" -lt 12 ]
-    same "$(field depth "$(last 'new 42 size=8 play=L' 'review depth=12')")" "$(field depth "$hint")"
-}
-
-@test "values with no unit are neither ranked nor summed" {
-    reply=$(ask "new 7 size=8 play=$(repeat 5 LDRU)" 'review all=yes')
-    lacks "$reply" 'mistake move'
-    contains "$reply" 'value=- loss=- luck=- grade=unjudged' ' loss=0 ' 'unit=none accuracy=- luck=- '
-    same $(($(field agreed "$reply") + $(field unjudged "$reply"))) 20
+    same "$(field depth "$(last 'new 42 play=L' 'review depth=12')")" "$(field depth "$hint")"
 }
 
 @test "the help does not call a value the game's length" {
@@ -120,7 +193,7 @@ END
 }
 
 @test "it follows forced spawns, leaves out undone moves, and changes nothing" {
-    board=2,2,0/0,0,0/0,0,64
+    board=2,2,0/0,0,0/0,0,64/0,0,0
     new="new board=$board play=L@1,1:4,U@2,2:2,R@2,0:4"
     same "$(field moves "$(last "$new" review)")" 3
     same "$(ask "$new" undo review | tail -n +3)" \
@@ -131,9 +204,9 @@ END
 
 @test "in JSON, the mistakes are lines" {
     need jq
-    reply=$(ask "new 7 play=$(repeat 10 LDRU)" 'format json' 'review 2' | tail -n 1)
+    reply=$(ask "new 7 size=2x3 play=$(repeat 10 LDRU)" 'format json' 'review 2' | tail -n 1)
     same "$(jq -c '[.lines[] | [.kind, (.board | length), (.loss | type)]]' <<<"$reply")" \
-        '[["mistake",4,"number"],["mistake",4,"number"]]'
+        '[["mistake",2,"number"],["mistake",2,"number"]]'
     same "$(jq -c '[keys_unsorted[]]' <<<"$reply")" '["ok","lines","moves","agreed","loss","depth","unit","accuracy","luck","inaccuracies","mistakes","blunders"]'
 }
 
@@ -155,4 +228,12 @@ END
 @test "it can be stopped, and then gives no line" {
     same "$(ask "new 7 play=$(repeat 20 LDRU)" 'review depth=12 all=yes' stop | tail -n +2 | cut -d' ' -f1,2)" \
         $'err stopped\nok'
+}
+
+@test "with --progress, a long review tells a program how far it has come" {
+    # shellcheck disable=SC2094 # it waits for the engine's report
+    (printf '%s\n' "new 7 play=$(repeat 20 LDRU)" 'review depth=12' && eventually grep -q moves shown >&2 && echo stop) |
+        "$ENGINE" --progress >out 2>shown || true
+    grep -xE 'progress done=[1-9][0-9]* total=[1-9][0-9]* unit=moves' shown
+    same "$(grep -cv '^progress ' shown)$(tail -n 2 out | cut -d ' ' -f 1,2 | xargs)" '0err stopped ok'
 }

@@ -81,16 +81,31 @@ END
     same "$(cat errors)$(tail -n 1 out)" ok
 }
 
-# Each reply is the usual one, or says that memory ran out.
+# The replies that are neither the usual ones, nor say that memory ran out.
+differences() {
+    paste -d'\n' out expected | awk 'NR % 2 { got = $0; next } got != $0 && got !~ /^err limit.*memory$/'
+}
+
 short_of_memory() {
     "$PROGRAMS/failing-engine" --threads 2 <commands >out 2>message || true
-    grep -q '^ok board' out || return 0
-    same "$(paste -d'\n' out expected | awk 'NR % 2 { got = $0; next } got != $0 && got !~ /^err limit.*memory$/')" ''
+    [ "$(grep -c '^ok board' out)" -eq 2 ] || return 0
+    same "$(differences)" ''
 }
 
 @test "the analyses run out of memory cleanly, and are right afterwards" {
     printf '%s\n' 'new board=16,0/8,4 play=R' solve solve 'odds goal=32 games=3' 'review 0' \
-        'evaluate cells=4322 size=2' 'review 0' >commands
+        'evaluate cells=4322 size=2' 'review 0' 'new board=32,0/8,4' hint >commands
     "$ENGINE" <commands >expected
     each_allocation short_of_memory
+}
+
+@test "an endgame's hint is the same with little memory, or else err limit" {
+    printf '%s\n' 'evaluate cells=eda0cb9087211111' 'new cells=eda0cb9087211111' hint 'new 1 size=2x4' hint >commands
+    "$ENGINE" <commands >expected
+    for kib in 44000 45000 46000 48000 52000 60000; do
+        (ulimit -v $kib && "$ENGINE" <commands) >out || true
+        same "$(differences)" ''
+        cat out >>all
+    done
+    contains "$(cat all)" 'err limit'
 }

@@ -1,6 +1,7 @@
 /* What must hold of `review` and `odds` over many games, whatever the player's weights are. */
 #include "../support/player.h"
 #include "analysis/odds.h"
+#include "analysis/rollout.h"
 
 #include "check.h"
 
@@ -10,6 +11,8 @@ enum { MOST_TURNS = 2000 };
 
 static Analyst analyst = {.effort.threads = 2};
 static Turn turns[MOST_TURNS];
+
+static const Player at_random = {.kind = RANDOM_PLAYER}, to_a_corner = {.kind = CORNER_PLAYER};
 
 static CoreRules rules_of(int rows, int columns, int four) {
     return (CoreRules){(uint8_t)rows, (uint8_t)columns, (uint8_t)four, 11};
@@ -22,17 +25,19 @@ static Review review_of(size_t count, CoreRules rules, int depth) {
     return review;
 }
 
-static Review review_game(int player, CoreRules rules, uint64_t seed, size_t most, int depth) {
-    return review_of(player_game(&analyst, player, core_new(rules, seed), turns, most), rules,
-                     depth);
+static Review review_game(Player player, CoreRules rules, uint64_t seed, size_t most, int depth) {
+    CoreGame game = core_new(rules, seed);
+    return review_of(player_game(&analyst, player, &game, turns, most), rules, depth);
 }
 
+/* On nine cells the judge is the solver, which knows better than the hint. */
 static void test_default_hints_lose_nothing_on_any_size(void) {
     for (int rows = CORE_MIN_SIDE; rows <= CORE_MAX_SIDE; rows++)
         for (int columns = CORE_MIN_SIDE; columns <= CORE_MAX_SIDE; columns++) {
+            if (rows * columns == SOLVER_MAX_CELLS) continue;
             size_t most = rows * columns <= 16 ? 150 : 8;
-            Review review = review_game(HINT_DEFAULT_DEPTH, rules_of(rows, columns, 10), 2, most,
-                                        HINT_DEFAULT_DEPTH);
+            Review review = review_game((Player){HINT_PLAYER, .strength = HINT_DEFAULT_DEPTH},
+                                        rules_of(rows, columns, 10), 2, most, HINT_DEFAULT_DEPTH);
             CHECK(review.grades[GRADE_BEST] > 0 && review.loss == 0);
             for (Grade grade = GRADE_SLIGHT; grade < GRADE_COUNT; grade++)
                 CHECK(review.grades[grade] == 0);
@@ -41,32 +46,29 @@ static void test_default_hints_lose_nothing_on_any_size(void) {
 }
 
 static void test_perfect_play_loses_nothing(void) {
-    CoreGame game = core_new(rules_of(2, 4, 10), 1);
-    size_t count = 0;
-    for (Solution solution; core_legal(&game.board); count++) {
-        Fault fault;
-        CHECK(analyst_solve(&analyst, &game.board, (Question){.four = 10}, &solution, &fault));
-        turns[count] = (Turn){.board = game.board, .played = solution.move};
-        game = core_move(&game, solution.move);
-        turns[count].spawn = game.spawn;
+    const Player perfect = {EXACT_PLAYER, .question.four = 10};
+    const CoreTile late[] = {1, 0, 1, 7, 4, 3, 10, 8, 3};
+    CoreGame games[] = {core_new(rules_of(2, 4, 10), 1),
+                        core_new_from(rules_of(3, 3, 10), 1, late, 0)};
+    for (CoreGame *game = games; game < games + COUNT_OF(games); game++) {
+        size_t count = player_game(&analyst, perfect, game, turns, MOST_TURNS);
+        Review review = review_of(count, game->rules, HINT_DEFAULT_DEPTH);
+        CHECK(review.choices > 2 && review.loss == 0 && review.unit == HINT_MILLIPOINTS);
     }
-    CHECK(review_of(count, game.rules, HINT_DEFAULT_DEPTH).loss == 0);
 }
 
 /* With exact values, the score is what was to be expected, less the losses, plus the luck. */
 static void test_loss_and_luck_account_for_the_score(void) {
     for (uint64_t seed = 0; seed < 20; seed++) {
         CoreGame game = core_new(rules_of(2, 3, 30), seed);
-        size_t count = player_game(&analyst, RANDOM_PLAYER, game, turns, MOST_TURNS);
+        size_t count = player_game(&analyst, at_random, &game, turns, MOST_TURNS);
         Review review = review_of(count, game.rules, HINT_DEFAULT_DEPTH);
-        for (size_t i = 0; i < count; i++)
-            game = core_move(&game, turns[i].played);
         int64_t account = (int64_t)turns[0].value - (int64_t)review.loss + review.luck;
         CHECK(llabs(account - 1000 * (int64_t)game.score) <= 2 * (int64_t)count);
     }
 }
 
-static int accuracy_of(int player, uint64_t games) {
+static int accuracy_of(Player player, uint64_t games) {
     uint64_t choices = 0, shares = 0;
     for (uint64_t seed = 0; seed < games; seed++) {
         Review review = review_game(player, core_classic_rules(), seed, 400, HINT_DEFAULT_DEPTH);
@@ -77,14 +79,47 @@ static int accuracy_of(int player, uint64_t games) {
 }
 
 static void test_accuracy_orders_players(void) {
-    int corner = accuracy_of(CORNER_PLAYER, 4), quick = accuracy_of(1, 1);
-    CHECK(accuracy_of(RANDOM_PLAYER, 4) < corner && corner < quick && quick < REVIEW_PERFECT);
+    int corner = accuracy_of(to_a_corner, 8);
+    int playouts = accuracy_of((Player){PLAYOUT_PLAYER, .strength = 3}, 3);
+    CHECK(accuracy_of(at_random, 8) < corner && corner < playouts);
+    CHECK(playouts < accuracy_of((Player){HINT_PLAYER, .strength = 1}, 1));
+}
+
+/* A game starts at a value of one whole game and ends at none, and luck averages 0. A random game
+ * is lost in its last few moves, where games can prove nearly all of that. */
+static void test_the_losses_of_a_lost_game_add_up_to_about_one_game(void) {
+    enum { GAMES = 30 };
+    uint64_t loss = 0;
+    for (uint64_t seed = 0; seed < GAMES; seed++)
+        loss += review_game(at_random, core_classic_rules(), seed, MOST_TURNS, 1).loss;
+    CHECK(loss > GAMES * HINT_ENDLESS * 3 / 4 && loss < GAMES * HINT_ENDLESS * 5 / 4);
+}
+
+/* The chance that the spawn after a move ends the game, found by trying every spawn. */
+static void test_a_risk_is_the_odds_of_the_spawns_that_end_the_game(void) {
+    int risky = 0;
+    for (int trial = 0; trial < 20000; trial++) {
+        CoreRules rules = rules_of(2, 2 + random_below(2), random_below(101));
+        CoreBoard board = random_board(rules);
+        CoreDirection move = (CoreDirection)random_below(CORE_DIRECTIONS);
+        CoreGame game = core_new_from(rules, 0, board.cells, 0);
+        int fatal = 0;
+        for (int choice = 0; choice < 2 * core_cell_count(&board); choice++) {
+            CoreSpawn spawn = {(CoreCell)(choice / 2), (CoreTile)(1 + choice % 2)};
+            CoreGame next = core_move_forced(&game, move, spawn);
+            if (next.moves == 1 && core_state(&next) == CORE_OVER)
+                fatal += choice % 2 ? rules.four : 100 - rules.four;
+        }
+        CHECK(!(core_legal(&board) >> move & 1) || rollout_risk(&board, move, rules.four) == fatal);
+        risky += fatal > 0;
+    }
+    CHECK(risky > 100);
 }
 
 static void test_luck_averages_zero(void) {
     double sum = 0, squares = 0;
     for (uint64_t seed = 0; seed < 30; seed++) {
-        double luck = (double)review_game(RANDOM_PLAYER, core_classic_rules(), seed, 999, 1).luck;
+        double luck = (double)review_game(at_random, core_classic_rules(), seed, 999, 1).luck;
         sum += luck;
         squares += luck * luck;
     }
@@ -99,11 +134,11 @@ static void test_the_worst_spawns_are_bad_luck(void) {
         CoreGame worst = game;
         uint32_t least = UINT32_MAX;
         turns[count] = (Turn){.board = game.board};
-        turns[count].played = player_move(&analyst, CORNER_PLAYER, &game);
+        turns[count].played = corner_move(&game);
         for (int choice = 0; choice < 32; choice++) {
             CoreSpawn spawn = {(CoreCell)(choice / 2), (CoreTile)(1 + choice % 2)};
             CoreGame next = core_move_forced(&game, turns[count].played, spawn);
-            Hint hint = hint_search(analyst_hinter(&analyst, 0), &next.board, 10, 1);
+            Hint hint = hint_of(analyst_hinter(&analyst, 0), &next.board, 10, 1);
             if (next.moves == game.moves || hint.values[hint.move] >= least) continue;
             least = hint.values[hint.move];
             worst = next;
@@ -171,6 +206,8 @@ int main(void) {
     test_stopped_odds_are_those_of_fewer_games();
     test_default_hints_lose_nothing_on_any_size();
     test_accuracy_orders_players();
+    test_the_losses_of_a_lost_game_add_up_to_about_one_game();
+    test_a_risk_is_the_odds_of_the_spawns_that_end_the_game();
     test_luck_averages_zero();
     test_the_worst_spawns_are_bad_luck();
     test_the_interval_is_wilsons();

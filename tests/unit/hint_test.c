@@ -1,6 +1,6 @@
 /* The built-in player, against a plain expectimax on the core and against its own promises. */
+#include "../support/hints.h"
 #include "check.h"
-#include "search/hint.h"
 #include "search/network.h"
 
 #include <math.h>
@@ -59,28 +59,56 @@ static bool is_hopeless(double value, double best) {
     return value + floor(floor(best * danger) * (1 + 3 * danger * danger) / 5) + 500 < best;
 }
 
-static Value network_reply;
+typedef struct {
+    double value, risk;
+} PlainOutlook;
+
+static PlainOutlook network_reply(const CoreBoard *board, int four, int depth);
+
+static double value_of_reply(const CoreBoard *board, int four, int depth) {
+    return network_reply(board, four, depth).value;
+}
+
+static double risk_of_reply(const CoreBoard *board, int four, int depth) {
+    return network_reply(board, four, depth).risk;
+}
 
 static double network_value(const CoreBoard *board, int four, int depth) {
     if (depth == 0) return network_guess(board);
-    return 1000 + mean_over_spawns(board, four, depth, network_reply, 10) * 1023 / 1024;
+    return 1000 + mean_over_spawns(board, four, depth, value_of_reply, 10) * 1023 / 1024;
 }
 
-static double network_reply(const CoreBoard *board, int four, int depth) {
+/* The chance that the game ends within the search. It takes a spawn to fill each empty cell. */
+static double network_risk(const CoreBoard *board, int four, int depth) {
+    if (core_empty_count(board) > depth) return 0;
+    return mean_over_spawns(board, four, depth, risk_of_reply, 10);
+}
+
+static PlainOutlook network_reply(const CoreBoard *board, int four, int depth) {
     double best = 0, hope = 0;
+    CoreBoard chosen = *board;
     for (CoreDirection direction = CORE_LEFT; direction <= CORE_DOWN; direction++) {
         CoreSlide slide = core_slide(board, direction);
         if (!slide.moved || network_guess(&slide.board) <= hope) continue;
         hope = network_guess(&slide.board);
         best = network_value(&slide.board, four, depth);
+        chosen = slide.board;
     }
+    if (hope == 0) return (PlainOutlook){0, 1};
     hope = fmin(hope, best);
     for (CoreDirection direction = CORE_LEFT; depth > 0 && direction <= CORE_DOWN; direction++) {
         CoreSlide slide = core_slide(board, direction);
-        if (slide.moved && !is_hopeless(network_guess(&slide.board), hope))
-            best = fmax(best, network_value(&slide.board, four, depth));
+        if (!slide.moved || is_hopeless(network_guess(&slide.board), hope)) continue;
+        double value = network_value(&slide.board, four, depth);
+        if (value > best) best = value, chosen = slide.board;
     }
-    return best;
+    return (PlainOutlook){best, network_risk(&chosen, four, depth)};
+}
+
+/* Only the games that survive the search are calibrated. */
+static double calibrated(double value, double risk) {
+    if (value >= (1 - risk) * 1024000) return value;
+    return (1 - risk) * weights_calibrate(network.weights, (uint32_t)(value / (1 - risk)));
 }
 
 static double flatness(const CoreBoard *board) {
@@ -129,7 +157,7 @@ static void check_form(const Hint *hint, const CoreBoard *board) {
 
 /* However bad a move is, its value is of the depth that the hint names. */
 static void check_values(Hinter *hinter, const CoreBoard *board, int four, int depth) {
-    Hint hint = hint_search(hinter, board, four, depth);
+    Hint hint = hint_of(hinter, board, four, depth);
     check_form(&hint, board);
     for (CoreDirection direction = CORE_LEFT; direction <= CORE_DOWN; direction++) {
         CoreSlide slide = core_slide(board, direction);
@@ -140,9 +168,10 @@ static void check_values(Hinter *hinter, const CoreBoard *board, int four, int d
             CHECK(fabs(formula_value(&slide.board, four, depth) - value) <= depth * 17);
             continue;
         }
-        uint32_t exact = (uint32_t)network_value(&slide.board, four, depth), off = (uint32_t)depth;
-        CHECK(value >= weights_calibrate(network.weights, exact - off));
-        CHECK(value <= weights_calibrate(network.weights, exact + off + 1));
+        /* The engine rounds a value by 1 at each level, and a risk by one part in 65,535. */
+        double risk = network_risk(&slide.board, four, depth);
+        double exact = calibrated(network_value(&slide.board, four, depth), risk);
+        CHECK(fabs(value - exact) <= (risk > 0 ? 25 : 4) * depth);
     }
 }
 
@@ -154,7 +183,7 @@ static void test_learnt_values_are_those_of_plain_expectimax(Hinter *hinter) {
             int four = fours[trial / 20];
             if (trial % 20 == 0) network_open(&network, weights_for(&board, four));
             int depth = core_empty_count(&board) < 3 ? 1 + trial % 3 : 1 + trial % 2;
-            CHECK(hint_search(hinter, &board, four, 1).unit == HINT_MILLIMOVES);
+            CHECK(hint_of(hinter, &board, four, 1).unit == HINT_MILLIMOVES);
             check_values(hinter, &board, four, depth);
         }
 }
@@ -175,7 +204,7 @@ static void test_other_values_are_those_of_the_formula(Hinter *hinter) {
         CoreRules rules = random_rules();
         CoreBoard board = random_board(rules);
         if (hint_unit(&board) != HINT_UNITLESS) continue;
-        CHECK(hint_search(hinter, &board, 10, 1).unit == HINT_UNITLESS);
+        CHECK(hint_of(hinter, &board, 10, 1).unit == HINT_UNITLESS);
         check_values(hinter, &board, rules.four, core_cell_count(&board) <= 16 ? 2 : 1);
     }
 }
@@ -189,7 +218,7 @@ static void test_small_boards_are_played_perfectly(Hinter *hinter) {
             CoreBoard board = {.rows = 2, .columns = 3};
             board.cells[first / 2] = (CoreTile)(1 + first % 2);
             board.cells[second / 2] = (CoreTile)(1 + second % 2);
-            Hint hint = hint_search(hinter, &board, 10, (first + second) % 3);
+            Hint hint = hint_of(hinter, &board, 10, (first + second) % 3);
             check_form(&hint, &board);
             CHECK(hint.unit == HINT_MILLIPOINTS);
             mean += hint.values[hint.move] * (first % 2 ? .1 : .9) * (second % 2 ? .1 : .9) / 30;
@@ -198,7 +227,7 @@ static void test_small_boards_are_played_perfectly(Hinter *hinter) {
 
     /* Only up and down merge the two, for more points than a value holds. */
     CoreBoard large = {{20, 0, 20, 1}, 2, 2};
-    Hint hint = hint_search(hinter, &large, 10, 1);
+    Hint hint = hint_of(hinter, &large, 10, 1);
     check_form(&hint, &large);
     CHECK(hint.unit == HINT_UNITLESS && hint.move >= CORE_UP && hint.values[CORE_RIGHT] == 0);
 }
@@ -207,27 +236,55 @@ static const CoreBoard perimeter = {{14, 13, 10, 0, 12, 11, 9, 0, 8, 7, 2, 1, 1,
 
 static void test_luck_averages_zero(Hinter *hinter) {
     const CoreBoard after = {{9, 8, 7, 6, 2, 3, 4, 5, 1, 5, 3, 2, 0, 4, 0, 3}, 4, 4};
-    int32_t by_its_twin = hint_luck(hinter, &after, (CoreSpawn){12, 1}, 10);
-    int64_t sum = 9 * (int64_t)by_its_twin + hint_luck(hinter, &after, (CoreSpawn){12, 2}, 10) +
-                  9 * (int64_t)hint_luck(hinter, &after, (CoreSpawn){14, 1}, 10) +
-                  hint_luck(hinter, &after, (CoreSpawn){14, 2}, 10);
-    CHECK(by_its_twin != 0 && sum > -20 && sum < 20);
+    int64_t sum = 0, luck = 0;
+    for (CoreCell cell = 12; cell <= 14; cell += 2)
+        for (CoreTile tile = 1; tile <= 2; tile++) {
+            CHECK(hint_luck(hinter, &after, (CoreSpawn){cell, tile}, 10, &luck) && luck != 0);
+            sum += (tile == 1 ? 9 : 1) * luck;
+        }
+    CHECK(sum > -20 && sum < 20);
+}
+
+static void check_mirror_images(Hinter *hinter, const CoreBoard *board, int depth) {
+    Hint hint = hint_of(hinter, board, 10, depth);
+    for (int symmetry = 1; symmetry < 8; symmetry++) {
+        CoreBoard turned = turn_board(board, symmetry);
+        Hint image = hint_of(hinter, &turned, 10, depth);
+        check_form(&image, &turned);
+        for (int move = CORE_LEFT; move <= CORE_DOWN; move++) {
+            int mirrored = move ^ (symmetry >> move / 2 & 1);
+            CHECK(image.values[symmetry & 4 ? mirrored ^ CORE_UP : mirrored] == hint.values[move]);
+        }
+    }
 }
 
 static void test_mirror_images_are_worth_the_same(Hinter *hinter) {
     for (int trial = 0; trial < 100 * LEARNT_SIZES; trial++) {
         CoreBoard board = random_board(learnt[trial / 100]);
-        Hint hint = hint_search(hinter, &board, 10, 1);
-        for (int symmetry = 1; symmetry < 8; symmetry++) {
-            CoreBoard turned = turn_board(&board, symmetry);
-            Hint image = hint_search(hinter, &turned, 10, 1);
-            for (int move = CORE_LEFT; move <= CORE_DOWN; move++) {
-                int mirrored = move ^ (symmetry >> move / 2 & 1);
-                CHECK(image.values[symmetry & 4 ? mirrored ^ CORE_UP : mirrored] ==
-                      hint.values[move]);
-            }
-        }
+        check_mirror_images(hinter, &board, trial % 10 ? 1 : HINT_DEFAULT_DEPTH);
     }
+    const CoreBoard jumbled = {{12, 7, 9, 2, 11, 13, 8, 3, 6, 10, 1, 1, 3, 2, 3, 2}, 4, 4};
+    const CoreBoard symmetric = {{12, 11, 9, 1, 11, 10, 6, 0, 9, 6, 2, 0, 1, 0, 0, 1}, 4, 4};
+    const CoreBoard large = {{3, 1, 0, 2, 5, 4, 1, 0, 0, 2}, 2, 5};
+    check_mirror_images(hinter, &jumbled, HINT_DEFAULT_DEPTH);
+    check_mirror_images(hinter, &symmetric, HINT_DEFAULT_DEPTH);
+    check_mirror_images(hinter, &perimeter, HINT_DEFAULT_DEPTH);
+    check_mirror_images(hinter, &large, HINT_DEFAULT_DEPTH);
+}
+
+/* The quick choice for games may differ from the hint's, but seldom, and only between near equals.
+ */
+static void test_the_move_for_games_is_nearly_always_the_hints(Hinter *hinter) {
+    int agreed = 0, moves = 0;
+    for (CoreGame game = core_new(core_classic_rules(), 1); moves < 3000; moves++) {
+        Hint hint = hint_of(hinter, &game.board, 10, 1), choice;
+        CHECK(hint_choose(hinter, &game.board, (HintRequest){10, .depth = 1}, 0, &choice));
+        CHECK(hint.legal != 0 && choice.legal == hint.legal);
+        CHECK(hint.values[choice.move] >= hint.values[hint.move] / 100 * 99);
+        agreed += choice.move == hint.move;
+        game = core_move(&game, hint.move);
+    }
+    CHECK(agreed >= moves * 98 / 100);
 }
 
 static void test_a_weight_is_a_logarithm_of_odds(void) {
@@ -250,11 +307,11 @@ static void test_earlier_hints_change_nothing(Hinter *used) {
         CoreBoard board = random_board(rules);
         Hinter *fresh = hint_create();
         CHECK(fresh);
-        Hint expected = hint_search(fresh, &board, rules.four, HINT_DEFAULT_DEPTH);
+        Hint expected = hint_of(fresh, &board, rules.four, HINT_DEFAULT_DEPTH);
         hint_destroy(fresh);
-        hint_search(used, &board, (rules.four + 50) % 101, HINT_DEFAULT_DEPTH);
+        hint_of(used, &board, (rules.four + 50) % 101, HINT_DEFAULT_DEPTH);
         for (int again = 0; again < 2; again++)
-            CHECK(same_hint(hint_search(used, &board, rules.four, HINT_DEFAULT_DEPTH), expected));
+            CHECK(same_hint(hint_of(used, &board, rules.four, HINT_DEFAULT_DEPTH), expected));
     }
 }
 
@@ -265,16 +322,16 @@ static void test_a_stopped_hint_is_that_of_its_depth(Hinter *used) {
     const Stop stop = {at_once, NULL};
     Hinter *fresh = hint_create();
     CHECK(fresh);
-    Hint stopped = hint_search_until(fresh, &perimeter, 10, HINT_MAX_DEPTH, 0, &stop);
-    CHECK(!stopped.makeshift && stopped.depth < 3);
-    CHECK(same_hint(stopped, hint_search(used, &perimeter, 10, stopped.depth)));
-    Hint whole = hint_search(fresh, &perimeter, 10, HINT_DEFAULT_DEPTH);
-    CHECK(same_hint(whole, hint_search(used, &perimeter, 10, whole.depth)));
+    Hint stopped = hint_for(fresh, &perimeter, (HintRequest){10, HINT_MAX_DEPTH, .stop = &stop});
+    CHECK(!stopped.unsolved && stopped.depth < 3);
+    CHECK(same_hint(stopped, hint_of(used, &perimeter, 10, stopped.depth)));
+    Hint whole = hint_of(fresh, &perimeter, 10, HINT_DEFAULT_DEPTH);
+    CHECK(same_hint(whole, hint_of(used, &perimeter, 10, whole.depth)));
 
     const CoreBoard small = {{1, 1}, 2, 4};
-    stopped = hint_search_until(fresh, &small, 10, 1, 0, &stop);
+    stopped = hint_for(fresh, &small, (HintRequest){10, 1, .stop = &stop});
     check_form(&stopped, &small);
-    CHECK(stopped.makeshift && stopped.unit == HINT_UNITLESS);
+    CHECK(stopped.unsolved && stopped.unit == HINT_UNITLESS);
     hint_destroy(fresh);
 }
 
@@ -282,9 +339,9 @@ static void test_the_default_is_the_depth_that_it_names(Hinter *hinter) {
     CoreGame game = core_new(core_classic_rules(), 1);
     int deepest = 0;
     while (game.moves < 300) {
-        Hint hint = hint_search(hinter, &game.board, 10, HINT_DEFAULT_DEPTH);
+        Hint hint = hint_of(hinter, &game.board, 10, HINT_DEFAULT_DEPTH);
         CHECK(hint.legal != 0);
-        CHECK(same_hint(hint, hint_search(hinter, &game.board, 10, hint.depth)));
+        CHECK(same_hint(hint, hint_of(hinter, &game.board, 10, hint.depth)));
         if (hint.depth > deepest) deepest = hint.depth;
         game = core_move(&game, hint.move);
     }
@@ -299,7 +356,7 @@ static void test_scaling_keeps_order_and_small_tiles(void) {
         for (int cell = 0; cell < 16; cell++)
             board.cells[cell] = (CoreTile)random_below(highest + 1);
         Packed packed;
-        if (!packed_from_board(&board, &packed)) continue;
+        if (packed_from_board(&board, &packed) == PACKING_FAILED) continue;
         scaled += core_max_tile(&board) > PACKED_MAX_TILE;
         if (core_max_tile(&board) <= PACKED_MAX_TILE) CHECK(packed == plain_pack(&board));
         for (int cell = 0; cell < 16; cell++) {
@@ -313,20 +370,38 @@ static void test_scaling_keeps_order_and_small_tiles(void) {
     CHECK(scaled > 1000);
 }
 
+/* Making the largest tile larger still changes nothing while a tile below it is missing. With none
+ * missing, the board cannot be packed as it is, and its values must have no unit. */
+static void test_a_scaled_board_has_a_true_value_or_no_unit(Hinter *hinter) {
+    for (int missing = 7; missing <= 14; missing++) {
+        CoreBoard board = {{0, 14, 13, 12, 8, 9, 10, 11, 7, 3, 2, 1, 1, 0, 0, 0}, 4, 4};
+        for (int cell = 1; cell < 9; cell++)
+            if (board.cells[cell] == missing) board.cells[cell] = 4;
+        Packed plain, scaled;
+        board.cells[0] = 15;
+        CHECK(packed_from_board(&board, &plain) == PACKING_FAITHFUL);
+        board.cells[0] = 16;
+        CHECK(packed_from_board(&board, &scaled) == PACKING_FAITHFUL && scaled == plain);
+        CHECK(hint_of(hinter, &board, 10, 1).unit == HINT_MILLIMOVES);
+        board.cells[15] = 15; /* so the only gap left is the one that matters */
+        CHECK(hint_of(hinter, &board, 10, 1).unit == HINT_UNITLESS);
+    }
+}
+
 static void test_every_size_with_the_largest_tiles(Hinter *hinter) {
     for (int rows = CORE_MIN_SIDE; rows <= CORE_MAX_SIDE; rows++)
         for (int columns = CORE_MIN_SIDE; columns <= CORE_MAX_SIDE; columns++) {
             CoreBoard board = {.rows = (uint8_t)rows, .columns = (uint8_t)columns};
             for (int cell = 0; cell < core_cell_count(&board); cell++)
                 board.cells[cell] = (cell / columns + cell % columns) % 2 ? 0 : 36;
-            Hint hint = hint_search(hinter, &board, 10, HINT_DEFAULT_DEPTH);
+            Hint hint = hint_of(hinter, &board, 10, HINT_DEFAULT_DEPTH);
             check_form(&hint, &board);
             CHECK(hint.depth >= 1 && hint.values[hint.move] > 0);
         }
 
     /* Too many different tiles for four bits. */
     CoreBoard crowded = {{36, 36, 34, 33, 29, 30, 31, 32, 28, 27, 26, 25, 0, 22, 23, 24}, 4, 4};
-    CHECK(hint_search(hinter, &crowded, 10, 1).unit == HINT_UNITLESS);
+    CHECK(hint_of(hinter, &crowded, 10, 1).unit == HINT_UNITLESS);
     check_values(hinter, &crowded, 10, 3);
 }
 
@@ -335,7 +410,7 @@ static uint64_t mean_score(Hinter *hinter, uint8_t rows, uint8_t columns, uint64
     for (uint64_t seed = 1; seed <= games; seed++) {
         CoreGame game = core_new((CoreRules){rows, columns, 10, 11}, seed);
         while (core_legal(&game.board) != 0)
-            game = core_move(&game, hint_search(hinter, &game.board, 10, 1).move);
+            game = core_move(&game, hint_of(hinter, &game.board, 10, 1).move);
         total += game.score;
     }
     return total / games;
@@ -358,10 +433,12 @@ int main(void) {
     test_luck_averages_zero(hinter);
     test_a_stopped_hint_is_that_of_its_depth(hinter);
     test_mirror_images_are_worth_the_same(hinter);
+    test_the_move_for_games_is_nearly_always_the_hints(hinter);
     test_a_weight_is_a_logarithm_of_odds();
     test_earlier_hints_change_nothing(hinter);
     test_the_default_is_the_depth_that_it_names(hinter);
     test_scaling_keeps_order_and_small_tiles();
+    test_a_scaled_board_has_a_true_value_or_no_unit(hinter);
     test_every_size_with_the_largest_tiles(hinter);
     test_each_network_plays_well(hinter);
     hint_destroy(hinter);

@@ -151,8 +151,8 @@ static void test_threads_change_nothing(void) {
     solver_destroy(three);
 }
 
-static void count_found(void *context, uint64_t found, uint64_t solved) {
-    CHECK(solved <= found);
+static void count_found(void *context, uint64_t solved, uint64_t found, MeterUnit unit) {
+    CHECK(solved <= found && unit == METER_POSITIONS);
     *(uint64_t *)context = found;
 }
 
@@ -161,7 +161,7 @@ static int64_t work_of(Solver *solver, const CoreBoard *board, Question question
     uint64_t found = 0;
     Solution solution;
     Fault fault;
-    Effort effort = {.progress = count_found, .context = &found};
+    Effort effort = {.meter = {count_found, &found}};
     if (solver_solve(solver, board, question, effort, &solution, &fault)) return (int64_t)found;
     CHECK(fault.code == FAULT_LIMIT && !fault.transient);
     return -1;
@@ -201,20 +201,41 @@ static bool count_down(void *context) {
     return *left == 0;
 }
 
-static void test_a_stop_spoils_nothing(void) {
+/* False if it was stopped, which is after it has asked so many times. */
+static bool solve_briefly(Solver *solver, const CoreBoard *board, int asks, Solution *solution) {
+    Fault fault;
+    Effort effort = {.stop = &(Stop){count_down, &asks}};
+    if (solver_solve(solver, board, score, effort, solution, &fault)) return true;
+    CHECK(fault.code == FAULT_STOPPED);
+    return false;
+}
+
+static void test_equally_short_tries_add_up_to_a_solution(void) {
     Solver *solver = solver_create(ROOMY);
     Solution expected = solve(solver, &opening, score, 1), solution;
     solver_destroy(solver);
     solver = solver_create(ROOMY);
     int stops = 0;
-    for (int left = 1;; left = 20 * ++stops) {
-        Fault fault;
-        Effort effort = {.stop = &(Stop){count_down, &left}};
-        if (solver_solve(solver, &opening, score, effort, &solution, &fault)) break;
-        CHECK(fault.code == FAULT_STOPPED);
-    }
+    while (!solve_briefly(solver, &opening, 10, &solution))
+        CHECK(++stops < 1000);
     CHECK(stops > 5 && same_solution(solution, expected));
     solver_destroy(solver);
+}
+
+static void test_stopped_work_spoils_no_other_position(void) {
+    Solver *solver = solver_create(ROOMY);
+    Solution of_opening = solve(solver, &opening, score, 1),
+             of_late = solve(solver, &late, score, 1);
+    solver_destroy(solver);
+    for (int asks = 1; asks < 300; asks += 13) {
+        Solution ignored;
+        solver = solver_create(ROOMY);
+        solve_briefly(solver, &opening, asks, &ignored);
+        solve_briefly(solver, &late, 1 + asks / 8, &ignored);
+        CHECK(asks % 2 || same_solution(solve(solver, &late, score, 1), of_late));
+        CHECK(same_solution(solve(solver, &opening, score, 1), of_opening));
+        solver_destroy(solver);
+    }
 }
 
 /* Two independent solvers gave these means over the openings. */
@@ -249,7 +270,8 @@ int main(int argc, char **argv) {
     test_threads_change_nothing();
     test_one_table_serves_every_order_and_orientation();
     test_the_limit_depends_on_the_position_alone();
-    test_a_stop_spoils_nothing();
+    test_equally_short_tries_add_up_to_a_solution();
+    test_stopped_work_spoils_no_other_position();
     test_new_games(2, 2, 0, 66.964149);
     test_new_games(2, 3, 0, 480.258272);
     test_new_games(2, 4, 0, 2641.873036);

@@ -45,7 +45,7 @@ static double mean_error(void) {
              game = core_move(&game, (CoreDirection)random_below(CORE_DIRECTIONS))) {
             Packed board;
             int actual;
-            CHECK(packed_from_board(&game.board, &board));
+            CHECK(packed_from_board(&game.board, &board) == PACKING_FAITHFUL);
             network_weigh(&loaded, &board, 1, &actual);
             errors += abs(actual - trainer_log_odds(&trainer, board));
             positions++;

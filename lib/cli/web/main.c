@@ -9,6 +9,12 @@ char *web_start(void);
 bool web_feed(size_t size);
 void web_bench(bool quick);
 
+/* Only a compiler for WebAssembly knows the attribute; the linters read this file too. */
+#ifdef __wasm__
+__attribute__((import_name("progress")))
+#endif
+void host_progress(double done, double total, bool of_moves);
+
 static char input[64 << 10]; /* INPUT_SIZE in engine.mjs */
 static Lines lines = {.limit = LINES_MAX_SIZE};
 static Interpreter *engine;
@@ -18,9 +24,15 @@ static void write_replies(void *context, Text bytes) {
     io_print(bytes);
 }
 
+static void report_progress(void *context, uint64_t done, uint64_t total, MeterUnit unit) {
+    (void)context;
+    host_progress((double)done, (double)total, unit == METER_MOVES);
+}
+
 /* Returns where the input goes, or NULL when out of memory. */
 char *web_start(void) {
-    engine = interpreter_create((Settings){0}, (Sink){write_replies, NULL});
+    engine =
+        interpreter_create((Settings){.meter.show = report_progress}, (Sink){write_replies, NULL});
     return engine ? input : NULL;
 }
 

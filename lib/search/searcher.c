@@ -1,0 +1,179 @@
+#include "search/searcher.h"
+
+/* A board, as its search sees it. */
+typedef struct {
+    const CoreBoard *board;
+    const Weights *weights; /* NULL if the board needs the formula */
+    HintUnit unit;
+    Packed packed; /* transposed if it is tall */
+    uint64_t tile_sum;
+} Root;
+
+static Root open_root(Searcher *searcher, const CoreBoard *board, int four) {
+    Root root = {.board = board, .weights = weights_for(board, four)};
+    Packing packing = root.weights ? packed_from_board(board, &root.packed) : PACKING_FAILED;
+    if (packing == PACKING_FAILED) return (Root){.board = board, .unit = HINT_UNITLESS};
+    judge_open(&searcher->judge, root.weights);
+    if (board->rows > board->columns) root.packed = packed_transpose(root.packed);
+    root.tile_sum = packed_tile_sum(board);
+    root.unit = packing == PACKING_FAITHFUL ? HINT_MILLIMOVES : HINT_UNITLESS;
+    return root;
+}
+
+static void begin_search(Search *search, int four) {
+    enum { STAMPS = HINT_MAX_DEPTH + 1 };
+    if (search->stamp > UINT16_MAX - 2 * STAMPS) {
+        memset(search->cache, 0, sizeof search->cache);
+        search->stamp = 0;
+    }
+    search->stamp += STAMPS;
+    search->odds[0] = (uint32_t)(100 - four);
+    search->odds[1] = (uint32_t)four;
+    search->work = search->next_check = 0;
+    search->stop = NULL;
+    search->stopped = false;
+}
+
+static bool has(CoreDirections moves, CoreDirection move) { return moves >> move & 1; }
+
+/* ---- One level ---- */
+
+/* Its values are still the network's own. */
+typedef struct {
+    Hint hint;
+    uint32_t risks[CORE_DIRECTIONS];
+} Level;
+
+static void level_by_network(Searcher *searcher, const Root *root, CoreDirections moves,
+                             bool best_only, Level *level) {
+    Hint *hint = &level->hint;
+    Packed after[CORE_DIRECTIONS], boards[CORE_DIRECTIONS];
+    Outlook outlooks[CORE_DIRECTIONS];
+    int count = 0;
+    packed_slide_all(&searcher->judge.network.rules, root->packed, after);
+    for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++) {
+        boards[count] = after[root->board->rows > root->board->columns ? move ^ CORE_UP : move];
+        if (boards[count] == root->packed) continue;
+        hint->legal |= 1U << move;
+        count += has(moves, move);
+    }
+    if (best_only)
+        expectimax_race(&searcher->search, &searcher->judge, boards, count, root->tile_sum,
+                        outlooks);
+    else
+        expectimax_values(&searcher->search, &searcher->judge, boards, count, root->tile_sum,
+                          hint->depth, outlooks);
+    const Outlook *outlook = outlooks;
+    for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++) {
+        if (!has(hint->legal & moves, move)) continue;
+        hint->values[move] = outlook->value;
+        level->risks[move] = outlook++->risk;
+    }
+}
+
+static void level_by_formula(Search *search, const CoreBoard *board, Hint *hint) {
+    for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++) {
+        CoreSlide slide = core_slide(board, move);
+        if (!slide.moved) continue;
+        hint->values[move] = formula_value(search, &slide.board, hint->depth);
+        hint->legal |= 1U << move;
+    }
+}
+
+static Level search_level(Searcher *searcher, const Root *root, const SearchPlan *plan, int depth,
+                          CoreDirections moves) {
+    Level level = {.hint = {.depth = depth, .unit = root->unit}};
+    if (root->weights)
+        level_by_network(searcher, root, moves, plan->best_only && plan->most_depth == 1, &level);
+    else
+        level_by_formula(&searcher->search, root->board, &level.hint);
+    hint_pick_move(&level.hint);
+    return level;
+}
+
+/* Calibration makes up for the network's gloom. A risk that the search has seen is no gloom, so
+ * only the games that survive it are calibrated. */
+static uint32_t calibrate(const Weights *weights, uint64_t value, uint32_t risk) {
+    uint64_t survival = SEARCH_CERTAIN - risk;
+    if (risk == 0) return weights_calibrate(weights, (uint32_t)value);
+    if (value * SEARCH_CERTAIN >= survival * HINT_ENDLESS) return (uint32_t)value;
+    uint32_t if_survived = (uint32_t)(value * SEARCH_CERTAIN / survival);
+    uint64_t gain = weights_calibrate(weights, if_survived) - if_survived;
+    return (uint32_t)(value + gain * survival / SEARCH_CERTAIN);
+}
+
+static Hint finish(const Root *root, Level level) {
+    for (CoreDirection move = CORE_LEFT; root->weights && move <= CORE_DOWN; move++)
+        level.hint.values[move] =
+            calibrate(root->weights, level.hint.values[move], level.risks[move]);
+    hint_pick_move(&level.hint);
+    return level.hint;
+}
+
+/* ---- Whether to go on ---- */
+
+/* The moves that the next level looks at. */
+static CoreDirections candidates(const Root *root, const SearchPlan *plan, const Hint *hint) {
+    if (!plan->best_only || !root->weights) return hint->legal;
+    uint32_t best = hint->values[hint->move];
+    CoreDirections moves = 0;
+    for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++)
+        if (hint->values[move] > 0 && hint->values[move] + expectimax_margin(best) >= best)
+            moves |= 1U << move;
+    return moves;
+}
+
+/* Work is spent where the game is in danger, and the best move has a close rival. A crowded board
+ * has few spawns, so the same work also sees further there. */
+static uint64_t work_deserved(const Weights *weights, uint64_t most, uint32_t best,
+                              uint32_t second) {
+    enum { CALM_PERCENT = 3 };
+    uint64_t danger = HINT_ENDLESS - weights_calibrate(weights, best);
+    uint64_t work = most * CALM_PERCENT / 100 + most * danger / HINT_ENDLESS;
+    uint64_t margin = expectimax_margin(best), lead = best - second;
+    return work * margin * margin / (margin * margin + 3 * lead * lead);
+}
+
+static bool deserves_more(const Search *search, const Root *root, const SearchPlan *plan,
+                          const Hint *hint, CoreDirections moves) {
+    enum { FORMULA_WORK = 4000 };
+    if (!hint->legal || hint->depth == plan->most_depth) return false;
+    if (hint->depth < plan->least_depth) return true;
+    if ((moves & ~(1U << hint->move)) == 0) return false;
+    if (!root->weights) return search->work < FORMULA_WORK;
+    /* Depth 1 may call a good move hopeless, if it leads to a board that the network seldom saw. */
+    if (hint->depth == 1 && !plan->best_only) return true;
+    if (has(plan->expected, hint->move)) return false;
+    uint32_t second = 0;
+    for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++)
+        if (move != hint->move && hint->values[move] > second) second = hint->values[move];
+    return search->work <
+           work_deserved(root->weights, plan->work, hint->values[hint->move], second);
+}
+
+Hint searcher_run(Searcher *searcher, const CoreBoard *board, SearchPlan plan) {
+    Root root = open_root(searcher, board, plan.four);
+    Search *search = &searcher->search;
+    begin_search(search, plan.four);
+    Level level = search_level(searcher, &root, &plan, 1, (1U << CORE_DIRECTIONS) - 1);
+    search->stop = plan.stop;
+    for (;;) {
+        CoreDirections moves = candidates(&root, &plan, &level.hint);
+        if (!deserves_more(search, &root, &plan, &level.hint, moves)) break;
+        Level deeper = search_level(searcher, &root, &plan, level.hint.depth + 1, moves);
+        if (search->stopped) break;
+        /* When the formula sees every move lose, the level before knows which one lasts longest. */
+        if (deeper.hint.depth > plan.least_depth && deeper.hint.values[deeper.hint.move] == 0)
+            break;
+        level = deeper;
+    }
+    return finish(&root, level);
+}
+
+bool searcher_glance(Searcher *searcher, const CoreBoard *board, int four, uint32_t *value) {
+    Root root = open_root(searcher, board, four);
+    if (root.unit == HINT_UNITLESS) return false;
+    *value = weights_calibrate(root.weights,
+                               expectimax_glance(&searcher->judge, root.packed, root.tile_sum));
+    return true;
+}
