@@ -8,29 +8,36 @@ const LONG = /^\s*(hint|review|solve|odds|evaluate|playout)(\s|$)/i;
 /** A new worker has to unpack the weights again, so a cancelled command gets this long to end. */
 const GRACE_MILLISECONDS = 100;
 
-/** @typedef {{ reply?: string, failure?: string }} Answer */
-/** @typedef {{ ask(question: object): Promise<Answer>, end(): void }} Thread */
+/** @import { Progress } from "./engine.mjs" */
+/** @typedef {((progress: Progress) => void) | undefined} Listener */
+/** @typedef {{ reply?: string, failure?: string, progress?: Progress }} Answer */
+/** @typedef {{ ask(question: object, listener: Listener): Promise<Answer>, end(): void }} Thread */
 
 /** @returns {Promise<Thread>} */
 async function startThread() {
   /** @type {(answer: Answer) => void} */
   let settle = () => {};
+  /** @type {Listener} */
+  let onProgress;
+  /** @param {Answer} answer */
+  const hear = (answer) => (answer.progress ? onProgress?.(answer.progress) : settle(answer));
   /** @type {Worker | import("node:worker_threads").Worker} */
   let worker;
   if (typeof Worker === "function") {
     worker = new Worker(new URL("./worker.mjs", import.meta.url), { type: "module" });
-    worker.onmessage = ({ data }) => settle(data);
+    worker.onmessage = ({ data }) => hear(data);
     worker.onerror = () => settle({ failure: "it did not load" });
   } else {
     /** @type {typeof import("node:worker_threads")} */
     const threads = await builtIn("worker_threads");
     const here = import.meta.url; // in a variable, or a bundler would pack the worker twice
     worker = new threads.Worker(new URL("./worker.mjs", here), { execArgv: [] });
-    worker.on("message", (answer) => settle(answer));
+    worker.on("message", hear);
     worker.on("error", (error) => settle({ failure: error.message }));
   }
   return {
-    async ask(question) {
+    async ask(question, listener) {
+      onProgress = listener;
       // Under Node, only a question that awaits its answer keeps the program running.
       if ("ref" in worker) worker.ref();
       worker.postMessage(question);
@@ -68,8 +75,8 @@ export async function startAdviser() {
     return ok ? [command("new", { ...game, play: game.play || "-" })] : [];
   }
 
-  /** @type {(commands: string[], signal?: AbortSignal) => Promise<string>} */
-  async function think(commands, signal) {
+  /** @type {(commands: string[], signal?: AbortSignal, listener?: Listener) => Promise<string>} */
+  async function think(commands, signal, listener) {
     signal?.throwIfAborted();
     const module = await compile(true);
     signal?.throwIfAborted();
@@ -79,7 +86,9 @@ export async function startAdviser() {
     const cancel = () => (timer = setTimeout(thinker.end, GRACE_MILLISECONDS));
     if (signal?.aborted) cancel();
     signal?.addEventListener("abort", cancel);
-    const { reply, failure } = await thinker.ask({ module, commands });
+    /** @type {Listener} */
+    const untilCancelled = (progress) => signal?.aborted || listener?.(progress);
+    const { reply, failure } = await thinker.ask({ module, commands }, untilCancelled);
     signal?.removeEventListener("abort", cancel);
     clearTimeout(timer);
     if (reply) return reply;
@@ -89,10 +98,10 @@ export async function startAdviser() {
   }
 
   return {
-    send(line, signal) {
+    send(line, signal, onProgress) {
       if (LONG.test(line)) {
         const commands = [...context(line), line];
-        const reply = queue.then(() => think(commands, signal));
+        const reply = queue.then(() => think(commands, signal, onProgress));
         queue = reply.catch(() => {});
         return reply;
       }

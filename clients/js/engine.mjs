@@ -13,6 +13,8 @@
  *   needs the weights.
  */
 
+/** @typedef {{ done: number, total: number, unit: "moves" | "positions" }} Progress */
+
 /**
  * @typedef {object} Exports The functions of lib/cli/web/main.c.
  * @property {{ buffer: ArrayBuffer }} memory
@@ -24,6 +26,7 @@
 
 const INPUT_SIZE = 64 * 1024;
 const WASI_ENOSYS = 52;
+const PROGRESS_MILLISECONDS = 100;
 
 /**
  * One of Node's own modules. Its name is put together here so that no bundler looks for it.
@@ -68,17 +71,20 @@ export function compile(weights) {
 
 /**
  * Starts an engine. Each call gives a new one, with a game of its own.
- * @param {{ weights?: boolean, module?: object }} [options] Without `weights`, the engine is small
- *   and gives no advice. `module` is what compile() gave, perhaps in another thread.
+ * @param {object} [options]
+ * @param {boolean} [options.weights] Without them, the engine is small and gives no advice.
+ * @param {object} [options.module] What compile() gave, perhaps in another thread.
+ * @param {(progress: Progress) => void} [options.onProgress] Hears from a long command.
  * @returns {Promise<Engine>}
  */
-export async function load({ weights = true, module } = {}) {
+export async function load({ weights = true, module, onProgress } = {}) {
   const encoder = new TextEncoder();
   const decoder = new TextDecoder();
   let output = "";
   let running = true;
+  let nextProgress = 0;
 
-  // What lib/system/web.c asks of its host.
+  // What lib/system/web.c and lib/cli/web/main.c ask of their host.
   const env = {
     /** @type {(address: number, size: number) => void} */
     write: (address, size) => {
@@ -86,6 +92,12 @@ export async function load({ weights = true, module } = {}) {
     },
     milliseconds: () => performance.now(),
     entropy: () => crypto.getRandomValues(new BigUint64Array(1))[0],
+    /** @type {(done: number, total: number, ofMoves: number) => void} */
+    progress: (done, total, ofMoves) => {
+      if (!onProgress || performance.now() < nextProgress) return;
+      nextProgress = performance.now() + PROGRESS_MILLISECONDS;
+      onProgress({ done, total, unit: ofMoves ? "moves" : "positions" });
+    },
   };
   // The C library links in a few calls of WASI, the system interface, that no command needs.
   const wasi = new Proxy({}, { get: () => () => WASI_ENOSYS });

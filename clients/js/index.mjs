@@ -19,7 +19,9 @@ import { command, word } from "./words.mjs";
 
 /**
  * @typedef {object} Connection Gives one line of JSON for each command.
- * @property {(line: string, signal?: AbortSignal) => string | Promise<string>} send
+ * @property {(
+ *   line: string, signal?: AbortSignal, onProgress?: T.Cancellable["onProgress"]
+ * ) => string | Promise<string>} send
  * @property {() => void} [close]
  */
 
@@ -82,7 +84,7 @@ export class Engine {
    * @param {T.Cancellable} [options]
    * @returns {Promise<T.ReplyTo<Line>>}
    */
-  async ask(line, { signal } = {}) {
+  async ask(line, { signal, onProgress } = {}) {
     // Two lines would get two replies, and a blank line or a comment none.
     if (!/^[ \t]*[a-z][^\r\n]*$/i.test(line)) {
       throw new TypeError(`not one command: ${JSON.stringify(line)}`);
@@ -91,7 +93,7 @@ export class Engine {
     if (this.#closed) throw new Error("the engine has stopped");
     const connection = await this.#connection;
     signal?.throwIfAborted();
-    const sent = connection.send(line, signal);
+    const sent = connection.send(line, signal, onProgress);
     const reply = JSON.parse(await (signal ? unlessAborted(sent, signal) : sent));
     if (!reply.ok) throw new EngineError(reply.error, reply.message.replace(/^line \d+: /, ""));
     return reply;
@@ -105,9 +107,9 @@ export class Engine {
    */
   async #call(name, options = {}) {
     if (typeof options !== "object") throw new TypeError(`${name}() takes an object of options`);
-    const { signal, count, ...named } = options;
+    const { signal, onProgress, count, ...named } = options;
     const line = command(count === undefined ? name : `${name} ${word(count)}`, named);
-    return /** @type {Promise<any>} */ (this.ask(line, { signal }));
+    return /** @type {Promise<any>} */ (this.ask(line, { signal, onProgress }));
   }
 
   /**

@@ -53,11 +53,11 @@ interface Judged {
   grade: Grade;
 }
 
-/** The numbers are null where the engine cannot weigh the position. */
+/** The value and the luck are null where the engine cannot weigh the position. */
 export interface Turn extends Judged {
   kind: "turn";
   value: number | null;
-  loss: number | null;
+  loss: number;
   luck: number | null;
 }
 
@@ -75,7 +75,7 @@ export interface Review extends Ok {
   depth: number;
   unit: string;
   /** From 0 to 1000, which loses nothing. */
-  accuracy: number | null;
+  accuracy: number;
   luck: number | null;
   inaccuracies: number;
   mistakes: number;
@@ -138,7 +138,7 @@ export interface Replies {
   review: Review;
   solve: Values;
   odds: Odds;
-  evaluate: Ok & { move: string; value: string; unit: string };
+  evaluate: Ok & { move: string; value: string; unit: string; unitless?: string };
   playout: Ok & {
     lines: { kind: "playout"; dir: Direction; games: number; gain: number; moves: number }[];
     move: Direction | "";
@@ -171,6 +171,8 @@ export type Seed = number | bigint | string;
 
 export interface Cancellable {
   signal?: AbortSignal;
+  /** With a worker, it hears how far `review` or `solve` has come. The total may still grow. */
+  onProgress?: (progress: { done: number; total: number; unit: "moves" | "positions" }) => void;
 }
 
 export interface Rules {

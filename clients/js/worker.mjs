@@ -1,4 +1,5 @@
-// The worker of adviser.mjs. It runs some commands, and sends back the last one's reply.
+// The worker of adviser.mjs. It runs some commands, and sends back their progress and the last
+// one's reply.
 import { builtIn, load } from "./engine.mjs";
 
 /** @type {Promise<import("./engine.mjs").Engine> | undefined} */
@@ -8,7 +9,8 @@ let loading;
 function serve(port) {
   port.onmessage = async (/** @type {MessageEvent} */ { data: { module, commands } }) => {
     try {
-      const engine = await (loading ??= load({ module }));
+      loading ??= load({ module, onProgress: (progress) => port.postMessage({ progress }) });
+      const engine = await loading;
       let reply = "";
       for (const command of ["format json", ...commands]) {
         reply = engine.send(command);

@@ -1,5 +1,6 @@
 # The conversation with the engine, which runs beside the game for as long as it lasts. Commands go
-# out on descriptor 3, and replies come back on descriptor 4.
+# out on descriptor 3, replies come back on descriptor 4, and descriptor 7 reads its standard error,
+# which has the progress of a long command.
 
 # A game as `export` prints it and `new` takes it.
 GAME='seed=[0-9]+( (size|four|goal|board|score)=[0-9x,/]+)* play=[-LRUD0-9@,:]+'
@@ -26,10 +27,12 @@ start_engine() {
         fail "cannot find the engine '$engine': run make, or set ENGINE to its path"
     pipes=$(mktemp -d "${TMPDIR:-/tmp}/2048-play.XXXXXX") || fail 'cannot make a temporary folder'
     mkfifo "$pipes/in" "$pipes/out" || fail "cannot make pipes in $pipes"
-    "$engine" "$@" <"$pipes/in" >"$pipes/out" &
+    : >"$pipes/errors"
+    # The pipes are opened last, since the folder is removed as soon as they are.
+    "$engine" --progress "$@" 2>>"$pipes/errors" <"$pipes/in" >"$pipes/out" &
     engine_id=$!
     disown
-    exec 3>"$pipes/in" 4<"$pipes/out"
+    exec 3>"$pipes/in" 4<"$pipes/out" 7<"$pipes/errors"
     rm -r "$pipes"
 }
 
@@ -43,7 +46,22 @@ stop_engine() {
 
 engine_died() {
     [[ $signal_status ]] && exit "$signal_status"
-    fail "the engine '$engine' has stopped"
+    read_progress
+    fail "the engine '$engine' has stopped${last_words:+: $last_words}"
+}
+
+# Reads what the engine has added to its standard error, which is a file, so that nobody waits.
+# Sets `percent` from the latest report, and `last_words` from any other line.
+percent='' last_words=''
+read_progress() {
+    local line
+    while IFS= read -r -u 7 line; do
+        if matches "$line" '^progress done=([0-9]+) total=([1-9][0-9]*) '; then
+            percent=$((100 * BASH_REMATCH[1] / BASH_REMATCH[2]))
+        else
+            last_words=$line
+        fi
+    done
 }
 
 # Sends one command. Sets `lines` to the reply's data lines, and `reply` to its closing line. If
@@ -70,12 +88,18 @@ receive() {
     engine_died
 }
 
-# Like `ask`, for a command that may take long: Esc sends `stop`, which has a reply of its own.
+# ask_until_escape COMMAND WORDS: like `ask`, for a command that may take long. The note shows the
+# words and the progress. Esc sends `stop`, which has a reply of its own.
 ask_until_escape() {
     local start=''
+    read_progress # those of earlier commands
+    percent='' note="$2... Esc stops."
+    draw
     send "$1"
     until IFS= read -r -n 1 -t "$IDLE" -u 4 start || [[ $start ]]; do
         kill -0 "$engine_id" 2>/dev/null || engine_died
+        read_progress
+        [[ $percent ]] && note="$2... $percent%. Esc stops." && draw
         keys_waiting
         [[ $keys == *"$ESC" ]] || continue
         send stop

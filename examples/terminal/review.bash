@@ -11,9 +11,9 @@ ask_review() {
     local ahead=0 status
     [[ $mode == watch ]] && ahead=$((length - moves))
     ((ahead == 0)) || ask "redo $ahead"
-    ask_until_escape 'review 1000'
+    ask_until_escape 'review 1000' Reviewing
     status=$? totals=$reply findings=()
-    local grade line # a slight loss is within the engine's own noise, so it is left out
+    local grade line # a slight loss is not worth a player's time, so it is left out
     for grade in blunder mistake inaccuracy; do
         for line in ${lines[@]+"${lines[@]}"}; do
             [[ "$line " == *" grade=$grade "* ]] && findings[${#findings[@]}]=$line
@@ -25,11 +25,8 @@ ask_review() {
 
 open_review() {
     [[ $mode == watch || $play ]] || { note='No moves to review yet.' && return; }
-    note='Reviewing... Esc stops.'
-    draw
     ask_review || { note="No review: $error" && return; }
     take "$totals" accuracy blunders mistakes inaccuracies
-    [[ $accuracy == - ]] && { note='The engine cannot grade moves on this board.' && return; }
     accuracy=$((accuracy / 10)).$((accuracy % 10))%
     note="Accuracy $accuracy."
     ((blunders + mistakes + inaccuracies > 0)) || note+=' No mistakes found.'

@@ -135,7 +135,7 @@ export async function analyse(signal, better) {
       showWorth(hint);
       point(better() || hint.move);
       say("chance", "", true);
-      if (better()) break; // the review used the first depth, and the two should agree
+      if (better()) break; // the review has judged this move, and a deeper hint is no evidence
     }
     await showChance(goal, signal);
   } catch (error) {

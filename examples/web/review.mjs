@@ -4,9 +4,9 @@ import { sameMoves, toOptions } from "./game.mjs";
 import { $, capital, counted, DIRECTIONS, element, number, percent, say } from "./text.mjs";
 import { wasPlayed, whyNoAdvice } from "./text.mjs";
 
-/** @import { Replies, Turn as AnyTurn } from "2048-engine" */
+/** @import { Replies, Turn } from "2048-engine" */
 /** @import { Game } from "./game.mjs" */
-/** @typedef {AnyTurn & { value: number, loss: number, luck: number }} Turn One that was weighed. */
+/** @typedef {Turn & { value: number }} Weighed */
 
 /** @type {Record<string, string>} The grades that are worth a word. */
 const FAULTS = { inaccuracy: "an inaccuracy", mistake: "a mistake", blunder: "a blunder" };
@@ -20,7 +20,7 @@ const reviewer = new Engine({ worker: true });
 
 /** @type {{ game: Game, work: AbortController } | undefined} */
 let current;
-/** @type {Turn[]} The worst first. */
+/** @type {Weighed[]} The worst first. */
 let faults = [];
 
 /** @type {(game: Game, move: number) => Turn | undefined} The review's objection to a move. */
@@ -36,28 +36,29 @@ export const describeFault = ({ played, best, grade }) =>
 
 /** Luck is told against its own spread, so that the words fit a game of any length. */
 function describeLuck(/** @type {Turn[]} */ turns) {
-  const total = turns.reduce((sum, turn) => sum + turn.luck, 0);
-  const spread = Math.sqrt(turns.reduce((sum, turn) => sum + turn.luck ** 2, 0));
+  const total = turns.reduce((sum, turn) => sum + (turn.luck ?? 0), 0);
+  const spread = Math.sqrt(turns.reduce((sum, turn) => sum + (turn.luck ?? 0) ** 2, 0));
   if (Math.abs(total) <= spread) return "The new tiles fell about as well as usual.";
   const degree = Math.abs(total) > 2 * spread ? "much" : "a little";
   return `The new tiles fell ${degree} ${total > 0 ? "better" : "worse"} than usual.`;
 }
 
 /** @type {(reply: Replies["review"], turns: Turn[]) => string} */
-function describeReview({ accuracy, blunders, mistakes, inaccuracies }, turns) {
+function describeReview({ accuracy, luck, blunders, mistakes, inaccuracies }, turns) {
   const counts = [
     blunders && counted(blunders, "blunder"),
     mistakes && counted(mistakes, "mistake"),
     inaccuracies && counted(inaccuracies, "inaccuracy", "inaccuracies"),
   ].filter((text) => typeof text === "string");
   const found = new Intl.ListFormat("en").format(counts) || "no mistakes";
-  return `Accuracy ${percent((accuracy ?? 0) / 1000)}, with ${found}. ${describeLuck(turns)}`;
+  const skill = `Accuracy ${percent(accuracy / 1000)}, with ${found}.`;
+  return luck === null ? skill : `${skill} ${describeLuck(turns)}`;
 }
 
-/** @type {(turns: Turn[], moves: number) => void} */
+/** @type {(turns: Weighed[], moves: number) => void} */
 function drawGraph(turns, moves) {
   const top = turns.reduce((most, turn) => Math.max(most, turn.value), 1);
-  /** @type {(turn: Turn) => number[]} What the played move left, in percent from the top left. */
+  /** @type {(turn: Weighed) => number[]} What the played move left, in percent from the top left. */
   const spot = ({ move, value, loss }) => [(100 * move) / moves, 95 - (85 * (value - loss)) / top];
   // Where moves have to share a point, the lowest of them shows, so that no scare is smoothed away.
   const stride = Math.ceil(turns.length / GRAPH_POINTS);
@@ -77,18 +78,19 @@ function drawGraph(turns, moves) {
   $("dots").replaceChildren(...dots.reverse());
 }
 
-/** @type {(reply: Replies["review"], turns: Turn[], visit: (move: number) => void) => void} */
-function showReview(reply, turns, visit) {
-  if (turns.length === 0) {
-    const agreed = `It agrees with ${number(reply.agreed)} of ${counted(reply.moves, "move")}.`;
-    return say("verdict", `The engine cannot grade moves on a board like this. ${agreed}`);
-  }
-  faults = turns.filter((turn) => turn.grade in FAULTS).sort((a, b) => b.loss - a.loss);
+/** @type {(reply: Replies["review"], visit: (move: number) => void) => void} */
+function showReview(reply, visit) {
+  const turns = reply.lines.filter((line) => line.kind === "turn");
+  const weighed = /** @type {Weighed[]} */ (turns.filter((turn) => turn.value !== null));
+  faults = weighed.filter((turn) => turn.grade in FAULTS).sort((a, b) => b.loss - a.loss);
   say("verdict", describeReview(reply, turns));
-  const meaning = reply.unit === "millipoints" ? "Points still to come" : "How safe the game was";
-  say("caption", `${meaning}, move by move`);
-  drawGraph(turns, reply.moves);
-  $("chart").hidden = false;
+  // On a large board only the faults have values, which are too few for a graph.
+  if (weighed.length > turns.length / 2 && reply.luck !== null) {
+    const meaning = reply.unit === "millipoints" ? "Points still to come" : "How safe the game was";
+    say("caption", `${meaning}, move by move`);
+    drawGraph(weighed, reply.moves);
+    $("chart").hidden = false;
+  }
   const stake = reply.unit === "millipoints" ? "the points to come" : "the game’s future";
   for (const turn of faults.slice(0, LISTED).sort((a, b) => a.move - b.move)) {
     const { move, played, best, grade, loss, value } = turn;
@@ -111,6 +113,12 @@ function showReview(reply, turns, visit) {
   };
 }
 
+/** @param {{ done: number, total: number }} [progress] With none done, the bar only shows life. */
+function showProgress(progress) {
+  if (progress?.done) $("reviewing").setAttribute("value", String(progress.done / progress.total));
+  else $("reviewing").removeAttribute("value");
+}
+
 /**
  * Shows the review of a game, and promises whether it has only now arrived.
  * @param {Game | undefined} game With none, the review is hidden.
@@ -129,14 +137,17 @@ export async function review(game, visit) {
   $("chart").hidden = $("retry").hidden = true;
   $("mistakes").replaceChildren();
   say("verdict", `Going through ${counted(game.play.length, "move")}…`, true);
+  showProgress();
+  $("reviewing").hidden = false;
   try {
     await reviewer.new(game.seed, toOptions(game));
-    const reply = await reviewer.review({ count: 0, all: true, signal });
-    const turns = reply.lines.filter((line) => line.kind === "turn" && line.value !== null);
-    showReview(reply, /** @type {Turn[]} */ (turns), visit);
+    const reply = await reviewer.review({ count: 0, all: true, signal, onProgress: showProgress });
+    $("reviewing").hidden = true;
+    showReview(reply, visit);
     return true;
   } catch (error) {
     if (signal.aborted) return false;
+    $("reviewing").hidden = true;
     const isRefused = error instanceof Error && "code" in error;
     say("verdict", `No review: ${whyNoAdvice(error)}`);
     $("retry").hidden = isRefused;

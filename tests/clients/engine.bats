@@ -54,7 +54,7 @@ with Engine(scores="scores", threads=2) as engine, Engine(scores="other") as twi
         assert reply == twin.ask(command), command
         assert fits(reply, eval(method.__annotations__["return"])), reply
 
-    check("new 42 size=3 four=20 goal=64", 42, size=3, four=20, goal=64)
+    check("new 42 size=4 four=20 goal=64", 42, size=4, four=20, goal=64)
     check("move LDRUULDRLLDDRU", "LDRUULDRLLDDRU")
     check("undo 3", 3)
     check("redo 2", 2)
@@ -66,8 +66,8 @@ with Engine(scores="scores", threads=2) as engine, Engine(scores="other") as twi
     check("review 2 depth=1 all=yes", 2, depth=1, all=True)
     check("odds goal=32 games=9 depth=1 seed=5", goal=32, games=9, depth=1, seed=5)
     check("evaluate cells=11001234 size=2 four=50 depth=1", "11001234", size=2, four=50, depth=1)
-    check("top 1 size=3 four=20 games=yes unique=yes", 1, size=3, four=20, games=True, unique=True)
-    assert engine.top(size=3, four=20, name="Bob \"B\" O'Neil")["entries"] == 1
+    check("top 1 size=4 four=20 games=yes unique=yes", 1, size=4, four=20, games=True, unique=True)
+    assert engine.top(size=4, four=20, name="Bob \"B\" O'Neil")["entries"] == 1
     check("new board=64,32,16/0,2,2/0,4,8 score=4", board="64,32,16/0,2,2/0,4,8", score=4)
     check("export")
     check("solve hold=3 at=1,2", hold=3, at=(1, 2))

@@ -116,6 +116,8 @@ with VectorEnv(3, four=20, threads=2) as env, Engine() as engine:
     assert env.evaluate(own[:0]).values.shape == (0, 4) and env.evaluate(own[0]).values.shape == (4,)
     many = random.integers(3, 9, size=(66_000, 4, 4))  # more than one command takes
     assert (env.evaluate(many, depth=1).values[65_000:] == env.evaluate(many[65_000:], depth=1).values).all()
+    boards[0, 1] = np.r_[16, 15, 14, 13, 9, 10, 11, 12, 8, 7, 2, 1, 1, 1, 0, 0].reshape(4, 4)
+    assert env.evaluate(boards, depth=1).unit == "none"
     raises("depth", env.evaluate, depth=99)
 END
 }

@@ -49,9 +49,6 @@ TOTALS='ok moves=3 agreed=0 loss=21400 depth=1 unit=millimoves accuracy=875 luck
     start --seed 1
     press Left m
     shows 'Accuracy 87\.5%\. No mistakes found'
-    answer 'ok moves=1 agreed=0 loss=0 depth=1 unit=none accuracy=- luck=- inaccuracies=0 mistakes=0 blunders=0'
-    press m
-    shows 'cannot grade moves'
     answer 'err limit line 9: the game is too long'
     press m
     shows 'No review: the game is too long'
@@ -69,6 +66,20 @@ END
     shows 'you stopped it'
     press Up
     shows_game '1 play=LU'
+}
+
+@test "a long review shows how far it has come" {
+    stand_in <<'END'
+case $command in review*)
+    printf 'progress done=%s total=1500 unit=moves\n' 300 600 >&2
+    read -r next && printf 'err stopped x: y\nok\n' >&3 && continue ;;
+esac
+END
+    start --seed 1
+    press Left m
+    shows 'Reviewing\.\.\. 40%\. Esc stops'
+    press Escape
+    shows 'you stopped it'
 }
 
 @test "Ctrl-C during a long review saves the game" {

@@ -94,6 +94,16 @@ test("a long command leaves the game playable, and can be cancelled", async () =
   assert.deepEqual(await next, nativeReply("new 42 size=8 play=L", "hint depth=1"));
 });
 
+test("a review in a worker reports its progress, and gives the usual reply", async () => {
+  const engine = new Engine({ worker: true });
+  const play = "LDRU".repeat(10);
+  const { moves } = await engine.new(42, { play });
+  const reports = [];
+  const reply = await engine.review({ onProgress: (report) => reports.push(report) });
+  assert.deepEqual(reply, nativeReply(`new 42 play=${play}`, "review"));
+  assert.deepEqual(reports[0], { done: 1, total: moves, unit: "moves" });
+});
+
 test("the engine without weights is at most 300 KiB, plays, and refuses advice", async () => {
   assert.ok(statSync(`${SITE}/rules.wasm`).size <= 300 * 1024);
   const engine = new Engine({ weights: false });

@@ -172,15 +172,29 @@ pageTest("a board, a game or a link can be pasted", {}, async (tab) => {
   await says(page, /^This is no board or game: .*3/, "problem");
 });
 
-pageTest("a review says when it cannot judge, or a game is too long", PHONE, async (tab) => {
+pageTest("a review grades a large board, and says when a game is too long", PHONE, async (tab) => {
   await skipLongThought(tab);
-  const page = await tab.visit(`#${gameText({ size: "8x8", play: "LDR" })}`);
+  // Left leaves one cell, where only a 4 lets the game go on.
+  const cells = "1426458641137533643214311";
+  const page = await tab.visit(`#${gameText({ size: "5x5", cells, play: "L@4,4:4" })}`);
   await page.click("#analyse");
-  await says(page, /^The engine cannot grade .* It agrees with \d of 3 moves\.$/, "verdict");
+  await says(page, /^Accuracy [\d.]+%, with 1 blunder\.$/, "verdict");
+  assert.match(await page.textContent("#mistakes"), /^Move 1: right, not left A blunder/);
+  assert.ok(!(await page.isVisible("#chart")));
   await says(page, /^The engine’s order/, "depth");
   await page.goto(`${tab.site.url}#${gameText({ size: "8x8", play: "LDRU".repeat(40000) })}`);
   await page.click("#analyse");
   await says(page, /^No review: .*160000/, "verdict");
+});
+
+pageTest("a long review shows its progress", DESKTOP, async (tab) => {
+  // The worker reports 600 moves of 1,500, and then never finishes.
+  const body = `onmessage = () => postMessage({ progress: { done: 600, total: 1500 } });`;
+  const answer = (route) => route.fulfill({ body, contentType: "text/javascript" });
+  await tab.context.route("**/worker.mjs", answer);
+  const page = await playing(tab, { play: MOVES });
+  await eventually(async () => assert.equal(await page.getAttribute("#reviewing", "value"), "0.4"));
+  assert.ok(await page.isVisible("#reviewing"));
 });
 
 pageTest(

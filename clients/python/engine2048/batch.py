@@ -139,7 +139,7 @@ class Batch:
             for line, _ in commands:
                 moves, numbers, unit = self._link.ask(line)
                 parts.append((digits.ACTIONS.take(moves), digits.read_values(numbers)))
-                units.add(unit.tobytes().decode())
+                units.add(unit.tobytes().decode().split()[0])  # `unitless` may follow
         actions, values = _join(parts, np.int64, np.int64)
         common = units.pop() if len(units) == 1 else "none"
         return Evaluation(actions.reshape(shape[:-2]), values.reshape(*shape[:-2], 4), common)

@@ -129,8 +129,8 @@ class _Judgement(TypedDict):
 
 class Turn(_Judgement):
     kind: Literal["turn"]
-    value: Optional[int]  # these three are None where the unit is "none"
-    loss: Optional[int]
+    value: Optional[int]  # this and the luck are None where the engine cannot weigh the position
+    loss: int
     luck: Optional[int]
 
 
@@ -151,14 +151,18 @@ class Review(Ok, _Unjudged):
     loss: int
     depth: int
     unit: str
-    accuracy: Optional[int]
+    accuracy: int
     luck: Optional[int]
     inaccuracies: int
     mistakes: int
     blunders: int
 
 
-class Evaluate(Ok):
+class _Unitless(TypedDict, total=False):
+    unitless: str
+
+
+class Evaluate(Ok, _Unitless):
     move: str
     value: str
     unit: str
