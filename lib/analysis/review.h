@@ -26,10 +26,10 @@ typedef struct {
     /* The verdict. */
     CoreDirection best;
     Grade grade;
-    int depth;            /* of the search; 0 if none was needed */
+    int depth; /* of the search; 0 if none was needed */
+    bool has_value, has_luck;
     uint64_t value, loss; /* the best move's value, and how much less the played one's is */
     int64_t luck;
-    bool has_value, has_luck;
 } Turn;
 
 typedef struct {

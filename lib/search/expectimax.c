@@ -226,19 +226,22 @@ typedef struct {
 static void weigh_spawns(const Search *search, Judge *judge, Runner *runners, unsigned set,
                          int kind, uint64_t tile_sum) {
     Replies replies;
+    Runner *owners[MOST_SPAWNS];
     int spawns = 0;
     for (unsigned rest = set; rest; rest &= rest - 1) {
-        const Runner *runner = &runners[__builtin_ctz(rest)];
-        for (Packed empty = runner->empty; empty; empty &= empty - 1)
+        Runner *runner = &runners[__builtin_ctz(rest)];
+        for (Packed empty = runner->empty; empty; empty &= empty - 1) {
+            owners[spawns] = runner;
             replies.boards[spawns++] = runner->board | (empty & -empty) << kind;
+        }
     }
     weigh_replies(judge, &replies, spawns);
-    const Mark *marks = replies.marks;
+    for (int i = 0; i < spawns; i++)
+        add_spawn(
+            &owners[i]->sums, search->odds[kind],
+            leaf(&judge->network, &replies.marks[CORE_DIRECTIONS * i], tile_sum + (2U << kind)));
     for (unsigned rest = set; rest; rest &= rest - 1) {
         Runner *runner = &runners[__builtin_ctz(rest)];
-        for (int cell = 0; cell < runner->cells; cell++, marks += CORE_DIRECTIONS)
-            add_spawn(&runner->sums, search->odds[kind],
-                      leaf(&judge->network, marks, tile_sum + (2U << kind)));
         runner->odds += search->odds[kind];
         runner->outlook = mean_of(runner->sums, runner->odds * (uint32_t)runner->cells);
     }

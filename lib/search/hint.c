@@ -3,7 +3,7 @@
 
 #include "search/endgame.h"
 #include "search/searcher.h"
-#include "search/symmetry.h"
+#include "solve/symmetry.h"
 #include "system/system.h"
 
 #include <stdlib.h>

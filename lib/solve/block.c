@@ -132,8 +132,7 @@ static void find_least(const Geometry *geometry, Plane *cells, Plane bytes[5]) {
             join(cells[2 * byte], cells[2 * byte + 1], bytes[byte + 1]);
         return;
     }
-    _Alignas(32) Plane high[SOLVER_MAX_CELLS], pairs[LAYOUT_MAX_SYMMETRIES],
-        beaten[LAYOUT_MAX_SYMMETRIES];
+    _Alignas(32) Plane high[SOLVER_MAX_CELLS], pairs[SYMMETRIES], beaten[SYMMETRIES];
     for (int cell = 0; cell < SOLVER_MAX_CELLS; cell++)
         shift_up(cells[cell], high[cell]);
     memset(pairs, 0xFF, (size_t)geometry->image_count * sizeof(Plane));

@@ -15,8 +15,6 @@ static int count_bits(uint64_t bits) {
 
 /* ---- Orientation ---- */
 
-enum { MIRROR_COLUMNS = 1, MIRROR_ROWS = 2, TRANSPOSE = 4 };
-
 /* The layout after a symmetry, and for each of its free cells, the cell that it was before. */
 static Layout turn(const Layout *layout, int symmetry, CoreCell sources[SOLVER_MAX_CELLS]) {
     Layout turned = *layout;
@@ -105,7 +103,7 @@ bool layout_place(const CoreBoard *board, Question question, Placement *placemen
         return FAIL(fault, FAULT_LIMIT, "more than %d different tiles could appear from here",
                     LAYOUT_CODES - 1);
 
-    for (int symmetry = 0; symmetry < LAYOUT_MAX_SYMMETRIES; symmetry++) {
+    for (int symmetry = 0; symmetry < SYMMETRIES; symmetry++) {
         CoreCell sources[SOLVER_MAX_CELLS] = {0};
         Layout turned = turn(&layout, symmetry, sources);
         if (symmetry > 0 && memcmp(&turned, &placement->layout, sizeof turned) >= 0) continue;
@@ -155,7 +153,7 @@ Geometry layout_geometry(const Layout *layout) {
             geometry.targets |= 1U << geometry.cell_count;
         numbers[cell] = (uint8_t)geometry.cell_count++;
     }
-    for (int symmetry = 0; symmetry < LAYOUT_MAX_SYMMETRIES; symmetry++) {
+    for (int symmetry = 0; symmetry < SYMMETRIES; symmetry++) {
         CoreCell sources[SOLVER_MAX_CELLS] = {0};
         Layout turned = turn(layout, symmetry, sources);
         if (memcmp(&turned, layout, sizeof turned) != 0) continue;

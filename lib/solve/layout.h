@@ -4,8 +4,9 @@
 #define SOLVE_LAYOUT_H
 
 #include "solve/solver.h"
+#include "solve/symmetry.h"
 
-enum { LAYOUT_CODES = 16, LAYOUT_MAX_SYMMETRIES = 8 };
+enum { LAYOUT_CODES = 16 };
 
 /* Questions share a table if their layouts have the same bytes. */
 typedef struct {
@@ -36,8 +37,8 @@ typedef struct {
 typedef struct {
     Layout layout;
     int cell_count, image_count;
-    unsigned targets;                                        /* a bit for each free cell */
-    uint8_t images[LAYOUT_MAX_SYMMETRIES][SOLVER_MAX_CELLS]; /* the cell that each cell shows */
+    unsigned targets;                             /* a bit for each free cell */
+    uint8_t images[SYMMETRIES][SOLVER_MAX_CELLS]; /* the cell that each cell shows */
     struct {
         Run runs[SOLVER_MAX_CELLS];
         int count;

@@ -49,8 +49,9 @@ load ../helpers
 }
 
 @test "short timed hints keep their work, until a small board is solved" {
-    mkfifo replies
-    exec 7> >("$ENGINE" >replies) 8<replies
+    mkfifo to from
+    "$ENGINE" <to >from 3>&- &
+    exec 7>to 8<from
     echo 'new 1 size=2x4' >&7 && read -r <&8
     is_solved() { echo 'hint time=10' >&7 && read -r reply <&8 && [[ $reply == *unit=millipoints ]]; }
     eventually is_solved

@@ -1,4 +1,4 @@
-#include "search/symmetry.h"
+#include "solve/symmetry.h"
 
 /* How to read an image out of the board: where its first cell is, and how far it is from there to
  * the next cell of a row, and to the next row. */

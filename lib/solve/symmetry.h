@@ -1,6 +1,6 @@
 /* The eight ways to turn or mirror a board, none of which changes the game. */
-#ifndef SEARCH_SYMMETRY_H
-#define SEARCH_SYMMETRY_H
+#ifndef SOLVE_SYMMETRY_H
+#define SOLVE_SYMMETRY_H
 
 #include "core.h"
 
