@@ -125,23 +125,23 @@ edited() {
 }
 
 @test "a review may find other mistakes, more of them or none, but only in this game" {
-    recorded 'new 42 play=LDRULDRULDRU' 'review 2 depth=1 all=yes'
+    recorded 'new 42 size=2x3 play=LDRULDRULDRU' 'review 2 depth=1 all=yes'
     contains "$(cat t)" $'\nmistake '
-    local first='mistake move=0 played=L best=D loss=9 board=0,0,2,0\/0,0,0,0\/0,0,0,2\/0,0,0,0 grade=slight'
+    local first='mistake move=0 played=L best=D loss=9 board=2,0,0\/0,2,0 grade=slight'
     edited 0 t '/^mistake/d' "/^mistake/d; /agreed/s/^/$first\\n/" '/^turn move=0/s/best=./best=D/; s/luck=[-0-9]+/luck=-3/'
-    edited 1 t '/^mistake/p' '/^turn move=3/d' '/^turn move=0/s/played=L/played=R/' '/^turn move=1 /s/best=./best=L/' \
+    edited 1 t '/^mistake/p' '/^turn move=3/d' '/^turn move=0/s/played=L/played=R/' '/^turn move=9 /s/best=./best=D/' \
         "/^mistake/d; /agreed/s/^/${first/played=L/played=U}\\n/" "/^mistake/d; /agreed/s/^/${first/move=0/move=12}\\n/" \
-        "/^mistake/d; /agreed/s/^/${first/0,0,2/0,0,4}\\n/" '/^mistake/s/ loss=[0-9]+//' 's/accuracy=[0-9]+/accuracy=1001/'
+        "/^mistake/d; /agreed/s/^/${first/0,2,0/0,4,0}\\n/" '/^mistake/s/ loss=[0-9]+//' 's/accuracy=[0-9]+/accuracy=1001/'
     edited 0 t-json 's/,\{"kind":"mistake"[^}]*\}//g'
     edited 1 t-json 's/("kind":"mistake","move":)[0-9]+/\112/' 's/\{"kind":"turn"[^}]*\},//'
 }
 
 @test "a mistake that was chosen must stay, and a review with none may gain some" {
-    write t '> new 42 play=LDRULDRULDRU' 'ok ...' '> review depth=1' 'ok moves=12'
+    write t '> new 42 size=2x3 play=LDRULDRULDRU' 'ok ...' '> review depth=1' 'ok moves=10'
     run -0 "$ENGINE" verify t
-    write t '> new 42 play=LDRULDRULDRU' 'ok ...' '> review depth=1' 'ok moves=12 ...'
+    write t '> new 42 size=2x3 play=LDRULDRULDRU' 'ok ...' '> review depth=1' 'ok moves=10 ...'
     run -1 "$ENGINE" verify t
-    write t '> new 42 play=LDRULDRULDRU' 'ok ...' '> review depth=1' 'mistake move=12 ...' 'ok moves=12'
+    write t '> new 42 size=2x3 play=LDRULDRULDRU' 'ok ...' '> review depth=1' 'mistake move=12 ...' 'ok moves=10'
     run -1 "$ENGINE" verify t
 }
 
