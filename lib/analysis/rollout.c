@@ -165,8 +165,9 @@ static bool play_round(const Trial *trial, const Round *round, Evidence *evidenc
         if (pairs < round->least_pairs || pairs % PAIRS_BETWEEN_LOOKS != 0) continue;
 
         *evidence = (Evidence){pairs, .value = values / pairs, .loss = losses / pairs};
-        /* A few games may all be alike by chance, so one made-up pair adds to their spread. */
-        int64_t doubt = part_of_stake(evidence, MILLION / 4);
+        /* A few games may all be alike by chance, and miss a rare loss or a rare escape. So one
+         * made-up pair adds to their spread. */
+        const int64_t doubt = HINT_ENDLESS / 4;
         int64_t spread = squares - evidence->loss * losses + doubt * doubt;
         evidence->deviation = (int64_t)root_above((uint64_t)(spread / (pairs - 1)));
         if (risk > 0) evidence->certain = evidence->value * risk / (100 - rivals_risk);
@@ -177,7 +178,7 @@ static bool play_round(const Trial *trial, const Round *round, Evidence *evidenc
 
 /* ---- The verdict ---- */
 
-/* What counts of a loss that the last round has not proved. A suspect got this far partly by
+/* What counts of a loss that is not proved to be a mistake. A suspect got this far partly by
  * chance, so one standard error is taken off, and the rest is at most an inaccuracy. */
 static int64_t unconfirmed_loss(const Evidence *evidence) {
     int64_t loss = evidence->loss - error_after(evidence, evidence->pairs);
@@ -220,7 +221,9 @@ bool rollout_compare(Analyst *analyst, int worker, Suspicion suspicion, Rollout 
         looks_a_mistake && evidence.loss * 2 / 3 > least_provable(&CONFIRMING, &evidence);
     if (!provable && evidence.certain == 0) return true;
     if (!play_round(&trial, &CONFIRMING, &evidence)) return false;
-    proved = is_proved(&CONFIRMING, &evidence);
-    *rollout = verdict(&evidence, proved ? evidence.loss : unconfirmed_loss(&evidence));
+    int64_t at_least = evidence.loss - 2 * error_after(&evidence, evidence.pairs);
+    bool is_mistake =
+        is_proved(&CONFIRMING, &evidence) && at_least >= part_of_stake(&evidence, MISTAKE_SHARE);
+    *rollout = verdict(&evidence, is_mistake ? evidence.loss : unconfirmed_loss(&evidence));
     return true;
 }

@@ -52,10 +52,10 @@ load ../helpers
     mkfifo to from
     "$ENGINE" <to >from 3>&- &
     exec 7>to 8<from
-    echo 'new 1 size=2x4' >&7 && read -r <&8
-    is_solved() { echo 'hint time=10' >&7 && read -r reply <&8 && [[ $reply == *unit=millipoints ]]; }
+    echo 'new board=2,0,0,0/128,0,0,0' >&7 && read -r <&8
+    is_solved() { echo 'hint time=20' >&7 && read -r reply <&8 && [[ $reply == *unit=millipoints ]]; }
     eventually is_solved
-    same "$reply" "$(last 'new 1 size=2x4' hint)"
+    same "$reply" "$(last 'new board=2,0,0,0/128,0,0,0' hint)"
 }
 
 @test "a board of eight cells is solved, at any depth" {

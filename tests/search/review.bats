@@ -55,7 +55,7 @@ as_in_the_manual() {
 reviewed() { ask "$1" 'review 1000 all=yes' | sed -E '1d; s/ (luck|depth|unit)=[^ ]*//g'; }
 
 @test "on up to nine cells, every line follows from solve by the manual's formulas" {
-    for rules in size=2x3 'size=3x2 four=50' board=2,0,4/16,8,0/512,256,128; do
+    for rules in size=2x3 'size=3x2 four=50' board=2,0,4/128,8,0/1024,512,256; do
         new="new 7 $rules play=$(repeat 40 LDRU)"
         same "$(reviewed "$new")" "$(turns_by_solve "$new" | as_in_the_manual)"
     done
@@ -63,7 +63,7 @@ reviewed() { ask "$1" 'review 1000 all=yes' | sed -E '1d; s/ (luck|depth|unit)=[
 
 @test "on larger boards, the grades and the totals follow from the losses by the same formulas" {
     for size in 4 5; do
-        new="new 7 size=$size play=$(repeat 900 LDRU)"
+        new="new 7 size=$size play=$(repeat 100 LRLRLRU)"
         same "$(reviewed "$new")" "$(turns_by_review "$new" | as_in_the_manual)"
         contains "$(cat mistakes)" grade=blunder
         rm mistakes

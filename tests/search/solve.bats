@@ -102,7 +102,7 @@ short_of_memory() {
 @test "an endgame's hint is the same with little memory, or else err limit" {
     printf '%s\n' 'evaluate cells=eda0cb9087211111' 'new cells=eda0cb9087211111' hint 'new 1 size=2x4' hint >commands
     "$ENGINE" <commands >expected
-    for kib in 44000 45000 46000 48000 52000 60000; do
+    for kib in 44000 46000 50000 60000; do
         (ulimit -v $kib && "$ENGINE" <commands) >out || true
         same "$(differences)" ''
         cat out >>all

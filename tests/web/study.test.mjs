@@ -176,7 +176,7 @@ pageTest("a review grades a large board, and says when a game is too long", PHON
   await skipLongThought(tab);
   // Left leaves one cell, where only a 4 lets the game go on.
   const cells = "1426458641137533643214311";
-  const page = await tab.visit(`#${gameText({ size: "5x5", cells, play: "L@4,4:4" })}`);
+  const page = await tab.visit(`#${gameText({ size: "5x5", cells, play: "L", at: 0 })}`);
   await page.click("#analyse");
   await says(page, /^Accuracy [\d.]+%, with 1 blunder\.$/, "verdict");
   assert.match(await page.textContent("#mistakes"), /^Move 1: right, not left A blunder/);
