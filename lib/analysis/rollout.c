@@ -178,18 +178,28 @@ static bool play_round(const Trial *trial, const Round *round, Evidence *evidenc
 
 /* ---- The verdict ---- */
 
-/* What counts of a loss that is not proved to be a mistake. A suspect got this far partly by
- * chance, so one standard error is taken off, and the rest is at most an inaccuracy. */
-static int64_t unconfirmed_loss(const Evidence *evidence) {
-    int64_t loss = evidence->loss - error_after(evidence, evidence->pairs);
+static int64_t at_most_an_inaccuracy(const Evidence *evidence, int64_t loss) {
     int64_t most = part_of_stake(evidence, MISTAKE_SHARE - 1);
     return loss < most ? loss : most;
 }
 
-/* A certain risk counts in full, unless the games are nearer to no loss than to that one. */
+/* What counts of a loss that is not proved to be a mistake. A suspect got this far partly by
+ * chance, so one standard error is taken off. */
+static int64_t unconfirmed_loss(const Evidence *evidence) {
+    return at_most_an_inaccuracy(evidence, evidence->loss - error_after(evidence, evidence->pairs));
+}
+
+/* A certain risk counts in full, unless the rival may be worse in some other way. It counts for
+ * nothing if the games are nearer to no loss than to that one, and as no more than an inaccuracy if
+ * they cannot tell. */
+static int64_t loss_by_risk(const Evidence *evidence) {
+    if (evidence->loss <= evidence->certain / 2) return 0;
+    bool is_clear = evidence->loss > 2 * error_after(evidence, evidence->pairs);
+    return is_clear ? evidence->certain : at_most_an_inaccuracy(evidence, evidence->certain);
+}
+
 static Rollout verdict(const Evidence *evidence, int64_t loss) {
-    if (evidence->loss > evidence->certain / 2 && evidence->certain > loss)
-        loss = evidence->certain;
+    if (loss_by_risk(evidence) > loss) loss = loss_by_risk(evidence);
     if (loss <= 0) return (Rollout){.outcome = ROLLOUT_CLEARED};
     return (Rollout){ROLLOUT_PROVED, (uint32_t)evidence->value, (uint32_t)loss};
 }

@@ -3,9 +3,9 @@
  *     grades FIRST_SEED CHECKED [PLAYER]
  *
  * For each kind it prints the mean score, the accuracy, the summed loss and the time of a review.
- * It counts the moves that took a needless risk of losing at once, and how many of those the review
- * charged for. Then it checks up to CHECKED of the mistakes and blunders with fresh games of the
- * default hint, which share no code with the review's own rollouts. */
+ * Then it checks up to CHECKED of the mistakes and blunders with fresh games of the default hint,
+ * which share no code with the review's own rollouts. It also counts the moves that risked losing
+ * at once when another was safe, and checks those that the review let pass with such games too. */
 #include "../support/player.h"
 
 #include <inttypes.h>
@@ -49,13 +49,19 @@ static const struct {
     {{{14, 13, 12, 11, 8, 9, 10, 7, 1, 1, 1, 2, 0, 0, 1, 1}, 4, 4}, 11},
 };
 
+/* Turns that fresh games check. */
+typedef struct {
+    Turn turns[MOST_CHECKED];
+    bool lost[MOST_CHECKED];
+    size_t count;
+} Sample;
+
 typedef struct {
     Review review;
     double score, moves, seconds;
-    int risks, charged;
-    Turn flagged[MOST_CHECKED];
-    bool confirmed[MOST_CHECKED];
-    size_t flagged_count;
+    Sample flagged; /* mistakes and blunders */
+    Sample passed;  /* risks that cost less than 7%; their `best` is a safe move */
+    int charged;    /* the other risks */
 } Totals;
 
 static Analyst analyst;
@@ -93,12 +99,19 @@ static double risk_of(const CoreBoard *board, CoreDirection move) {
     return risk;
 }
 
-/* Whether a 4 would end the game after this move, though another move was safe from any spawn. */
-static bool took_a_needless_risk(const Turn *turn) {
-    bool had_a_safe_move = false;
+/* Notes a move after which a 4 would end the game, though another move was safe from any spawn. */
+static void note_risk(Turn turn, Totals *totals) {
+    if (fabs(risk_of(&turn.board, turn.played) - 0.1) > 0.01) return;
+    Hint safe = hint_of(analyst_hinter(&analyst, 0), &turn.board, FOUR, HINT_DEFAULT_DEPTH);
     for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++)
-        had_a_safe_move |= core_legal(&turn->board) >> move & 1 && risk_of(&turn->board, move) == 0;
-    return had_a_safe_move && fabs(risk_of(&turn->board, turn->played) - 0.1) < 0.01;
+        if (safe.legal >> move & 1 && risk_of(&turn.board, move) > 0) safe.legal ^= 1U << move;
+    if (!safe.legal) return;
+    hint_pick_move(&safe);
+    turn.best = safe.move;
+    if (turn.loss > 0 && 100 * turn.loss >= 7 * turn.value)
+        totals->charged++;
+    else if (totals->passed.count < MOST_CHECKED)
+        totals->passed.turns[totals->passed.count++] = turn;
 }
 
 static void review_game(const Kind *kind, uint64_t seed, size_t checked, Totals *totals) {
@@ -116,13 +129,10 @@ static void review_game(const Kind *kind, uint64_t seed, size_t checked, Totals 
     totals->moves += (double)count;
     for (const Turn *turn = turns; turn < turns + count; turn++) {
         review_add(&totals->review, turn);
-        if (took_a_needless_risk(turn)) {
-            totals->risks++;
-            totals->charged += turn->loss > 0 && 100 * turn->loss >= 7 * turn->value;
-        }
+        if (review.unit == HINT_MILLIMOVES) note_risk(*turn, totals);
         bool is_flagged = turn->grade == GRADE_MISTAKE || turn->grade == GRADE_BLUNDER;
-        if (is_flagged && totals->flagged_count < checked)
-            totals->flagged[totals->flagged_count++] = *turn;
+        if (is_flagged && totals->flagged.count < checked)
+            totals->flagged.turns[totals->flagged.count++] = *turn;
     }
 }
 
@@ -148,11 +158,11 @@ static double length_after(Hinter *hinter, const Turn *turn, CoreDirection move,
  * after any batch, or by two after the last. */
 static bool confirm(void *context, int worker, size_t index) {
     enum { BATCH = 20, MOST_PAIRS = 400 };
-    Totals *totals = context;
-    const Turn *turn = &totals->flagged[index];
+    Sample *sample = context;
+    const Turn *turn = &sample->turns[index];
     Hinter *hinter = analyst_hinter(&analyst, worker);
     double sum = 0, squares = 0;
-    for (int pairs = 1; pairs <= MOST_PAIRS && !totals->confirmed[index]; pairs++) {
+    for (int pairs = 1; pairs <= MOST_PAIRS && !sample->lost[index]; pairs++) {
         uint64_t seed = core_draw(~index, (uint64_t)pairs);
         double longer = length_after(hinter, turn, turn->best, seed) -
                         length_after(hinter, turn, turn->played, seed);
@@ -160,9 +170,34 @@ static bool confirm(void *context, int worker, size_t index) {
         squares += longer * longer;
         if (pairs % BATCH != 0) continue;
         double error = sqrt(fmax(0, squares - sum * sum / pairs) * pairs / (pairs - 1));
-        totals->confirmed[index] = sum > (pairs < MOST_PAIRS ? 3 : 2) * error;
+        sample->lost[index] = sum > (pairs < MOST_PAIRS ? 3 : 2) * error;
     }
     return true;
+}
+
+/* The review missed a risk if the games after it are 7% shorter. No proof is asked for, so chance
+ * counts some against the review that lost nothing. */
+static bool check_risk(void *context, int worker, size_t index) {
+    enum { PAIRS = 100 };
+    Sample *sample = context;
+    const Turn *turn = &sample->turns[index];
+    Hinter *hinter = analyst_hinter(&analyst, worker);
+    double safe = 0, risky = 0;
+    for (uint64_t pair = 1; pair <= PAIRS; pair++) {
+        safe += length_after(hinter, turn, turn->best, core_draw(~index, pair));
+        risky += length_after(hinter, turn, turn->played, core_draw(~index, pair));
+    }
+    sample->lost[index] = risky <= 0.93 * safe;
+    return true;
+}
+
+/* How many of the turns lose something by that check. */
+static size_t count_losses(Sample *sample, Task *check) {
+    size_t count = 0;
+    parallel_for(THREADS, sample->count, check, sample);
+    for (size_t i = 0; i < sample->count; i++)
+        count += sample->lost[i];
+    return count;
 }
 
 static void measure(const Kind *kind, uint64_t first_seed, size_t checked) {
@@ -170,10 +205,8 @@ static void measure(const Kind *kind, uint64_t first_seed, size_t checked) {
     totals = (Totals){0};
     for (int game = 0; game < kind->games; game++)
         review_game(kind, first_seed + (uint64_t)game, checked, &totals);
-    parallel_for(THREADS, totals.flagged_count, confirm, &totals);
-    size_t confirmed = 0;
-    for (size_t i = 0; i < totals.flagged_count; i++)
-        confirmed += totals.confirmed[i];
+    size_t confirmed = count_losses(&totals.flagged, confirm);
+    size_t missed = count_losses(&totals.passed, check_risk);
 
     const Review *review = &totals.review;
     const uint64_t *grades = review->grades;
@@ -185,8 +218,9 @@ static void measure(const Kind *kind, uint64_t first_seed, size_t checked) {
            " unjudged\n",
            grades[GRADE_INACCURACY], grades[GRADE_MISTAKE] + grades[GRADE_BLUNDER],
            grades[GRADE_UNJUDGED]);
-    printf("    confirmed: %zu of %zu\n", confirmed, totals.flagged_count);
-    printf("    needless risks that cost 7%% or more: %d of %d\n", totals.charged, totals.risks);
+    printf("    confirmed: %zu of %zu\n", confirmed, totals.flagged.count);
+    printf("    risks of 10%%: %d charged, %zu missed, %zu no worse than the safe move\n",
+           totals.charged, missed, totals.passed.count - missed);
     printf("    %.0f ms to review 1,500 moves\n", 1500 * 1000 * totals.seconds / totals.moves);
     fflush(stdout);
 }
