@@ -123,6 +123,21 @@ static Outcome fail_by_silence(Program *program, const CoreGame *game, Subproces
                     : "");
 }
 
+/* ASCII's marks but the underscore, and the dashes, quotes, dots and commas of other scripts. */
+static bool is_punctuation(uint32_t c) {
+    if (c < 0x80) return c != 0 && strchr("!\"#$%&'()*+,-./:;<=>?@[\\]^`{|}~", (int)c);
+    return (c >= 0x2010 && c <= 0x2027) || c == 0x3001 || c == 0x3002 || c == 0xFF01 || c == 0xFF0C;
+}
+
+/* A blank or a punctuation mark ends it, so `Left, because...` is a move. */
+static Text first_word(Text answer) {
+    Text word = text_take_word(&answer);
+    uint32_t character;
+    for (size_t at = 0, size; (size = unicode_decode(text_from(word, at), &character)); at += size)
+        if (is_punctuation(character)) return text_head(word, at);
+    return word;
+}
+
 static Nanoseconds time_allowed(const Program *program) {
     if (program->has_answered) return program->timeout;
     bool mute = program->ever_timed_out && !program->ever_answered;
@@ -158,8 +173,7 @@ Outcome program_ask(Program *program, const CoreGame *game, Move4Status position
      * before the state is read, or together with another. */
     bool early = program->has_answered && process_unread_input(&child->process, 0) >= line.size;
     program->has_answered = program->ever_answered = true;
-    Text rest = answer;
-    if (!notation_read_direction(text_take_word(&rest), direction))
+    if (!notation_read_direction(first_word(answer), direction))
         return fail_by_answer(program, game, answer,
                               "the first word is not L, R, U, D, left, right, up or down");
     if (!early && !(position.legal >> *direction & 1))

@@ -119,6 +119,17 @@ has_lines() { [ -f "$2" ] && [ "$(wc -l <"$2")" -ge "$1" ]; }
     lacks "$(field legal "$(last "new 1 play=$(column 1 r.csv)")")" L
 }
 
+@test "punctuation ends a bot's first word, but a letter of any alphabet does not" {
+    local answer
+    for answer in 'left.' 'Left, because it merges' 'L!' 'left…' 'LEFT—surely' '←。'; do
+        run -0 match --games 1 --max-moves 1 "read -r s; echo '$answer'; read -r s"
+    done
+    for answer in 'leftover' 'left_score 3' 'Là' 'L2' '.left'; do
+        run -1 match --games 1 --max-moves 1 "read -r s; echo '$answer'; read -r s"
+        contains "$output" 'the first word is not'
+    done
+}
+
 @test "a line that nobody asked for is illegal, and is shown" {
     local answer
     for answer in 'printf "left\nup is worse\n"' 'echo left; sleep 0.1; echo up is worse; sleep 9'; do
