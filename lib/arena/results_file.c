@@ -310,7 +310,6 @@ bool results_file_open(ResultsFile *file, Results *results, Fault *fault) {
     const char *path = file->name;
     FileStatus status = {0};
     file->is_regular = !path_status(path, &status) || status.kind != KIND_OTHER;
-    file->modified = status.modified;
     file->output = file->csv.input = file_open(path, file->is_regular ? OPEN_APPEND : OPEN_STREAM);
     if (file->output == NO_FILE) return fail_to_write(file, fault);
     if (!file->is_regular) return true;

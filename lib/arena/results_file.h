@@ -36,8 +36,7 @@ typedef struct {
 
     /* For appending. */
     File output;
-    Nanoseconds modified; /* before it was opened */
-    bool is_regular;      /* false for a pipe or a device, which is only written to */
+    bool is_regular; /* false for a pipe or a device, which is only written to */
     Buffer line;
 } ResultsFile;
 

@@ -1,65 +1,65 @@
 /* Resuming a match from its results file.
  *
- * The file knows a bot only by its name, so before its games are credited to the bot that has that
- * name now, the bot is shown some of them again. That also works where no file tells what a bot is
- * made of: for a module that it imports, or for a later release's builtin:hint. */
+ * The file knows a bot only by its name. So before its games are credited to the bot that has that
+ * name now, the bot is shown a sample of them again. If it answers with the saved moves, those
+ * games are recognized. If it keeps giving another answer, it has changed. If its answers vary,
+ * nothing is proved either way, and the report calls its saved games unchecked. */
 #include "arena/match.h"
 
-#include "base/io.h"
 #include "protocol/notation.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 /* ---- Showing a bot its saved games ---- */
 
-/* A bot that draws random numbers gives one answer three times, and another than the file's, at
- * most 1 time in 4. So chance explains this many such answers less than once in a million. */
-enum { TELLING_DIFFERENCES = 10 };
-
-/* A sample has so many positions, as time allows. Each difference earns it as much time again. */
-enum { SAMPLE_LEAST = 20, SAMPLE_MOST = 10000, HINT_STRIDE = 7, MOVES_KEPT = 1 << 24 };
+/* A sample has this many positions, as time allows. It ends early once enough answers differ. */
+enum { SAMPLE_LEAST = 20, SAMPLE_MOST = 10000, ENOUGH_DIFFERENCES = 10 };
+enum { HINT_STRIDE = 7, MOVES_KEPT = 1 << 24 };
 #define SAMPLE_TIME CLOCK_SECOND
 
 typedef struct {
-    uint64_t most, enough; /* it ends after that many positions, or differences */
-    bool hurried;          /* or at the deadline */
-    bool with_timeouts;    /* a position that the bot timed out in is asked too */
+    uint64_t most;     /* positions to ask */
+    bool has_deadline; /* SAMPLE_TIME after the first answer */
 
     uint64_t asked, differences;
-    uint64_t answers; /* a hash of them all */
+    uint64_t last_difference; /* how many positions had been asked by then */
+    uint64_t hash;            /* of the different answers, and of where they came */
     Nanoseconds deadline;
-} Trial;
+} Sample;
 
-static bool is_done(const Trial *trial) {
-    return trial->asked == trial->most || trial->differences == trial->enough ||
-           (trial->hurried && trial->asked >= SAMPLE_LEAST && clock_now() > trial->deadline);
+static bool is_done(const Sample *sample) {
+    return sample->asked == sample->most || sample->differences == ENOUGH_DIFFERENCES ||
+           (sample->has_deadline && sample->asked >= SAMPLE_LEAST &&
+            clock_now() > sample->deadline);
 }
 
 /* An answer is a direction, or else CORE_DIRECTIONS plus a kind of failure. */
-static void note_answer(Trial *trial, unsigned answer, unsigned expected) {
-    if (trial->asked++ == 0) trial->deadline = clock_now() + SAMPLE_TIME;
-    trial->answers = core_draw(trial->answers, 1 + answer);
-    trial->differences += answer != expected;
-    if (answer != expected) trial->deadline += SAMPLE_TIME;
+static void note_answer(Sample *sample, unsigned answer, unsigned saved) {
+    if (sample->asked++ == 0) sample->deadline = clock_now() + SAMPLE_TIME;
+    /* A busy machine can make any bot late. */
+    if (answer == saved || answer == CORE_DIRECTIONS + ENDING_TIMEOUT) return;
+    sample->differences++;
+    sample->last_difference = sample->asked;
+    sample->hash = core_draw(sample->hash + answer, sample->asked);
 }
 
 /* Whatever the bot answers, the game goes on with the saved move. */
-static Outcome follow_game(Player *player, Result *saved, Text play, Trial *trial, Fault *fault) {
-    bool ask_failure = saved->ending >= ENDING_ILLEGAL &&
-                       (saved->ending != ENDING_TIMEOUT || trial->with_timeouts);
+static Outcome follow_game(Player *player, Result *saved, Text play, Sample *sample, Fault *fault) {
+    bool ask_failure = saved->ending == ENDING_ILLEGAL || saved->ending == ENDING_CRASH;
     size_t stride = player->bot->kind == BOT_HINT ? HINT_STRIDE : 1;
     if (play.size + ask_failure == 0) return OUTCOME_PLAYED;
     player->game = core_new(saved->rules, saved->seed);
-    for (size_t at = 0; at < play.size + ask_failure && !is_done(trial); at += stride) {
+    for (size_t at = 0; at < play.size + ask_failure && !is_done(sample); at += stride) {
         CoreDirection direction;
         Outcome outcome = player_choose(player, move4_status(&player->game), &direction, fault);
         if (outcome == OUTCOME_INTERRUPTED || outcome == OUTCOME_FAULT) return outcome;
-        note_answer(
-            trial, outcome == OUTCOME_PLAYED ? direction : CORE_DIRECTIONS + player->failure.ending,
-            at < play.size ? notation_letter_codes[(uint8_t)play.bytes[at]] - 1U
-                           : CORE_DIRECTIONS + (unsigned)saved->ending);
-        saved->recognized = at + stride >= play.size + ask_failure;
+        unsigned answer =
+            outcome == OUTCOME_PLAYED ? direction : CORE_DIRECTIONS + player->failure.ending;
+        unsigned expected = at < play.size ? notation_letter_codes[(uint8_t)play.bytes[at]] - 1U
+                                           : CORE_DIRECTIONS + (unsigned)saved->ending;
+        note_answer(sample, answer, expected);
+        saved->recognized = answer == expected && at + stride >= play.size + ask_failure &&
+                            saved->ending != ENDING_TIMEOUT;
         if (outcome != OUTCOME_PLAYED) return outcome;
         Text rest = text_from(play, at);
         game_replay(&player->game, stride < rest.size ? text_head(rest, stride) : rest);
@@ -68,89 +68,38 @@ static Outcome follow_game(Player *player, Result *saved, Text play, Trial *tria
     return OUTCOME_PLAYED;
 }
 
-static bool run_trial(const Match *match, Player *player, Trial *trial, Fault *fault) {
+static bool take_sample(const Match *match, Player *player, Sample *sample, Fault *fault) {
     const Results *results = &match->results;
-    for (size_t i = 0; i < results->count && !is_done(trial) && !subprocess_cancelled(); i++) {
+    for (size_t i = 0; i < results->count && !is_done(sample) && !subprocess_cancelled(); i++) {
         Result *saved = &results->games[i];
         if (saved->play && saved->bot == player->bot - match->bots &&
             game_rules_match(saved->rules, match->conditions.rules) &&
-            follow_game(player, saved, results_play(results, saved), trial, fault) == OUTCOME_FAULT)
+            follow_game(player, saved, results_play(results, saved), sample, fault) ==
+                OUTCOME_FAULT)
             return false;
     }
     return true;
 }
 
-/* ---- The files that a command names ---- */
-
-enum { PATH_SIZE = 4096 };
-
-/* When the newest of a bot's files was written, leaving out any written after `limit`. */
-typedef struct {
-    Nanoseconds limit;
-    Nanoseconds named;  /* of those that its command names */
-    Nanoseconds nearby; /* of those, and of others in their folders with the same extension */
-    const char *path;   /* of the named file in hand */
-    int folder_size;    /* with the slash */
-} Dates;
-
-static bool note_date(const char *path, Nanoseconds limit, Nanoseconds *newest) {
-    FileStatus status;
-    if (!path_status(path, &status) || status.kind != KIND_ORDINARY) return false;
-    if (status.modified <= limit && status.modified > *newest) *newest = status.modified;
-    return true;
-}
-
-static const char *extension_of(const char *name) {
-    const char *dot = strrchr(name, '.');
-    return dot ? dot : "";
-}
-
-/* Such a file may be a module that the named one loads. */
-static void date_neighbour(void *context, const char *name) {
-    Dates *dates = context;
-    if (strcmp(extension_of(name), extension_of(dates->path + dates->folder_size)) != 0) return;
-    char path[2 * PATH_SIZE];
-    snprintf(path, sizeof path, "%.*s%s", dates->folder_size, dates->path, name);
-    note_date(path, dates->limit, &dates->nearby);
-}
-
-static Dates date_files(const char *command, Nanoseconds limit) {
-    static const char joints[] = " \t\n;|&<>()=";
-    Dates dates = {.limit = limit};
-    while (*command) {
-        size_t gap = strspn(command, joints), size = 0;
-        bool is_output = memchr(command, '>', gap) != NULL;
-        char path[PATH_SIZE], folder[PATH_SIZE + 1];
-        const char *opener = NULL; /* of the quotes that we are in */
-        for (command += gap; *command && (opener || !strchr(joints, *command)); command++)
-            if (opener ? *command == *opener : *command == '\'' || *command == '"')
-                opener = opener ? NULL : command;
-            else if (size < sizeof path - 1)
-                path[size++] = *command;
-        path[size] = '\0';
-        if (is_output || !note_date(path, limit, &dates.named)) continue;
-        const char *slash = strrchr(path, '/');
-        dates.path = path;
-        dates.folder_size = slash ? (int)(slash + 1 - path) : 0;
-        snprintf(folder, sizeof folder, "%.*s.", dates.folder_size, path);
-        folder_list(folder, date_neighbour, &dates);
-    }
-    if (dates.named > dates.nearby) dates.nearby = dates.named;
-    return (Dates){.named = dates.named, .nearby = dates.nearby};
-}
-
 /* ---- The verdict on a bot ---- */
 
-/* Whether it gives the sample's answers twice more. It may seed its random numbers as it starts,
- * or from the clock, so the first time is a second later, and the next without a new start. */
-static bool repeats(const Match *match, Player *player, const Trial *sample, bool *same,
-                    Fault *fault) {
-    *same = true;
-    clock_sleep(CLOCK_SECOND);
-    for (int round = 0; round < 2 && *same; round++) {
-        Trial again = {sample->asked, UINT64_MAX, .with_timeouts = sample->with_timeouts};
-        if (!run_trial(match, player, &again, fault)) return false;
-        *same = again.answers == sample->answers;
+/* A bot that tosses a coin repeats this many different answers about once in a million times. */
+enum { CONVINCING_REPEATS = 20 };
+
+/* Finds out whether a program keeps to the answers that differed in the sample. It may seed its
+ * random numbers as it starts, or from the clock. So it has been started again, and is asked at
+ * least twice, and until more than a second has passed. */
+static bool keeps_answers(const Match *match, Player *player, const Sample *sample, bool *keeps,
+                          Fault *fault) {
+    Nanoseconds next_second = clock_now() + CLOCK_SECOND;
+    *keeps = true;
+    for (uint64_t round = 1; *keeps; round++) {
+        bool is_last = round >= 2 && round * sample->differences >= CONVINCING_REPEATS &&
+                       clock_now() > next_second;
+        Sample again = {.most = sample->last_difference};
+        if (!take_sample(match, player, &again, fault)) return false;
+        *keeps = again.hash == sample->hash;
+        if (is_last) break;
     }
     return true;
 }
@@ -163,32 +112,18 @@ static void recognize_all(Match *match, int bot, bool recognized) {
 static bool check_bot(Match *match, int number, Fault *fault) {
     const Entrant *entrant = &match->results.bots[number];
     Player player = {.bot = &match->bots[number], .conditions = &match->conditions};
-    const char *command = player.bot->command;
     if (bot_is_fixed(player.bot->kind)) recognize_all(match, number, true);
     if (bot_is_fixed(player.bot->kind) || match->same_bots || !entrant->moves.bytes) return true;
-    bool is_program = player.bot->kind == BOT_PROGRAM;
-    Dates before = date_files(command, INT64_MAX);
 
-    Trial trial = {SAMPLE_MOST, is_program ? TELLING_DIFFERENCES : 1, .hurried = true};
-    bool sound = run_trial(match, &player, &trial, fault);
+    Sample sample = {SAMPLE_MOST, .has_deadline = true};
+    bool sound = take_sample(match, &player, &sample, fault), changed = sample.differences > 0;
     player_free(&player);
-    Dates after = date_files(command, before.nearby); /* what it wrote just now is its log */
-    bool suspect = is_program && after.nearby > match->file->modified;
-    bool changed = !is_program || after.named > match->file->modified;
-    if (sound && suspect && trial.differences == 0) {
-        io_complain("%s or a file beside it is newer than its saved games, so they are played "
-                    "again to compare",
-                    quote(text_of(command)).string);
-        trial = (Trial){UINT64_MAX, 1, .with_timeouts = true};
-        sound = run_trial(match, &player, &trial, fault);
-        player_free(&player);
-    }
-    if (sound && !changed && trial.differences >= (suspect ? 1 : TELLING_DIFFERENCES))
-        sound = repeats(match, &player, &trial, &changed, fault);
+    if (sound && changed && player.bot->kind == BOT_PROGRAM)
+        sound = keeps_answers(match, &player, &sample, &changed, fault);
     player_free(&player);
     if (!sound || subprocess_cancelled()) return sound;
-    if (trial.differences > 0) recognize_all(match, number, false);
-    return trial.differences == 0 || !changed ||
+    if (sample.differences > 0) recognize_all(match, number, false);
+    return !changed ||
            REJECT(fault,
                   "%s has changed since it played its games in %s. Give it a new name, by adding "
                   "' # v2' to its command, or use another file. If it has not changed, add "

@@ -124,13 +124,7 @@ static bool describe(const struct stat *found, FileStatus *status) {
     FileKind kind = S_ISREG(found->st_mode)   ? KIND_ORDINARY
                     : S_ISDIR(found->st_mode) ? KIND_FOLDER
                                               : KIND_OTHER;
-#ifdef __APPLE__
-    struct timespec written = found->st_mtimespec;
-#else
-    struct timespec written = found->st_mtim;
-#endif
-    *status = (FileStatus){kind, (uint64_t)found->st_size, (uint64_t)found->st_dev, found->st_ino,
-                           written.tv_sec * CLOCK_SECOND + written.tv_nsec};
+    *status = (FileStatus){kind, (uint64_t)found->st_size, (uint64_t)found->st_dev, found->st_ino};
     return true;
 }
 

@@ -122,7 +122,6 @@ typedef struct {
     FileKind kind;
     uint64_t size;
     uint64_t device, number; /* together they tell this file from all others */
-    Nanoseconds modified;    /* the time of its last write, since 1970 */
 } FileStatus;
 
 /* Follows symbolic links. A link that leads nowhere is ENOENT or ELOOP. */

@@ -99,14 +99,10 @@ bool file_status(File file, FileStatus *status) {
     if (GetFileType(handle_of(file)) != FILE_TYPE_DISK) return true;
     BY_HANDLE_FILE_INFORMATION found;
     if (!windows_check(GetFileInformationByHandle(handle_of(file), &found))) return false;
-    const int64_t ticks_before_1970 = 116444736000000000; /* of 100 ns, since 1601 */
-    int64_t written =
-        (int64_t)found.ftLastWriteTime.dwHighDateTime << 32 | found.ftLastWriteTime.dwLowDateTime;
     *status = (FileStatus){
         found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? KIND_FOLDER : KIND_ORDINARY,
         (uint64_t)found.nFileSizeHigh << 32 | found.nFileSizeLow, found.dwVolumeSerialNumber,
-        (uint64_t)found.nFileIndexHigh << 32 | found.nFileIndexLow,
-        written > ticks_before_1970 ? (written - ticks_before_1970) * 100 : 0};
+        (uint64_t)found.nFileIndexHigh << 32 | found.nFileIndexLow};
     return true;
 }
 

@@ -6,13 +6,10 @@ match() { "$ENGINE" match --size 3 --out r.csv "$@"; }
 
 # write_bot FILE CODE: a bot that plays the move at the place in `legal` that the code leaves in $at.
 write_bot() {
-    printf '#!/bin/bash\nwhile read -r _ _ moves state legal; do [ "$state" = state=over ] && continue
+    printf '#!/bin/bash\nwhile read -r board _ moves state legal; do [ "$state" = state=over ] && continue
         legal=${legal#legal=} moves=${moves#moves=} at=0; %s; echo "${legal:at:1}"; done\n' "$2" >"$1"
     chmod +x "$1"
 }
-
-# As if time had passed since the match.
-age() { touch -t 202001010000 "$@"; }
 
 # refused BOT: the match is status 2, says how to go on, and leaves the file alone.
 refused() {
@@ -42,36 +39,45 @@ refused() {
     rm r.csv
     echo at=0 >strategy
     match --games 10 ./bot
-    age bot r.csv
-    echo '((moves != 30)) || at=-1' >strategy # in too few positions to rule out chance
+    echo '((moves != 30)) || at=-1' >strategy # in only a few positions
     refused ./bot
 }
 
-@test "so is a change to one move of the last game, a mended crash, and a mended timeout" {
-    write_bot 'my bot' '((moves > 0 || ++game))'
-    match --games 10 "'./my bot'"
-    age r.csv
-    write_bot 'my bot' '((moves > 0 || ++game)); ((game < 10 || moves != 0)) || at=-1'
-    refused "'./my bot'"
-    local failure
-    for failure in 'exit 1' 'sleep 9'; do
-        rm r.csv
-        write_bot bot "((moves < 2)) || $failure"
-        run -1 match --games 1 --timeout 300 ./bot
-        age r.csv
-        write_bot bot :
-        refused ./bot
-    done
+@test "so is a change to one move of the last game, and a mended crash" {
+    write_bot bot :
+    match --games 3 --max-moves 5 ./bot
+    local opening
+    opening=$(field board "$(last 'new 3 size=3')")
+    write_bot bot "[ \$board != board=$opening ] || at=-1"
+    refused --max-moves 5 ./bot
+    rm r.csv
+    write_bot bot '((moves < 2)) || exit 1'
+    run -1 match --games 1 ./bot
+    write_bot bot :
+    refused ./bot
+}
+
+@test "a timeout proves no change, whether it was then or is now" {
+    write_bot bot '[ ! -e slow.flag ] || ((moves < 2)) || sleep 9'
+    match --games 1 --timeout 300 ./bot
+    touch slow.flag
+    run -0 match --games 1 --timeout 300 ./bot
+    contains "$output" 'resumed   1 from the file; in 1, unchecked'
+    rm r.csv
+    run -1 match --games 1 --timeout 300 ./bot
+    rm slow.flag
+    run -1 match --games 1 --timeout 300 ./bot
+    contains "$output" 'resumed   1 from the file; in 1, unchecked'
 }
 
 @test "a bot that was edited but plays the same moves resumes, and the report counts its saved games" {
     write_bot bot :
     match --games 3 ./bot builtin:greedy
-    age r.csv
     write_bot bot ': a comment'
     run -0 match --games 5 ./bot builtin:greedy builtin:random
     same "$(grep -c 'resumed   3 from the file$' <<<"$output") $(wc -l <r.csv)" '2 16'
     contains "$(match --games 6 --json builtin:greedy)" '"games":6,' '"resumed":5,"resumed_unchecked":0'
+    contains "$(match --games 5 --json --same-bots ./bot)" '"resumed":5,"resumed_unchecked":5'
 }
 
 @test "saved games that the bot was not shown are counted as unchecked" {
@@ -88,29 +94,25 @@ refused() {
         write_bot bot "$seeding; at=\$((RANDOM % \${#legal})); echo \$at >>\"\$1\""
         match --games 1 --seed 2 './bot log 2>>errors'
         match --games 4 './bot log 2>>errors'
-        age bot r.csv
         run -0 match --games 5 './bot log 2>>errors'
         contains "$output" 'games     5,' 'resumed   4 from the file'
     done
 }
 
-@test "so does one whose random numbers happen to match its saved games at first" {
-    # It plays as before in its next run, and at random from then on.
-    write_bot bot '[ -n "$runs" ] || { echo >>runs.log; runs=$(wc -l <runs.log); }
-        ((runs <= 2)) || at=$((RANDOM % ${#legal}))'
-    match --games 4 ./bot
-    age bot r.csv
-    touch notes
-    run -0 match --games 4 ./bot
-    contains "$output" 'played again' 'resumed   4 from the file; in 4, unchecked'
-}
-
-@test "but it is called unchecked, and is refused once it has been edited" {
+@test "a bot that plays at random is called unchecked, even if its file is newer than its games" {
     write_bot bot 'at=$((RANDOM % ${#legal}))'
     match --games 4 ./bot
-    contains "$(match --games 4 --json ./bot)" '"resumed":4,"resumed_unchecked":4'
-    age r.csv
-    write_bot bot 'at=$((RANDOM % 2 * -1))'
+    touch -t 202001010000 r.csv
+    touch bot
+    run -0 match --games 4 ./bot
+    contains "$output" 'resumed   4 from the file; in 4, unchecked'
+}
+
+@test "a bot that seeds each game alike is refused once its moves have changed" {
+    write_bot bot '((moves)) || RANDOM=1; at=$((RANDOM % ${#legal}))'
+    match --games 4 ./bot
+    contains "$(match --games 4 ./bot)" $'resumed   4 from the file\n'
+    write_bot bot '((moves)) || RANDOM=2; at=$((RANDOM % ${#legal}))'
     refused ./bot
 }
 
