@@ -39,7 +39,8 @@ COMPILE = $(CC) $(BASE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) $(THREADS)
 LIBS = $(LDLIBS) -lm
 
-SOURCES = core.c $(filter-out lib/system/%,$(wildcard lib/*/*.c)) $(wildcard lib/system/$(SYSTEM)*.c)
+SOURCES = core.c $(filter-out lib/system/% lib/train/%,$(wildcard lib/*/*.c)) \
+	$(wildcard lib/system/$(SYSTEM)*.c)
 # What a plain game needs is linked first, so that a short run loads few pages of the program.
 PLAIN = core.c lib/base/% lib/protocol/% lib/game/% lib/system/$(SYSTEM).c lib/system/%_file.c \
 	$(patsubst %,lib/%.c,simd/move4 analysis/analyst commands/interpreter commands/commands \
@@ -56,7 +57,7 @@ RELEASE = 2048-engine-$(shell sed -n 's/.*define ENGINE_VERSION "\(.*\)"/\1/p' l
 .DEFAULT_GOAL = all
 
 # These come before the rules, since they may set ENGINE and SYSTEM.
--include $(wildcard lib/*/*.mk lib/*.mk clients/*/*.mk examples/*/*.mk)
+-include $(sort $(wildcard lib/*/*.mk)) $(wildcard lib/*.mk clients/*/*.mk examples/*/*.mk)
 
 all: $(ENGINE)
 

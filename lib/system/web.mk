@@ -13,7 +13,7 @@ WEB_SOURCES = $(filter-out lib/arena/% lib/audit/% lib/replay/% lib/cli/%,$(SOUR
 # The stack comes first in memory, so that an overflow traps instead of overwriting data.
 WEB_LINK = $(LINK) -mexec-model=reactor -Wl,--stack-first,-z,stack-size=2097152,--strip-all \
 	-Wl,--export=web_start,--export=web_feed
-ADVICE = hint review solve odds evaluate
+ADVICE = $(shell sed -n 's/^WITHOUT(\(.*\))$$/\1/p' lib/cli/web/no_advice.c)
 
 .PHONY: wasm
 

@@ -8,8 +8,8 @@
  * 128 is made, and then the hint. */
 #include "../support/hints.h"
 #include "calibration.h"
-#include "search/train/formation.h"
 #include "solve/solver.h"
+#include "train/formation.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -161,7 +161,7 @@ load ../helpers
 }
 
 @test "the trainer resumes from its checkpoint, and refuses a cut one" {
-    trainer=$PROGRAMS/../lib/search/train/train
+    trainer=$PROGRAMS/../lib/train/train
     for progress in first second; do
         "$trainer" 3x3 checkpoint 2>$progress >/dev/null &
         eventually grep round $progress

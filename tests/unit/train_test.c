@@ -1,7 +1,7 @@
 /* The trainer learns, and the engine reads back the weights that it writes. */
 #include "check.h"
-#include "search/train/formation.h"
-#include "search/train/train.h"
+#include "train/formation.h"
+#include "train/train.h"
 
 static Trainer trainer;
 static Network loaded;

@@ -14,7 +14,7 @@ static bool refuse(Interpreter *engine) {
         return (void)arguments, refuse(engine);                                                    \
     }
 
-/* ADVICE in lib/system/web.mk has the same list. */
+/* lib/system/web.mk reads this list. */
 WITHOUT(hint)
 WITHOUT(review)
 WITHOUT(solve)

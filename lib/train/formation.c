@@ -1,4 +1,4 @@
-#include "search/train/formation.h"
+#include "train/formation.h"
 
 enum { SIDE = PACKED_SIDE, HELD_OUT_ONE_IN = 6 };
 

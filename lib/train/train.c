@@ -4,7 +4,7 @@
  *
  * It saves the checkpoint after each round, and resumes from it. It starts from nothing, or from
  * the last checkpoint of a parent network of the same size. Progress goes to standard error. */
-#include "search/train/train.h"
+#include "train/train.h"
 
 #include <errno.h>
 #include <math.h>

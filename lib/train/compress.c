@@ -6,7 +6,7 @@
  * in its group, the length of the rest, how coarsely its weights are rounded, its own weight, and
  * for each weight in its block a distance and a value. */
 #include "search/hint.h"
-#include "search/train/train.h"
+#include "train/train.h"
 
 #include <math.h>
 

@@ -3,8 +3,8 @@
  * The network plays a short episode with no search. Then, from the last move back to the first,
  * each afterstate's value is moved toward what followed it. */
 #include "search/hint.h"
-#include "search/train/formation.h"
-#include "search/train/train.h"
+#include "train/formation.h"
+#include "train/train.h"
 
 #include <math.h>
 #include <stdlib.h>
