@@ -6,9 +6,9 @@
  * the recording and the state file. docs/hacking.md maps the rest of the code. */
 #include "base/flags.h"
 #include "base/parallel.h"
+#include "base/progress.h"
 #include "cli/input.h"
 #include "cli/output.h"
-#include "cli/progress_line.h"
 #include "cli/tools.h"
 #include "cli/views.h"
 #include "version.h"
@@ -58,7 +58,7 @@ typedef struct {
     Interpreter *engine;
     Views views;
     Output output;
-    ProgressLine progress;
+    Progress progress;
     bool strict, ended;
     ExitStatus status;
 } Session;
@@ -95,7 +95,7 @@ static inline void answer(Session *session, LinesEvent event, Text line) {
     Answer given = event == LINES_LINE ? interpreter_run(engine, line, number)
                                        : interpreter_run_skipped(engine, event, number);
 
-    if (session->progress.next) progress_line_end(&session->progress);
+    if (session->progress.next) progress_end(&session->progress);
     if (given == ANSWER_ERR) session->status = EXIT_FAILED;
     if (engine->quit || (given == ANSWER_ERR && session->strict)) session->ended = true;
     if (session->views.on &&
@@ -161,7 +161,7 @@ static ExitStatus run(Session *session, Settings settings, Text commands, char *
             return tools_complain_of_file(*path);
     const Stop stop = {input_stop_follows, &session->input};
     settings.stop = &stop;
-    settings.meter = (Meter){progress_line_show, &session->progress};
+    settings.meter = (Meter){progress_show, &session->progress};
     session->engine = interpreter_create(settings, (Sink){output_take, &session->output});
     if (!session->engine) return io_complain("out of memory");
     session->output.engine = session->engine;

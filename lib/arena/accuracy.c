@@ -1,6 +1,6 @@
 /* Reviews a bot's games. The intervals come from its moves, so a single game has them too. */
-#include "arena/progress.h"
 #include "arena/report.h"
+#include "base/progress.h"
 #include "protocol/notation.h"
 
 #include <math.h>
@@ -99,12 +99,12 @@ bool report_review(Summary *summary, const Results *results, Analyst *analyst, F
     Turn *turns = malloc(PART * sizeof *turns);
     if (!turns) return OUT_OF_MEMORY(fault);
 
-    Progress progress = progress_start(0, summary->count);
+    Progress progress = {0};
     Sums sums = {0};
     size_t moves = 0;
     bool sound = true;
     for (size_t i = 0; sound && i < summary->count; i++) {
-        progress_show(&progress, i);
+        progress_show(&progress, i, summary->count, METER_GAMES);
         Text play = results_play(results, &summary->games[i]);
         CoreGame game = core_new(summary->rules, summary->games[i].seed);
         reviewed->games += play.size > 0;

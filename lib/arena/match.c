@@ -1,7 +1,7 @@
 #include "arena/match.h"
 
-#include "arena/progress.h"
 #include "base/io.h"
+#include "base/progress.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -207,19 +207,18 @@ bool match_play(Match *match, Fault *fault) {
         .match = match,
         .resumed = results->count,
         .lock = mutex_create(),
-        .progress = progress_start(results->count, match->games * (uint64_t)match->bot_count),
         .waiting_end = &jobs.waiting,
         .fault = fault,
     };
     if (!jobs.lock) return OUT_OF_MEMORY(fault);
     Thread threads[MATCH_MAX_JOBS];
-    uint64_t started = 0;
+    uint64_t started = 0, total = match->games * (uint64_t)match->bot_count;
 
     mutex_lock(jobs.lock);
     while (started < match->jobs && started < match->games && start_job(&jobs, &threads[started]))
         started++;
     while (jobs.running > 0 || jobs.waiting) {
-        progress_show(&jobs.progress, results->count);
+        progress_show(&jobs.progress, results->count, total, METER_GAMES);
         mutex_wait(jobs.lock, TICK);
         record_those_due(&jobs);
         process_reap_orphans();

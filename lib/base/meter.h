@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-typedef enum { METER_POSITIONS, METER_MOVES } MeterUnit;
+typedef enum { METER_POSITIONS, METER_MOVES, METER_GAMES } MeterUnit;
 
 /* Zeroed, it shows nothing. */
 typedef struct {

@@ -261,7 +261,7 @@ has_lines() { [ -f "$2" ] && [ "$(wc -l <"$2")" -ge "$1" ]; }
     run -0 --separate-stderr match --games 2 builtin:random
     same "$stderr" ''
     need script
-    BOT="sleep 0.3; ${FIRST/) ;;/) sleep 0.2 ;;}" \
+    BOT="sleep 0.5; ${FIRST/) ;;/) sleep 0.4 ;;}" \
         script -qec "\"\$ENGINE\" match --games 2 --size 2 \"\$BOT\" >report" screen </dev/null
     contains "$(cat screen)" '[==========          ] 1/2 games, 0:00:' ' left'
     lacks "$(cat report)" /2

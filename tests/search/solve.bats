@@ -76,7 +76,7 @@ END
     need script
     (printf '%s\n' 'new 1 size=3' solve && eventually grep -q positions shown >&2 && echo stop) |
         script -qfc "$(printf %q "$ENGINE") <&3" shown 3<&0 </dev/null >/dev/null
-    contains "$(cat shown)" 'solved 0 of ' 'err stopped'
+    contains "$(cat shown)" '] 0/' ' positions' 'err stopped'
     (printf '%s\n' 'new 1 size=3' solve && sleep 0.7 && echo stop) | "$ENGINE" >out 2>errors || true
     same "$(cat errors)$(tail -n 1 out)" ok
 }
