@@ -20,10 +20,8 @@ typedef struct {
 static CoreBoard board_at(const Job *job, size_t index) {
     CoreBoard board = {.rows = job->rules.rows, .columns = job->rules.columns};
     size_t area = (size_t)core_cell_count(&board);
-    for (size_t cell = 0; cell < area; cell++) {
-        char digit = job->digits[index * area + cell];
-        board.cells[cell] = (CoreTile)(digit <= '9' ? digit - '0' : (digit | 0x20) - 'a' + 10);
-    }
+    for (size_t cell = 0; cell < area; cell++)
+        board.cells[cell] = notation_digit_value(job->digits[index * area + cell]);
     return board;
 }
 
@@ -33,7 +31,7 @@ static void write_hint(const Job *job, size_t index, const Hint *hint) {
     char *at = job->values + index * BOARD_DIGITS;
     for (int move = 0; move < CORE_DIRECTIONS; move++)
         for (int digit = VALUE_DIGITS - 1; digit >= 0; digit--)
-            *at++ = "0123456789abcdef"[hint->values[move] >> 4 * digit & 15];
+            *at++ = notation_digit(hint->values[move] >> 4 * digit & 15);
 }
 
 static bool evaluate_task(void *context, int worker, size_t task) {

@@ -349,14 +349,9 @@ static bool write_line(ResultsFile *file, Fault *fault) {
     buffer_add(&file->line, text_of(dialect->ending ? dialect->ending : "\n"));
     Text bytes = buffer_text(&file->line);
     file->line.size = 0;
-    if (file->line.failed) return OUT_OF_MEMORY(fault);
-    if (io_write(file->output, bytes)) {
-        file->size += bytes.size;
-        return true;
-    }
-    fail_to_write(file, fault);
-    cut_to_size(file); /* if this fails too, the next match drops the torn row */
-    return false;
+    if (!io_append(file->output, file->size, bytes, false)) return fail_to_write(file, fault);
+    file->size += bytes.size;
+    return true;
 }
 
 /* The cut drops any half of a character at the end. */

@@ -18,6 +18,14 @@ bool io_read_all(File file, Buffer *buffer) {
 
 bool io_write(File file, Text text) { return file_write(file, text.bytes, text.size); }
 
+bool io_append(File file, uint64_t size, Text text, bool sync) {
+    if (io_write(file, text) && (!sync || file_sync(file))) return true;
+    int cause = errno;
+    file_truncate(file, size); /* if this fails too, a torn line is left, as after a kill */
+    errno = cause;
+    return false;
+}
+
 bool io_replace(const char *path, Text text) {
     LockedFile file;
     if (!locked_open(&file, path)) return false;

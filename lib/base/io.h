@@ -16,6 +16,10 @@ bool io_read_all(File file, Buffer *buffer);
 
 bool io_write(File file, Text text);
 
+/* Adds the text to a file that is only ever added to, and now has `size` bytes. With `sync`, it
+ * also waits for the disk. If anything fails, the file is cut back to that size. */
+bool io_append(File file, uint64_t size, Text text, bool sync);
+
 /* Takes a turn on the file, to replace it once: see locked_replace. */
 bool io_replace(const char *path, Text text);
 

@@ -2,6 +2,8 @@
  * the rest. */
 #include "game/batch.h"
 
+#include "protocol/notation.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,19 +45,12 @@ static BatchText view_text(KernelText text, size_t count, size_t area, size_t mo
 
 /* ---- Letters and digits ---- */
 
-/* For any other byte these two give too large a value. They have no branch and no table, so that
- * the compiler can vectorise them. */
+/* For any other byte this gives too large a value. It has no branch and no table, so that the
+ * compiler can vectorise it. */
 static uint8_t direction_of(char letter) {
     uint8_t lower = (uint8_t)(letter | ('a' - 'A'));
     return (uint8_t)((lower == 'l') * (CORE_LEFT + 1) + (lower == 'r') * (CORE_RIGHT + 1) +
                      (lower == 'u') * (CORE_UP + 1) + (lower == 'd') * (CORE_DOWN + 1) - 1);
-}
-
-static uint8_t tile_of(char digit) {
-    uint8_t number = (uint8_t)(digit - '0'), letter = (uint8_t)((digit | ('a' - 'A')) - 'a');
-    uint8_t as_number = number < 10 ? number : 0xFF;
-    uint8_t as_letter = (uint8_t)((letter < 26 ? letter : 26) + 10);
-    return as_number < as_letter ? as_number : as_letter;
 }
 
 static inline ALWAYS_INLINED uint8_t decode_some(uint8_t *restrict values,
@@ -84,7 +79,7 @@ enum { MAX_TILE = 30, MAX_SMALL_TILE = 25 };
  * lanes are. */
 static bool read_boards(CoreTile *tiles, Text digits, CoreRules rules, Fault *fault) {
     size_t area = area_of(rules), count = digits.size / area;
-    CoreTile max = decode(tiles, digits, tile_of);
+    CoreTile max = decode(tiles, digits, notation_digit_value);
     for (size_t i = 0; max > MAX_TILE; i++)
         if (tiles[i] > MAX_TILE)
             return REJECT(fault,
@@ -193,17 +188,15 @@ void batch_limit_moves(Batch *batch, uint32_t moves) { batch->lanes.max_moves = 
 
 /* ---- Saving and replacing the games of lanes ---- */
 
-static const char digit_of[] = "0123456789abcdefghijklmnopqrstuvwxyz";
-
 static void write_hex(char *text, size_t width, uint64_t number) {
     for (; width-- > 0; number >>= 4)
-        text[width] = digit_of[number & 15];
+        text[width] = notation_digit(number & 15);
 }
 
 static uint64_t read_hex(Text digits, size_t width, size_t index) {
     uint64_t number = 0;
     for (size_t i = 0; i < width; i++)
-        number = number << 4 | tile_of(digits.bytes[index * width + i]);
+        number = number << 4 | notation_digit_value(digits.bytes[index * width + i]);
     return number;
 }
 
@@ -222,7 +215,7 @@ static bool check_hex(const char *name, Text digits, size_t width, size_t count,
         return REJECT(fault, "%s needs %zu hex digits for each of %zu games, not %zu in all", name,
                       width, count, digits.size);
     for (size_t i = 0; i < digits.size; i++)
-        if (tile_of(digits.bytes[i]) > 15)
+        if (notation_digit_value(digits.bytes[i]) > 15)
             return REJECT(fault, "%s needs hex digits, not %s", name,
                           quote(text_from(digits, i)).string);
     return true;
@@ -255,8 +248,8 @@ static void place_game(Batch *batch, size_t lane, uint64_t seed, const CoreTile 
     batch->kernel->place(lanes, lane, &game, legal);
 
     for (size_t cell = 0; cell < area; cell++)
-        lanes->text.cells[lane * area + cell] = digit_of[game.board.cells[cell]];
-    lanes->text.legal[lane] = digit_of[legal];
+        lanes->text.cells[lane * area + cell] = notation_digit(game.board.cells[cell]);
+    lanes->text.legal[lane] = notation_digit((uint8_t)legal);
     write_hex(lanes->text.gain + lane * 8, 8, 0);
 }
 
@@ -299,7 +292,7 @@ static bool expand(Text digits, bool checked, CoreRules rules, const Kernel *ker
 
     CoreTile *tiles = take_array(&memory, count, area);
     memset(tiles + digits.size, 0, array_size(count, area) - digits.size);
-    if (!checked) decode(tiles, digits, tile_of);
+    if (!checked) decode(tiles, digits, notation_digit_value);
     if (checked && !read_boards(tiles, digits, rules, fault)) return free(expansion->memory), false;
     KernelText text = take_text(&memory, count, area, CORE_DIRECTIONS);
     kernel->expand(rules, tiles, count, text);

@@ -26,14 +26,11 @@ _Static_assert(HISTORY_PAGE == 128, "the size of a page is part of the format");
 
 /* ---- Writing ---- */
 
-/* A base-36 digit for each cell. The one exponent past `z`, 36, is the next character, `{`. */
 static void add_position(const CoreGame *position, Buffer *out) {
     char digits[CORE_MAX_CELLS];
     int count = core_cell_count(&position->board);
-    for (int cell = 0; cell < count; cell++) {
-        CoreTile tile = position->board.cells[cell];
-        digits[cell] = (char)(tile < 10 ? '0' + tile : 'a' + tile - 10);
-    }
+    for (int cell = 0; cell < count; cell++)
+        digits[cell] = notation_digit(position->board.cells[cell]);
     buffer_add(out, text_of(" cells="));
     buffer_add(out, (Text){digits, (size_t)count});
     buffer_printf(out, " score=%" PRIu64, position->score);
@@ -116,9 +113,8 @@ static bool read_position(Text line, CoreGame *position) {
     if (!text_take(&line, "cells=") || line.size < count) return false;
     uint64_t sum = 0;
     for (size_t cell = 0; cell < count; cell++) {
-        char digit = line.bytes[cell];
-        if (!text_is_digit(digit) && (digit < 'a' || digit > '{')) return false;
-        CoreTile tile = (CoreTile)(digit < 'a' ? digit - '0' : digit - 'a' + 10);
+        CoreTile tile = notation_digit_value(line.bytes[cell]);
+        if (notation_digit(tile) != line.bytes[cell]) return false;
         position->board.cells[cell] = tile;
         sum += tile ? UINT64_C(1) << tile : 0;
     }

@@ -13,6 +13,21 @@ enum { NOTATION_MAX_TILE = 30 };
 /* The tile that shows this number, or 0 if none up to NOTATION_MAX_TILE does. */
 CoreTile notation_tile(uint64_t value);
 
+/* A cell as one character is its exponent in base 36. The one exponent past `z`, which a game of
+ * 64 cells can reach, is the next character, `{`. */
+static inline char notation_digit(CoreTile tile) {
+    return (char)(tile < 10 ? '0' + tile : 'a' + tile - 10);
+}
+
+/* Reads such a digit, in either case. Any other byte gives 36 too. This has no branch and no table,
+ * so that the compiler can vectorise a loop over it. */
+static inline CoreTile notation_digit_value(char digit) {
+    uint8_t number = (uint8_t)(digit - '0'), letter = (uint8_t)((digit | ('a' - 'A')) - 'a');
+    uint8_t as_number = number < 10 ? number : 0xFF;
+    uint8_t as_letter = (uint8_t)((letter < 26 ? letter : 26) + 10);
+    return as_number < as_letter ? as_number : as_letter;
+}
+
 /* Reads tile values: `2,0/0,4`, `2,0,0,4`, `[[2, 0], [0, 4]]`, `tensor([[2., 0.], [0., 4.]])`.
  * On entry the board's rows and columns hold the size that was asked for, or 0 for any. */
 bool notation_read_board(Text text, CoreBoard *board, Fault *fault);

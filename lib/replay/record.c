@@ -125,11 +125,8 @@ void record_resume(Recorder *recorder, Text lines, bool json) {
 
 bool record_flush(Recorder *recorder) {
     if (recorder->failed || recorder->text.failed) return fail(recorder, ENOMEM);
-    if (!io_write(recorder->file, buffer_text(&recorder->text))) {
-        int cause = errno;
-        file_truncate(recorder->file, recorder->size);
-        return fail(recorder, cause);
-    }
+    if (!io_append(recorder->file, recorder->size, buffer_text(&recorder->text), false))
+        return fail(recorder, errno);
     recorder->size += recorder->text.size;
     recorder->text.size = 0;
     return true;

@@ -213,12 +213,8 @@ static bool append(const ScoresFile *file, const Entry *entry, Buffer *text) {
     FileStatus before;
     if (entry) compose(file, entry, text);
     errno = ENOMEM;
-    if (text->failed || !file_status(file->file, &before)) return false;
-    if (io_write(file->file, buffer_text(text)) && file_sync(file->file)) return true;
-    int cause = errno;
-    file_truncate(file->file, before.size); /* or else a torn line is left, which readers skip */
-    errno = cause;
-    return false;
+    return !text->failed && file_status(file->file, &before) &&
+           io_append(file->file, before.size, buffer_text(text), true);
 }
 
 bool scores_convert(ScoresFile *file, Fault *fault) {
