@@ -44,7 +44,7 @@ SOURCES = core.c $(filter-out lib/system/% lib/train/%,$(wildcard lib/*/*.c)) \
 # What a plain game needs is linked first, so that a short run loads few pages of the program.
 PLAIN = core.c lib/base/% lib/protocol/% lib/game/% lib/system/$(SYSTEM).c lib/system/%_file.c \
 	$(patsubst %,lib/%.c,simd/move4 analysis/analyst commands/interpreter commands/commands \
-	commands/play cli/tools cli/views cli/output cli/input)
+	commands/play cli/tools cli/output cli/input)
 LIBRARY = $(patsubst %.c,$(BUILD)/%.o,$(foreach part,$(PLAIN),$(sort $(filter $(part),$(SOURCES)))) \
 	$(sort $(filter-out $(PLAIN),$(SOURCES))))
 TEST_PROGRAMS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c tests/support/*.c))

@@ -1,6 +1,6 @@
 /* 2048-engine: reads commands from `-c`, files or standard input, and prints the replies.
  *
- *     input -> interpreter -> views (--record, --fields) -> output (--state) -> standard output
+ *     input -> interpreter -> output (--record, --fields, --state) -> standard output
  *
  * Replies go out whenever the engine is about to wait for more input, and not before they are in
  * the recording and the state file. docs/hacking.md maps the rest of the code. */
@@ -10,7 +10,6 @@
 #include "cli/input.h"
 #include "cli/output.h"
 #include "cli/tools.h"
-#include "cli/views.h"
 #include "version.h"
 
 #include <stdlib.h>
@@ -45,18 +44,17 @@ static const char usage[] =
     "\n"
     "Tools:\n"
     "  verify PATH...  check replay files against this engine or another\n"
-    "  audit COMMAND   referee another 2048, which spawns its own tiles\n"
+    "  audit COMMAND   check another 2048, which spawns its own tiles\n"
     "  match BOT...    play bots on the same seeds and compare them\n"
     "  report FILE...  compare bots from saved results\n"
     "  bench           measure this build, and print its signature\n"
     "\n"
-    "Exit status: 0; 1 if any reply was err, or no line had the --fields; 2 for wrong usage or a\n"
-    "failed read or write.\n";
+    "Exit status: 0; 1 if any reply was err, or no command could give the --fields; 2 for wrong\n"
+    "usage or a failed read or write.\n";
 
 typedef struct {
     Input input;
     Interpreter *engine;
-    Views views;
     Output output;
     Progress progress;
     bool strict, ended;
@@ -71,26 +69,18 @@ static void end_in_trouble(Session *session) {
 
 /* ---- The main loop ---- */
 
-/* Starts our turn on the state file. Another run may have changed the game since our last one, and
- * a recording is told of that, since it has to pass alone. */
-static bool take_turn(Session *session) {
-    StateEvent event = output_take_turn(&session->output);
-    if (event == STATE_FAULT ||
-        (event != STATE_SAME && session->views.engine && !views_resume(&session->views)))
-        end_in_trouble(session);
-    return !session->ended;
-}
-
 static void send_replies(Session *session, bool may_wait) {
-    if (!views_flush(&session->views) || !output_send(&session->output, may_wait))
-        end_in_trouble(session);
+    if (!output_send(&session->output, may_wait)) end_in_trouble(session);
 }
 
 static inline void answer(Session *session, LinesEvent event, Text line) {
     Interpreter *engine = session->engine;
     Output *output = &session->output;
     uint64_t number = session->input.lines.number;
-    if (output->state.path && !output->state.locked && !take_turn(session)) return;
+    if (output->state.path && !output->state.locked && !output_take_turn(output)) {
+        end_in_trouble(session);
+        return;
+    }
 
     Answer given = event == LINES_LINE ? interpreter_run(engine, line, number)
                                        : interpreter_run_skipped(engine, event, number);
@@ -98,8 +88,7 @@ static inline void answer(Session *session, LinesEvent event, Text line) {
     if (session->progress.next) progress_end(&session->progress);
     if (given == ANSWER_ERR) session->status = EXIT_FAILED;
     if (engine->quit || (given == ANSWER_ERR && session->strict)) session->ended = true;
-    if (session->views.on &&
-        !views_add(&session->views, event == LINES_LINE ? line : (Text){0}, given))
+    if (output->reads_replies && !output_add(output, event == LINES_LINE ? line : (Text){0}, given))
         end_in_trouble(session);
     if (output->due) send_replies(session, false);
 }
@@ -141,21 +130,18 @@ static void answer_file(Session *session, const char *path) {
     answer_all(session, standard ? "standard input" : path);
 }
 
-static void converse(Session *session, Text commands, char **paths) {
-    if (session->engine->game && !views_resume(&session->views)) end_in_trouble(session);
+static void converse(Session *session, Text script, char **paths) {
     static const char *const standard_input[] = {"-", NULL};
-    input_open(&session->input, commands,
-               commands.size == 0 && !*paths ? standard_input : (const char *const *)paths);
+    input_open(&session->input, script,
+               script.size == 0 && !*paths ? standard_input : (const char *const *)paths);
     answer_all(session, "-c");
     for (const char *path; !session->ended && (path = input_next_path(&session->input));)
         answer_file(session, path);
     input_close(&session->input);
     send_replies(session, true);
-    ExitStatus status = views_end(&session->views);
-    if (status > session->status) session->status = status;
 }
 
-static ExitStatus run(Session *session, Settings settings, Text commands, char **paths) {
+static ExitStatus run(Session *session, Settings settings, Text script, char **paths) {
     for (char **path = paths; *path; path++) /* a mistyped name is found before anything runs */
         if (!input_is_standard(*path) && !path_is_readable(*path))
             return tools_complain_of_file(*path);
@@ -164,34 +150,28 @@ static ExitStatus run(Session *session, Settings settings, Text commands, char *
     settings.meter = (Meter){progress_show, &session->progress};
     session->engine = interpreter_create(settings, (Sink){output_take, &session->output});
     if (!session->engine) return io_complain("out of memory");
-    session->output.engine = session->engine;
-    session->views.errors = (Sink){output_take_error, &session->output};
     output_watch();
 
-    if ((!session->output.state.path || take_turn(session)) &&
-        views_start(&session->views, session->engine))
-        converse(session, commands, paths);
-    else
-        end_in_trouble(session);
-    output_free(&session->output);
+    if (output_start(&session->output, session->engine)) converse(session, script, paths);
+    ExitStatus status = output_end(&session->output);
     interpreter_destroy(session->engine);
-    return session->status;
+    return status > session->status ? status : session->status;
 }
 
 /* ---- The command line ---- */
 
 /* A line ending in one `-c` would let a user's text become a second command. */
-static bool join_commands(FlagList list, Buffer *commands) {
+static bool join_commands(FlagList list, Buffer *script) {
     for (size_t i = 0; i < list.count; i++) {
         Text line = text_of(list.values[i]);
         if (strpbrk(line.bytes, "\r\n"))
             return !io_complain(
                 "-c takes one line, but %s has a line ending; give -c for each command",
                 quote(line).string);
-        buffer_add(commands, line);
-        buffer_add(commands, text_of("\n"));
+        buffer_add(script, line);
+        buffer_add(script, text_of("\n"));
     }
-    return !commands->failed || !io_complain("out of memory");
+    return !script->failed || !io_complain("out of memory");
 }
 
 int main(int argc, char **argv) {
@@ -200,20 +180,20 @@ int main(int argc, char **argv) {
     Settings settings = {0};
     if (!tools_choose_kernel(&settings)) return EXIT_TROUBLE;
     const Tool *tool = tools_find(*arguments);
-    if (tool) return (int)tool->run(arguments + 1, settings);
+    if (tool) return (int)tools_run(tool, arguments + 1, settings);
 
     Session session = {0};
     FlagList list = {0};
-    Buffer commands = {0};
+    Buffer script = {0};
     bool version = false;
     uint64_t threads = 1;
     const Flag known[] = {
         {"--command", .list = &list, .short_name = "-c"},
-        {"--fields", .string = &session.views.fields},
+        {"--fields", .string = &session.output.picker.names},
         {"--state", .string = &session.output.state.path},
         {"--strict", .present = &session.strict},
         {"--json", .present = &settings.json},
-        {"--record", .string = &session.views.record},
+        {"--record", .string = &session.output.record},
         {"--scores", .string = &settings.scores.path},
         {"--threads", .number = &threads, .min = 1, .max = PARALLEL_MAX_THREADS},
         {"--progress", .present = &session.progress.for_program},
@@ -228,9 +208,9 @@ int main(int argc, char **argv) {
         status = flags.status;
     else if (version)
         status = io_print(text_of(ENGINE_NAME " " ENGINE_VERSION "\n")) ? EXIT_FINE : EXIT_TROUBLE;
-    else if (join_commands(list, &commands))
-        status = run(&session, settings, buffer_text(&commands), flags.operands);
-    buffer_free(&commands);
+    else if (join_commands(list, &script))
+        status = run(&session, settings, buffer_text(&script), flags.operands);
+    buffer_free(&script);
     free(list.values);
     return (int)status;
 }

@@ -5,11 +5,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { VALUE_DIGITS = 6, BOARD_DIGITS = CORE_DIRECTIONS * VALUE_DIGITS, WORK_PER_TASK = 2000 };
+enum { BOARD_DIGITS = CORE_DIRECTIONS * EVALUATE_VALUE_DIGITS, WORK_PER_TASK = 2000 };
 
 typedef struct {
     Analyst *analyst;
-    const char *digits;
+    Text digits;
     CoreRules rules;
     HintUnit unit; /* of the size */
     int depth;
@@ -17,11 +17,11 @@ typedef struct {
     char *moves, *values, *unitless;
 } Job;
 
-static CoreBoard board_at(const Job *job, size_t index) {
-    CoreBoard board = {.rows = job->rules.rows, .columns = job->rules.columns};
+CoreBoard evaluate_board_at(Text digits, CoreRules rules, size_t index) {
+    CoreBoard board = {.rows = rules.rows, .columns = rules.columns};
     size_t area = (size_t)core_cell_count(&board);
     for (size_t cell = 0; cell < area; cell++)
-        board.cells[cell] = notation_digit_value(job->digits[index * area + cell]);
+        board.cells[cell] = notation_digit_value(digits.bytes[index * area + cell]);
     return board;
 }
 
@@ -30,14 +30,14 @@ static void write_hint(const Job *job, size_t index, const Hint *hint) {
     job->unitless[index] = hint->unit == job->unit ? '0' : '1';
     char *at = job->values + index * BOARD_DIGITS;
     for (int move = 0; move < CORE_DIRECTIONS; move++)
-        for (int digit = VALUE_DIGITS - 1; digit >= 0; digit--)
+        for (int digit = EVALUATE_VALUE_DIGITS - 1; digit >= 0; digit--)
             *at++ = notation_digit(hint->values[move] >> 4 * digit & 15);
 }
 
 static bool evaluate_task(void *context, int worker, size_t task) {
     Job *job = context;
     for (size_t i = task * job->per_task; i < (task + 1) * job->per_task && i < job->count; i++) {
-        CoreBoard board = board_at(job, i);
+        CoreBoard board = evaluate_board_at(job->digits, job->rules, i);
         Hint hint;
         HintRequest request = {.four = job->rules.four, .depth = job->depth};
         if (!analyst_hint(job->analyst, worker, &board, request, &hint)) return false;
@@ -56,7 +56,7 @@ static bool check_work(const Job *job, Work each, Fault *fault) {
                     job->count, (size_t)(ANALYST_MAX_WORK / each));
     uint64_t tables = 0, latest = 0;
     for (size_t i = 0; i < job->count; i++) {
-        CoreBoard board = board_at(job, i);
+        CoreBoard board = evaluate_board_at(job->digits, job->rules, i);
         uint64_t table = hint_table_key(&board, job->depth);
         tables += table != 0 && table != latest;
         if (table != 0) latest = table;
@@ -74,7 +74,7 @@ bool evaluate_boards(Analyst *analyst, Text digits, CoreRules rules, int depth,
     size_t count = digits.size / (size_t)core_cell_count(&size);
     Work each = analyst_work(&size, depth);
     Job job = {.analyst = analyst,
-               .digits = digits.bytes,
+               .digits = digits,
                .rules = rules,
                .unit = hint_unit(&size),
                .depth = depth,

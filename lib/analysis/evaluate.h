@@ -4,6 +4,8 @@
 
 #include "analysis/analyst.h"
 
+enum { EVALUATE_VALUE_DIGITS = 6 };
+
 typedef struct {
     Text moves;    /* a letter for each board, or `-` if it is lost */
     Text values;   /* six hex digits for each of its four moves */
@@ -17,5 +19,8 @@ typedef struct {
  * stopped, or when out of memory. */
 bool evaluate_boards(Analyst *analyst, Text digits, CoreRules rules, int depth,
                      Evaluation *evaluation, Fault *fault);
+
+/* One of the boards in the digits. */
+CoreBoard evaluate_board_at(Text digits, CoreRules rules, size_t index);
 
 #endif

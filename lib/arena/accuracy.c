@@ -1,5 +1,6 @@
 /* Reviews a bot's games. The intervals come from its moves, so a single game has them too. */
 #include "arena/report.h"
+#include "base/memory.h"
 #include "base/progress.h"
 #include "protocol/notation.h"
 
@@ -42,8 +43,8 @@ static void keep_if_among_worst(Reviewed *reviewed, WorstMove move) {
 }
 
 /* A game may have millions of moves, so it is reviewed a part at a time. */
-static bool review_game(Analyst *analyst, CoreGame game, Text play, Turn *turns, Sums *sums,
-                        Reviewed *reviewed, Fault *fault) {
+static void review_game(Analyst *analyst, CoreGame game, Text play, Turn *turns, Sums *sums,
+                        Reviewed *reviewed) {
     while (game.moves < play.size) {
         size_t first = (size_t)game.moves, count = 0;
         for (; count < PART && first + count < play.size; count++) {
@@ -54,8 +55,9 @@ static bool review_game(Analyst *analyst, CoreGame game, Text play, Turn *turns,
             turns[count].spawn = game.spawn;
         }
         Review review;
-        if (!review_turns(analyst, turns, count, game.rules, HINT_DEFAULT_DEPTH, &review, fault))
-            return false;
+        Fault fault; /* nothing stops this review, so it can only lack memory */
+        if (!review_turns(analyst, turns, count, game.rules, HINT_DEFAULT_DEPTH, &review, &fault))
+            memory_exit();
         reviewed->unit = review.unit == HINT_MILLIMOVES ? "moves" : "points";
         reviewed->has_luck = review.has_luck;
         for (size_t i = 0; i < count; i += STRETCH)
@@ -64,7 +66,6 @@ static bool review_game(Analyst *analyst, CoreGame game, Text play, Turn *turns,
             if (turns[i].loss > 0)
                 keep_if_among_worst(reviewed, (WorstMove){game.seed, first + i, turns[i]});
     }
-    return true;
 }
 
 /* Accuracy falls as the ratio of shares to choices rises. Large losses are rare, which skews that
@@ -93,27 +94,24 @@ static Estimate estimate_luck(const Sums *sums, size_t moves, size_t games) {
     return (Estimate){moves, mean, mean - margin, mean + margin};
 }
 
-bool report_review(Summary *summary, const Results *results, Analyst *analyst, Fault *fault) {
+void report_review(Summary *summary, const Results *results, Analyst *analyst) {
     Reviewed *reviewed = &summary->reviewed;
     *reviewed = (Reviewed){.wanted = true};
-    Turn *turns = malloc(PART * sizeof *turns);
-    if (!turns) return OUT_OF_MEMORY(fault);
+    Turn *turns = memory_or_exit(malloc(PART * sizeof *turns));
 
     Progress progress = {0};
     Sums sums = {0};
     size_t moves = 0;
-    bool sound = true;
-    for (size_t i = 0; sound && i < summary->count; i++) {
+    for (size_t i = 0; i < summary->count; i++) {
         progress_show(&progress, i, summary->count, METER_GAMES);
         Text play = results_play(results, &summary->games[i]);
         CoreGame game = core_new(summary->rules, summary->games[i].seed);
         reviewed->games += play.size > 0;
         moves += play.size;
-        sound = review_game(analyst, game, play, turns, &sums, reviewed, fault);
+        review_game(analyst, game, play, turns, &sums, reviewed);
     }
     progress_hide(&progress);
     free(turns);
     reviewed->accuracy = estimate_accuracy(&sums);
     if (reviewed->has_luck) reviewed->luck = estimate_luck(&sums, moves, reviewed->games);
-    return sound;
 }

@@ -52,7 +52,7 @@ typedef struct {
 
 typedef struct Program Program;
 
-/* NULL when out of memory. It explains each game that it loses in `failure`. */
+/* It explains each game that it loses in `failure`. */
 Program *program_create(const char *command, const Conditions *conditions, Failure *failure);
 void program_destroy(Program *program); /* takes NULL */
 

@@ -21,12 +21,9 @@ bool bot_parse(const char *command, Bot *bot, Fault *fault) {
                       "%s is not a built-in bot; they are builtin:random, builtin:greedy, "
                       "builtin:hint and builtin:hint:DEPTH",
                       quote(text_of(command)).string);
-    uint64_t depth = 0;
-    if (!options_number(&(Option){"the depth of builtin:hint", name}, 1, HINT_MAX_DEPTH, &depth,
-                        fault))
-        return false;
-    bot->depth = (int)depth;
-    return true;
+    Option depth = {"the depth of builtin:hint", .integer = &bot->depth, .min = 1,
+                    .max = HINT_MAX_DEPTH};
+    return options_set(&depth, name, fault);
 }
 
 /* Any legal move. The random numbers follow from the seed, but are independent of the spawns. */

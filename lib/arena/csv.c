@@ -102,7 +102,6 @@ bool csv_next(Csv *csv) {
     row->ended = row->open = false;
     while (read_cell(csv))
         continue;
-    if (row->bytes.failed) csv->error = ENOMEM;
     return !csv->error;
 }
 

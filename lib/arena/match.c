@@ -1,6 +1,7 @@
 #include "arena/match.h"
 
 #include "base/io.h"
+#include "base/memory.h"
 #include "base/progress.h"
 
 #include <inttypes.h>
@@ -14,14 +15,12 @@ bool match_add_bot(Match *match, const char *command, Fault *fault) {
     Buffer name = {0};
     buffer_add(&name, text_trim(text_of(command)));
     size_t size = name.size;
-    for (int copy = 2;
-         !name.failed && results_find_bot(&match->results, buffer_text(&name)) >= 0;) {
+    for (int copy = 2; results_find_bot(&match->results, buffer_text(&name)) >= 0;) {
         name.size = size;
         buffer_printf(&name, " #%d", copy++);
     }
     uint16_t number;
-    bool added = name.failed ? OUT_OF_MEMORY(fault)
-                             : results_add_bot(&match->results, buffer_text(&name), &number, fault);
+    bool added = results_add_bot(&match->results, buffer_text(&name), &number, fault);
     buffer_free(&name);
     return added;
 }
@@ -88,10 +87,10 @@ static void record(Jobs *jobs, const Ended *game) {
         bot->time += game->time;
     }
     if (game->failure) explain(jobs, name, result, game->failure);
+    results_add(&match->results, *result, (Text){0});
     Fault fault;
-    if (!results_add(&match->results, *result, (Text){0}, &fault) ||
-        (match->file &&
-         !results_file_append(match->file, name, result, buffer_text(&game->play), &fault)))
+    if (match->file &&
+        !results_file_append(match->file, name, result, buffer_text(&game->play), &fault))
         give_up(jobs, &fault);
 }
 
@@ -108,10 +107,9 @@ static void record_those_due(Jobs *jobs) {
 }
 
 /* Takes the game's moves from the player. */
-static bool enqueue(Jobs *jobs, int bot, Player *player, Nanoseconds time, Fault *fault) {
+static void enqueue(Jobs *jobs, int bot, Player *player, Nanoseconds time) {
     bool failed = player->ending >= ENDING_ILLEGAL;
-    Ended *game = malloc(sizeof *game + (failed ? sizeof(Failure) : 0));
-    if (!game) return OUT_OF_MEMORY(fault);
+    Ended *game = memory_or_exit(malloc(sizeof *game + (failed ? sizeof(Failure) : 0)));
     *game = (Ended){.result = player_result(player), .time = time, .play = player->play};
     game->result.bot = (uint16_t)bot;
     player->play = (Buffer){0};
@@ -122,7 +120,6 @@ static bool enqueue(Jobs *jobs, int bot, Player *player, Nanoseconds time, Fault
     *jobs->waiting_end = game;
     jobs->waiting_end = &game->next;
     record_those_due(jobs);
-    return true;
 }
 
 /* ---- A job ---- */
@@ -159,7 +156,7 @@ static void play_seed(Jobs *jobs, Player *players, uint64_t seed, const bool *wa
         sound = players[bot].outcome != OUTCOME_FAULT;
         if (players[bot].outcome != OUTCOME_ENDED) break;
         mutex_lock(jobs->lock);
-        sound = enqueue(jobs, bot, &players[bot], time, &fault);
+        enqueue(jobs, bot, &players[bot], time);
         mutex_unlock(jobs->lock);
     }
     if (sound) return;
@@ -206,11 +203,10 @@ bool match_play(Match *match, Fault *fault) {
     Jobs jobs = {
         .match = match,
         .resumed = results->count,
-        .lock = mutex_create(),
+        .lock = memory_or_exit(mutex_create()),
         .waiting_end = &jobs.waiting,
         .fault = fault,
     };
-    if (!jobs.lock) return OUT_OF_MEMORY(fault);
     Thread threads[MATCH_MAX_JOBS];
     uint64_t started = 0, total = match->games * (uint64_t)match->bot_count;
 

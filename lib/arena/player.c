@@ -1,14 +1,14 @@
 /* Plays a bot's games, one move at a time. */
 #include "arena/bots.h"
 
+#include "base/memory.h"
 #include "protocol/notation.h"
 
-static bool allocate(Player *player) {
+static void allocate(Player *player) {
     const Bot *bot = player->bot;
-    if (bot->kind == BOT_HINT && !player->hinter) player->hinter = hint_create();
+    if (bot->kind == BOT_HINT && !player->hinter) player->hinter = memory_or_exit(hint_create());
     if (bot->kind == BOT_PROGRAM && !player->program)
         player->program = program_create(bot->command, player->conditions, &player->failure);
-    return bot_is_fixed(bot->kind) || player->hinter || player->program;
 }
 
 Outcome player_choose(Player *player, Move4Status position, CoreDirection *direction,
@@ -16,7 +16,7 @@ Outcome player_choose(Player *player, Move4Status position, CoreDirection *direc
     const CoreGame *game = &player->game;
     const Bot *bot = player->bot;
     if (subprocess_cancelled()) return OUTCOME_INTERRUPTED;
-    if (!allocate(player)) return fault_set_out_of_memory(fault), OUTCOME_FAULT;
+    allocate(player);
     if (player->program) return program_ask(player->program, game, position, direction, fault);
     if (!player->hinter) {
         *direction = bot_fixed_move(bot->kind, game, position.legal);
@@ -24,8 +24,7 @@ Outcome player_choose(Player *player, Move4Status position, CoreDirection *direc
     }
     Hint hint;
     HintRequest request = {.four = game->rules.four, .depth = bot->depth};
-    if (!hint_search(player->hinter, &game->board, request, &hint))
-        return fault_set_out_of_memory(fault), OUTCOME_FAULT;
+    if (!hint_search(player->hinter, &game->board, request, &hint)) memory_exit();
     *direction = hint.move;
     return OUTCOME_PLAYED;
 }
@@ -45,7 +44,7 @@ static Outcome take_turn(Player *player, Fault *fault) {
     move4_play(game, direction);
     if (player->conditions->keeps_moves)
         buffer_add(&player->play, (Text){&NOTATION_LETTERS[direction], 1});
-    return player->play.failed ? fault_set_out_of_memory(fault), OUTCOME_FAULT : OUTCOME_PLAYED;
+    return OUTCOME_PLAYED;
 }
 
 void player_begin(Player *player, uint64_t seed, Fault *fault) {

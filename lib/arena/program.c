@@ -1,6 +1,7 @@
 /* A bot that is another program. It is started when first asked, and again after a failure. */
 #include "arena/bots.h"
 
+#include "base/memory.h"
 #include "protocol/notation.h"
 #include "protocol/reply.h"
 
@@ -27,8 +28,7 @@ struct Program {
 };
 
 Program *program_create(const char *command, const Conditions *conditions, Failure *failure) {
-    Program *program = calloc(1, sizeof *program);
-    if (!program) return NULL;
+    Program *program = memory_or_exit(calloc(1, sizeof *program));
     program->command = command;
     program->timeout = conditions->timeout;
     program->failure = failure;
@@ -162,7 +162,6 @@ Outcome program_ask(Program *program, const CoreGame *game, Move4Status position
         event = subprocess_read_line(child, &answer);
 
     if (event == SUBPROCESS_CANCELLED) return OUTCOME_INTERRUPTED;
-    if (child->lines.partial.failed) return fault_set_out_of_memory(fault), OUTCOME_FAULT;
     if (event == SUBPROCESS_TOO_LONG) {
         note_received(program, (Text){0}, "too much to keep");
         return fail(program, ENDING_ILLEGAL, "its line is longer than %d bytes", ANSWER_LIMIT);

@@ -1,6 +1,7 @@
 #include "arena/report.h"
 
-#include <inttypes.h>
+#include "base/memory.h"
+
 #include <stdlib.h>
 
 /* ---- One bot's figures ---- */
@@ -83,17 +84,6 @@ static Versus compare(const Summary *bot, const Summary *first, double *differen
 
 /* ---- The whole report ---- */
 
-void report_board(const CoreBoard *board, bool json, Buffer *out) {
-    const char *start = json ? "[[" : "", *between_rows = json ? "],[" : "/";
-    for (int cell = 0; cell < core_cell_count(board); cell++)
-        buffer_printf(out, "%s%" PRIu64,
-                      cell == 0               ? start
-                      : cell % board->columns ? ","
-                                              : between_rows,
-                      core_value(board->cells[cell]));
-    if (json) buffer_printf(out, "]]");
-}
-
 static void drop_disputed(Results *results) {
     size_t kept = 0;
     for (size_t i = 0; i < results->count; i++)
@@ -116,28 +106,25 @@ static bool are_clean(const Results *results) {
 bool report_write(Results *results, bool json, Analyst *analyst, Buffer *out, Fault *fault) {
     if (!results_sort(results, fault)) return false;
     drop_disputed(results);
-    double *scratch = calloc(results->count + 1, sizeof *scratch);
-    if (!scratch) return OUT_OF_MEMORY(fault);
+    double *scratch = memory_or_exit(calloc(results->count + 1, sizeof *scratch));
 
     Buffer summaries = {0};
     Summary first = {0};
-    bool sound = true;
-    for (size_t done = 0; sound && done < results->count;) {
+    for (size_t done = 0; done < results->count;) {
         Summary summary = summarize(results, done, scratch);
         if (done > 0 && game_rules_match(first.rules, summary.rules))
             summary.versus = compare(&summary, &first, scratch);
         else
             first = summary;
-        sound = !analyst || report_review(&summary, results, analyst, fault);
+        if (analyst) report_review(&summary, results, analyst);
         buffer_add(&summaries, (Text){(char *)&summary, sizeof summary});
         done += summary.count;
     }
     (json ? report_json : report_text)((void *)summaries.bytes, summaries.size / sizeof(Summary),
                                        results, out);
-    sound = sound && (!(summaries.failed || out->failed) || OUT_OF_MEMORY(fault));
     buffer_free(&summaries);
     free(scratch);
-    return sound;
+    return true;
 }
 
 ExitStatus report_print(Results *results, bool json, Analyst *analyst) {

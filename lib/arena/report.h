@@ -71,11 +71,8 @@ typedef struct {
     Reviewed reviewed;
 } Summary;
 
-/* Fills in `reviewed`. Fails only when out of memory. */
-bool report_review(Summary *summary, const Results *results, Analyst *analyst, Fault *fault);
-
-/* Writes a board as the protocol does. */
-void report_board(const CoreBoard *board, bool json, Buffer *out);
+/* Fills in `reviewed`. */
+void report_review(Summary *summary, const Results *results, Analyst *analyst);
 
 void report_text(const Summary *summaries, size_t count, const Results *results, Buffer *out);
 void report_json(const Summary *summaries, size_t count, const Results *results, Buffer *out);

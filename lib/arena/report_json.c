@@ -2,6 +2,7 @@
 #include "arena/report.h"
 
 #include "protocol/notation.h"
+#include "protocol/reply.h"
 
 #include <inttypes.h>
 
@@ -38,7 +39,7 @@ static void put_worst_moves(const Reviewed *reviewed, Buffer *out) {
         buffer_printf(out, ",\"played\":\"%c\",\"best\":\"%c\",\"loss\":%" PRIu64,
                       NOTATION_LETTERS[turn->played], NOTATION_LETTERS[turn->best], turn->loss);
         buffer_printf(out, ",\"grade\":\"%s\",\"board\":", review_grade_name(turn->grade));
-        report_board(&turn->board, true, out);
+        reply_add_board(out, true, &turn->board);
         buffer_printf(out, "}");
     }
     buffer_printf(out, "]");

@@ -1,6 +1,7 @@
 #include "arena/report.h"
 
 #include "protocol/notation.h"
+#include "protocol/reply.h"
 
 #include <inttypes.h>
 
@@ -60,7 +61,7 @@ static void put_worst_moves(const Reviewed *reviewed, Buffer *out) {
                       i == 0 ? "worst" : "", worst->seed, worst->move,
                       NOTATION_LETTERS[turn->played], NOTATION_LETTERS[turn->best],
                       review_grade_name(turn->grade));
-        report_board(&turn->board, false, out);
+        reply_add_board(out, false, &turn->board);
         buffer_printf(out, "\n");
     }
 }

@@ -1,5 +1,7 @@
 #include "arena/results.h"
 
+#include "base/memory.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -20,27 +22,22 @@ bool results_add_bot(Results *results, Text name, uint16_t *bot, Fault *fault) {
         buffer_add(&results->bots[found].name, name);
     }
     *bot = (uint16_t)found;
-    return !results->bots[found].name.failed || OUT_OF_MEMORY(fault);
+    return true;
 }
 
-bool results_add(Results *results, Result result, Text play, Fault *fault) {
+void results_add(Results *results, Result result, Text play) {
     Buffer *moves = &results->bots[result.bot].moves;
     if (result.from_file && !result.unchecked && moves->size < results->moves_wanted) {
         result.play = (uint32_t)moves->size + 1;
-        if (!buffer_reserve(moves, play.size + 1)) return OUT_OF_MEMORY(fault);
+        buffer_reserve(moves, play.size + 1); /* so that even a game of no moves has bytes */
         buffer_add(moves, play);
     }
     if (results->count == results->capacity) {
-        size_t capacity = results->capacity + results->capacity / 2 + 256;
-        Result *games = capacity < SIZE_MAX / sizeof *games
-                            ? realloc(results->games, capacity * sizeof *games)
-                            : NULL;
-        if (!games) return OUT_OF_MEMORY(fault);
-        results->games = games;
-        results->capacity = capacity;
+        results->capacity += results->capacity / 2 + 256;
+        if (results->capacity > SIZE_MAX / sizeof result) memory_exit();
+        results->games = memory_or_exit(realloc(results->games, results->capacity * sizeof result));
     }
     results->games[results->count++] = result;
-    return true;
 }
 
 /* ---- Sorting ---- */

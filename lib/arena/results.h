@@ -52,7 +52,7 @@ int results_find_bot(const Results *results, Text name);
 /* Finds the bot with that name, or adds it. */
 bool results_add_bot(Results *results, Text name, uint16_t *bot, Fault *fault);
 
-bool results_add(Results *results, Result result, Text play, Fault *fault);
+void results_add(Results *results, Result result, Text play);
 
 /* Empty if the game's moves were not kept. */
 static inline Text results_play(const Results *results, const Result *game) {

@@ -31,29 +31,29 @@ typedef struct {
     Text play;
 } Reading;
 
-static Option cell(Reading *reading, RowColumn column) {
+static Text cell(Reading *reading, RowColumn column) {
     reading->column = column;
-    return (Option){column_names[column], csv_cell(reading->row, reading->places[column])};
+    return csv_cell(reading->row, reading->places[column]);
 }
 
 static bool reject_rounded(Reading *reading, RowColumn column) {
-    Option option = cell(reading, column);
+    Text text = cell(reading, column);
     return REJECT(reading->fault,
                   "%s %s seems to have been rounded by a spreadsheet; use the original file, or "
                   "import that column as text",
-                  option.name, quote(option.value).string);
+                  column_names[column], quote(text).string);
 }
 
 static bool read_number(Reading *reading, RowColumn column, uint64_t max, uint64_t *number) {
-    Option option = cell(reading, column);
-    Decimal form = csv_number(option.value, number);
+    Text text = cell(reading, column);
+    Decimal form = csv_number(text, number);
     bool long_seed = column == ROW_SEED && (form == DECIMAL_TOO_LARGE ||
                                             (form == DECIMAL_PADDED && *number > UINT32_MAX));
     if (long_seed) return reject_rounded(reading, column);
     if (form == DECIMAL_PADDED) reading->doubt = column;
     return (form <= DECIMAL_PADDED && *number <= max) ||
            REJECT(reading->fault, "%s must be a whole number from 0 to %" PRIu64 ", not %s",
-                  option.name, max, quote(option.value).string);
+                  column_names[column], max, quote(text).string);
 }
 
 /* A number that is on no tile becomes the empty cell, which is no game's largest. */
@@ -66,7 +66,7 @@ static bool read_max(Reading *reading, CoreTile *max) {
 }
 
 static bool read_bot(Reading *reading, Text *bot) {
-    *bot = csv_unescape_formula(cell(reading, ROW_BOT).value);
+    *bot = csv_unescape_formula(cell(reading, ROW_BOT));
     return bot->size > 0 || REJECT(reading->fault, "the bot has no name");
 }
 
@@ -74,16 +74,16 @@ static bool read_figures(Reading *reading, Result *result) {
     uint64_t four, moves;
     int ending = 0;
     *result = (Result){.rules = core_classic_rules(), .from_file = true};
-    Option size = cell(reading, ROW_SIZE);
-    if (!options_rules(&size, &(Option){0}, &result->rules, reading->fault) ||
+    const Option size = {column_names[ROW_SIZE], .size = &result->rules};
+    const Option end = {column_names[ROW_END], .choice = &ending, .words = ending_names};
+    if (!options_set(&size, cell(reading, ROW_SIZE), reading->fault) ||
         !read_number(reading, ROW_SEED, UINT64_MAX, &result->seed) ||
         !read_number(reading, ROW_FOUR, 100, &four) ||
         !read_number(reading, ROW_SCORE, CSV_LONG_NUMBER, &result->score) ||
         !read_number(reading, ROW_MOVES, GAME_MAX_LIST_SIZE, &moves) ||
-        !read_max(reading, &result->max))
+        !read_max(reading, &result->max) ||
+        !options_set(&end, cell(reading, ROW_END), reading->fault))
         return false;
-    Option end = cell(reading, ROW_END);
-    if (!options_choice(&end, ending_names, &ending, reading->fault)) return false;
     result->rules.four = (uint8_t)four;
     result->moves = (uint32_t)moves;
     result->ending = (uint8_t)ending;
@@ -113,7 +113,7 @@ static bool ends_in(const Reading *reading, RowColumn column) {
  * Leaves a contradicted column in `reading`. */
 static RowState confirm(Reading *reading, Text bot, Result *result) {
     Text *play = &reading->play;
-    *play = cell(reading, ROW_PLAY).value;
+    *play = cell(reading, ROW_PLAY);
     bool has_none = text_is(*play, "-");
     if (ends_in(reading, ROW_PLAY) && !has_none && play->size < result->moves) return ROW_TORN;
     /* The moves may have been deleted, or cut by a spreadsheet. */
@@ -235,7 +235,8 @@ static bool read_game(ResultsFile *file, Results *results, Fault *fault) {
         file->contradicted_column = reading.column;
         return true;
     }
-    return results_add(results, result, reading.play, fault);
+    results_add(results, result, reading.play);
+    return true;
 }
 
 static bool read_rows(ResultsFile *file, Results *results, Fault *fault) {
@@ -256,7 +257,6 @@ static bool read_rows(ResultsFile *file, Results *results, Fault *fault) {
         file->lacks_ending = !row->ended;
     }
     file->size = row->offset;
-    if (csv->error == ENOMEM) return OUT_OF_MEMORY(fault);
     if (csv->error)
         return FAIL(fault, FAULT_IO, "cannot read %s: %s", quote_path(file->name).string,
                     strerror(csv->error));

@@ -1,12 +1,14 @@
 #include "audit/audit.h"
 
-#include "audit/referee.h"
+#include "audit/chance.h"
+#include "audit/repeats.h"
+#include "base/memory.h"
 #include "protocol/notation.h"
-#include "replay/explain.h"
 #include "search/hint.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 /* Most games are played at random: that is soon over, and gives many openings and endings. On a
  * large board it is not, so a game is left after so many moves. Two in fifty are first played well,
@@ -21,12 +23,19 @@ typedef struct {
     OtherEngine program;
     ExitStatus talk; /* not EXIT_FINE once the program has stopped replying */
     Hinter *hinter;
-    bool lacked_memory; /* for a hint, so the games are not those of every other run */
-    Referee referee;
-    Turn turn;
+    Judge *judge;
+    Spawns *spawns;
+    Repeats repeats;
     uint64_t draws; /* from our own random stream */
     uint64_t games, moves;
+
+    /* The present game. Its spawns are counted only if it has the expected size. */
+    uint64_t seed;
+    bool has_right_size, has_right_opening;
+    Buffer reply;
 } Audit;
+
+/* ---- Choosing moves ---- */
 
 /* The seed is inverted so that our stream is not the one that gives the games their seeds. */
 static uint64_t random_below(Audit *audit, uint64_t bound) {
@@ -34,14 +43,15 @@ static uint64_t random_below(Audit *audit, uint64_t bound) {
 }
 
 static CoreDirection choose_move(Audit *audit, bool well) {
-    const CoreBoard *board = &audit->referee.now.board;
+    if (audit->repeats.comparing) return repeats_next_move(&audit->repeats);
+    const CoreBoard *board = &audit->judge->now.board;
     CoreDirections legal = core_legal(board), null = ~legal & ((1U << CORE_DIRECTIONS) - 1);
     CoreDirections among = null && random_below(audit, NULL_MOVE_ONE_IN) == 0 ? null : legal;
     if (well && among == legal) {
         Hint hint;
-        HintRequest request = {.four = audit->options->rules.four, .depth = 1};
-        if (hint_search(audit->hinter, board, request, &hint)) return hint.move;
-        audit->lacked_memory = true;
+        HintRequest request = {.four = audit->options->judging.rules.four, .depth = 1};
+        if (!hint_search(audit->hinter, board, request, &hint)) memory_exit();
+        return hint.move;
     }
     for (;;) {
         CoreDirection direction = (CoreDirection)random_below(audit, CORE_DIRECTIONS);
@@ -49,56 +59,93 @@ static CoreDirection choose_move(Audit *audit, bool well) {
     }
 }
 
-/* Sends the turn's command. False if no reply came. */
-static bool ask(Audit *audit, uint64_t seed, uint64_t move) {
-    Turn *turn = &audit->turn;
-    snprintf(turn->place, sizeof turn->place, "game %" PRIu64 " (new %" PRIu64 "), move %" PRIu64,
-             audit->games, seed, move);
-    audit->talk = other_ask(&audit->program, text_of(turn->command), &turn->reply);
-    return audit->talk == EXIT_FINE;
+/* Whether a good game has further to go. If the user gave no goal, and the program has not said
+ * `won` yet, its goal may be a larger one. */
+static bool is_short_of_aim(const Audit *audit) {
+    const JudgeOptions *judging = &audit->options->judging;
+    const Judge *judge = audit->judge;
+    CoreTile aim = judging->rules.goal > TILE_2048 ? judging->rules.goal : TILE_2048;
+    return core_max_tile(&judge->now.board) <= aim ||
+           (!judging->goal_is_told && judge->now.has_state && !judge->said_won);
 }
 
-/* After no reply came. A program that exits when its game has ended is started again for the next
- * one. `board` is that game's latest. */
-static bool restart(Audit *audit, const CoreBoard *board) {
-    if (!audit->program.left || !referee_excuse_exit(&audit->referee, board) ||
-        !other_restart(&audit->program))
-        return false;
+/* ---- Playing ---- */
+
+typedef enum { TURN_JUDGED, TURN_RESTARTED, TURN_FAILED } TurnEnd;
+
+/* Sends a command, and has the reply judged. A program that exits when its game has ended is
+ * started again, ready for the next game. */
+static TurnEnd take_turn(Audit *audit, const char *command, uint64_t move, Ruling *ruling) {
+    char place[96];
+    snprintf(place, sizeof place, "game %" PRIu64 " (new %" PRIu64 "), move %" PRIu64, audit->games,
+             audit->seed, move);
+    Case asked = {.difference = {.place.name = place, .command = text_of(command)}};
+    audit->talk = other_ask(&audit->program, text_of(command), &audit->reply);
+    if (audit->talk == EXIT_FINE) judge_skip_other_lines(audit->judge, &asked, &audit->reply);
+    asked.difference.reply = buffer_text(&audit->reply);
+    if (audit->talk == EXIT_FINE) {
+        *ruling = judge_reply(audit->judge, &asked);
+        return TURN_JUDGED;
+    }
+    if (!judge_no_reply(audit->judge, &asked, &audit->program) || !other_restart(&audit->program))
+        return TURN_FAILED;
     audit->talk = EXIT_FINE;
+    return TURN_RESTARTED;
+}
+
+static void count_opening(Audit *audit, Fresh fresh) {
+    if (fresh.opening && audit->has_right_size && audit->has_right_opening)
+        spawns_count_opening(audit->spawns, &audit->repeats.boards[0]);
+}
+
+/* Returns whether the game can go on. */
+static bool open_game(Audit *audit) {
+    /* Seeds are scattered, since many generators start alike from seeds that are close. They have
+     * 31 bits, so that any language can read them. */
+    audit->seed = core_draw(audit->options->seed, ++audit->games) >> 33;
+    char command[32];
+    snprintf(command, sizeof command, "new %" PRIu64, audit->seed);
+    Ruling ruling = {0};
+    if (take_turn(audit, command, 0, &ruling) == TURN_RESTARTED)
+        take_turn(audit, command, 0, &ruling);
+    if (!ruling.goes_on) return false;
+
+    const CoreBoard *board = &audit->judge->now.board;
+    const CoreRules *rules = &audit->options->judging.rules;
+    audit->has_right_size = board->rows == rules->rows && board->columns == rules->columns;
+    audit->has_right_opening = ruling.is_right;
+    if (audit->has_right_size) spawns_start_game(audit->spawns, board);
+    count_opening(audit, repeats_open(&audit->repeats, board));
     return true;
 }
 
-static uint64_t wrong_boards(const Referee *referee) {
-    const RuleRecord *records = referee->records;
-    return records[RULE_SLIDE].breaches + records[RULE_SPAWN].breaches +
-           records[RULE_NULL_MOVE].breaches;
+static Ruling play_move(Audit *audit, CoreDirection direction, uint64_t move) {
+    const CoreBoard before = audit->judge->now.board;
+    CoreSlide slide = core_slide(&before, direction);
+    char command[] = {'m', 'o', 'v', 'e', ' ', NOTATION_LETTERS[direction], '\0'};
+    Ruling ruling = {0};
+    audit->moves++;
+    if (take_turn(audit, command, move, &ruling) != TURN_JUDGED) return ruling;
+
+    Fresh fresh = repeats_move(&audit->repeats, direction, &audit->judge->now.board, slide.moved);
+    count_opening(audit, fresh);
+    if (!slide.moved)
+        spawns_count_null_move(audit->spawns);
+    else if (ruling.is_right && audit->has_right_size)
+        spawns_count(audit->spawns, &before, direction, &slide, ruling.spawn, fresh.spawn);
+    return ruling;
 }
 
 static void play_game(Audit *audit, bool good) {
-    Referee *referee = &audit->referee;
-    Turn *turn = &audit->turn;
-    /* Seeds are scattered, since many generators start alike from seeds that are close. They have
-     * 31 bits, so that any language can read them. */
-    uint64_t seed = core_draw(audit->options->seed, ++audit->games) >> 33;
-    snprintf(turn->command, sizeof turn->command, "new %" PRIu64, seed);
-    if (!ask(audit, seed, 0) && !(restart(audit, &referee->now.board) && ask(audit, seed, 0)))
-        return;
-    if (!referee_opening(referee, turn)) return;
-
-    CoreTile goal = audit->options->rules.goal, aim = goal > TILE_2048 ? goal : TILE_2048;
-    uint64_t too_many_wrong = wrong_boards(referee) + MOST_WRONG_BOARDS, move = 0;
-    for (int left = MOST_RANDOM_MOVES; left > 0 && wrong_boards(referee) < too_many_wrong;) {
-        bool well = good && move < MOST_GOOD_MOVES && core_max_tile(&referee->now.board) <= aim;
-        left -= !well;
-        CoreDirection direction = choose_move(audit, well);
-        snprintf(turn->command, sizeof turn->command, "move %c", NOTATION_LETTERS[direction]);
-        audit->moves++;
-        if (!ask(audit, seed, ++move)) {
-            CoreSlide slide = core_slide(&referee->now.board, direction);
-            restart(audit, &slide.board);
-            return;
-        }
-        if (!referee_move(referee, turn, direction)) return;
+    if (!open_game(audit)) return;
+    int random_moves = 0, wrong_boards = 0;
+    for (uint64_t move = 1; random_moves < MOST_RANDOM_MOVES && wrong_boards < MOST_WRONG_BOARDS;
+         move++) {
+        bool well = good && move <= MOST_GOOD_MOVES && is_short_of_aim(audit);
+        Ruling ruling = play_move(audit, choose_move(audit, well), move);
+        if (!ruling.goes_on) return;
+        random_moves += !well;
+        wrong_boards += !ruling.is_right;
     }
 }
 
@@ -109,50 +156,67 @@ static void play_games(Audit *audit) {
         play_game(audit, audit->games + good >= games);
 }
 
+/* ---- The report ---- */
+
+/* A few games of a small board can repeat by chance, so those go unmentioned. */
+static void note_repeats(const Audit *audit, Findings *findings) {
+    uint64_t repeated = audit->repeats.repeated;
+    Finding *finding = findings->differences[HARMLESS_REPEATS];
+    if (10 * repeated < audit->games || !finding_count(finding, 0)) return;
+    buffer_printf(&finding->detail,
+                  ", so only %" PRIu64 " of %" PRIu64
+                  " count as distinct; the program may seed its "
+                  "random numbers at each 'new', from the clock or with a constant",
+                  audit->games - repeated, audit->games);
+}
+
 /* Returns how many rules are broken. */
 static int write_report(const Audit *audit, Buffer *out) {
-    verdicts_write_breaches(&audit->referee, out);
-    if (audit->talk != EXIT_FINE) {
-        const Turn *turn = &audit->turn;
-        Explainer explainer = {.out = out, .file = turn->place, .colour = audit->options->colour};
-        explain_no_reply(&explainer, &(Exchange){.command = text_of(turn->command)},
-                         audit->program.why, buffer_text(&turn->reply));
-    }
-    int broken = verdicts_write(&audit->referee, out);
-    buffer_printf(
-        out,
-        "\n%d %s broken in %" PRIu64 " %s of %" PRIu64 " moves, with tiles up to %" PRIu64 "%s\n",
-        broken, broken == 1 ? "rule" : "rules", audit->games, audit->games == 1 ? "game" : "games",
-        audit->moves, core_value(audit->referee.largest),
-        audit->talk == EXIT_FINE ? "" : "; then the program failed");
+    const JudgeOptions *judging = &audit->options->judging;
+    const Explainer explainer = {out, judging->colour};
+    Findings *findings = &audit->judge->findings;
+    note_repeats(audit, findings);
+    findings_settle(findings);
+    findings_write_cases(findings, out);
+    int broken = findings_write_verdicts(findings, true, &explainer);
+    broken += chance_write_verdicts(audit->spawns, judging->rules.four, findings, &explainer);
+    buffer_printf(out,
+                  "\n%d %s broken in %" PRIu64 " %s of %" PRIu64 " moves, with tiles up to %" PRIu64
+                  "%s\n",
+                  broken, broken == 1 ? "rule" : "rules", audit->games,
+                  audit->games == 1 ? "game" : "games", audit->moves, core_value(findings->largest),
+                  audit->talk == EXIT_FINE ? "" : "; then the program failed");
     return broken;
 }
 
-static ExitStatus play_and_report(Audit *audit, Buffer *report) {
+static ExitStatus play_and_report(Audit *audit) {
     const AuditOptions *options = audit->options;
-    if (!audit->hinter || !audit->referee.spawns ||
-        !other_start(&audit->program, options->command, options->timeout))
+    if (!other_start(&audit->program, options->command, options->timeout))
         return io_complain("cannot start the audit: %s", strerror(errno));
     play_games(audit);
     other_stop(&audit->program);
     signals_pass_on();
-    ExitStatus status = write_report(audit, report) > 0 ? EXIT_FAILED : audit->talk;
-    if (status != EXIT_TROUBLE) return status;
-    return io_complain("%s: %s", audit->program.why, quote(text_of(options->command)).string);
+    if (audit->talk == EXIT_TROUBLE)
+        return io_complain("%s: %s", audit->program.why, quote(text_of(options->command)).string);
+
+    Buffer report = {0};
+    ExitStatus status = write_report(audit, &report) > 0 ? EXIT_FAILED : audit->talk;
+    if (!io_print(buffer_text(&report))) status = EXIT_TROUBLE;
+    buffer_free(&report);
+    return status;
 }
 
 ExitStatus audit_run(const AuditOptions *options) {
-    Audit audit = {.options = options, .hinter = hint_create()};
-    audit.referee =
-        (Referee){options->rules, spawns_create(options->rules.four), .colour = options->colour};
-    Buffer report = {0};
-    ExitStatus status = play_and_report(&audit, &report);
-    bool whole = referee_free(&audit.referee) && !audit.turn.reply.failed && !report.failed &&
-                 !audit.lacked_memory;
-    if (status != EXIT_TROUBLE && !whole) status = io_complain("out of memory");
-    if (status != EXIT_TROUBLE && !io_print(buffer_text(&report))) status = EXIT_TROUBLE;
+    Audit audit = {
+        .options = options,
+        .hinter = memory_or_exit(hint_create()),
+        .judge = judge_create(options->judging),
+        .spawns = spawns_create(options->judging.rules.four),
+    };
+    ExitStatus status = play_and_report(&audit);
     hint_destroy(audit.hinter);
-    buffer_free(&audit.turn.reply);
-    buffer_free(&report);
+    judge_destroy(audit.judge);
+    free(audit.spawns);
+    buffer_free(&audit.reply);
     return status;
 }

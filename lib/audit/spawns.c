@@ -1,5 +1,7 @@
 #include "audit/spawns.h"
 
+#include "base/memory.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -43,8 +45,8 @@ struct Spawns {
 };
 
 Spawns *spawns_create(int four) {
-    Spawns *spawns = calloc(1, sizeof *spawns);
-    if (spawns) spawns->four = four / 100.0;
+    Spawns *spawns = memory_or_exit(calloc(1, sizeof *spawns));
+    spawns->four = four / 100.0;
     return spawns;
 }
 
@@ -276,13 +278,10 @@ void spawns_count_opening(Spawns *spawns, const CoreBoard *board) {
 
 void spawns_count_null_move(Spawns *spawns) { spawns->after_null_move = true; }
 
-void spawns_count(Spawns *spawns, const CoreBoard *before, CoreDirection direction,
-                  const CoreSlide *slide, CoreSpawn spawn) {
+static void count_spawn(Spawns *spawns, const CoreBoard *before, CoreDirection direction,
+                        const CoreSlide *slide, CoreSpawn spawn, int place) {
     Cells empty = holding(&slide->board, 0);
-    int place = size_of(empty & (only(spawn.cell) - 1));
-    int count = 1 + size_of(empty & ~only(spawn.cell));
-    spawns->moves++;
-    spawns->score += slide->gain;
+    int count = size_of(empty);
     spawns->choices += count > 1;
     spawns->kinds_named = spawns->cases_named = spawns->cases_holding = 0;
     find_cases(spawns, direction, slide, spawn.tile);
@@ -302,7 +301,16 @@ void spawns_count(Spawns *spawns, const CoreBoard *before, CoreDirection directi
         for (int i = 0; i < spawns->cases_holding; i++)
             frequency_count(&spawns->cells[k][spawns->cases[i]], cells & only(spawn.cell), chance);
     }
+}
 
+void spawns_count(Spawns *spawns, const CoreBoard *before, CoreDirection direction,
+                  const CoreSlide *slide, CoreSpawn spawn, bool fresh) {
+    Cells empty = holding(&slide->board, 0);
+    int place = size_of(empty & (only(spawn.cell) - 1));
+    int count = 1 + size_of(empty & ~only(spawn.cell));
+    spawns->moves++;
+    spawns->score += slide->gain;
+    if (fresh) count_spawn(spawns, before, direction, slide, spawn, place);
     spawns->last = spawn;
     spawns->last_place = place;
     spawns->last_quarter = 4 * place / count;

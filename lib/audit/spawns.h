@@ -17,7 +17,7 @@ enum { SPAWNS_PLAIN_PROOF = 23, SPAWNS_CASE_PROOF = 26 };
 
 typedef struct Spawns Spawns;
 
-/* `four` is the percent that should be 4s. NULL when out of memory; free() frees it. */
+/* `four` is the percent that should be 4s. free() frees the result. */
 Spawns *spawns_create(int four);
 
 /* Every game must have the same size. */
@@ -28,9 +28,9 @@ void spawns_count_opening(Spawns *spawns, const CoreBoard *board);
 
 void spawns_count_null_move(Spawns *spawns);
 
-/* `slide` is that of `before` in that direction. */
+/* A spawn that is not `fresh` is not counted, and only tells what went before the next. */
 void spawns_count(Spawns *spawns, const CoreBoard *before, CoreDirection direction,
-                  const CoreSlide *slide, CoreSpawn spawn);
+                  const CoreSlide *slide, CoreSpawn spawn, bool fresh);
 
 /* What was found about one rule of chance. */
 typedef struct {

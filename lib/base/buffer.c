@@ -4,12 +4,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+void (*buffer_on_failure)(void);
+
 bool buffer_reserve(Buffer *buffer, size_t more) {
     if (buffer->failed) return false;
     if (buffer->bytes && more <= buffer->capacity - buffer->size) return true;
     size_t capacity = buffer->size + buffer->size / 4 + more + 256;
     char *bytes = more < SIZE_MAX / 4 ? realloc(buffer->bytes, capacity) : NULL;
     if (!bytes) {
+        if (buffer_on_failure) buffer_on_failure();
         buffer->failed = true;
         return false;
     }

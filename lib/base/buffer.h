@@ -11,6 +11,9 @@ typedef struct {
     bool failed;
 } Buffer;
 
+/* If this is set, it is called before any buffer fails. The tools set it to memory_exit. */
+extern void (*buffer_on_failure)(void);
+
 /* Makes room for `more` bytes after those held. */
 bool buffer_reserve(Buffer *buffer, size_t more);
 

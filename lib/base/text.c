@@ -33,6 +33,20 @@ Text text_take_until(Text *rest, char separator) {
     return head;
 }
 
+Text text_take_line(Text *rest) {
+    Text text = *rest;
+    size_t size = 0;
+    /* Skip eight bytes at a time while none of them can be a line ending. */
+    while (text.size - size >= 8 && bytes_first_below(bytes_load(text.bytes + size), '\r' + 1) == 8)
+        size += 8;
+    while (size < text.size && text.bytes[size] != '\n' && text.bytes[size] != '\r')
+        size++;
+    *rest = text_from(text, size);
+    text_take(rest, "\r");
+    text_take(rest, "\n");
+    return text_head(text, size);
+}
+
 Text text_take_digits(Text *rest) {
     size_t size = 0;
     while (size < rest->size && text_is_digit(rest->bytes[size]))

@@ -79,6 +79,9 @@ size_t text_find(Text text, char byte);
 /* Takes what comes before the first `separator`, or everything; the separator is dropped. */
 Text text_take_until(Text *rest, char separator);
 
+/* Takes a line, and drops its ending, which is LF, CRLF or CR. */
+Text text_take_line(Text *rest);
+
 /* Takes the decimal digits that the text starts with, however many; there may be none. */
 Text text_take_digits(Text *rest);
 

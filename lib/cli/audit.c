@@ -1,9 +1,8 @@
-/* `audit`: reads the rules that a program claims to follow, and has it refereed. */
+/* `audit`: reads the rules that a program claims to follow, and has it judged. */
 #include "audit/audit.h"
 #include "base/flags.h"
 #include "cli/tools.h"
 #include "protocol/options.h"
-#include "replay/explain.h"
 #include "system/process.h"
 
 #include <inttypes.h>
@@ -23,7 +22,7 @@ static const char usage[] =
     "Options:\n"
     "  --games N      games to play (150)\n"
     "  --four N       percent of spawns that should be 4s (10)\n"
-    "  --goal N|none  the tile from which the state should be won (2048)\n"
+    "  --goal N|none  the tile from which the state should be won (any one tile; usually 2048)\n"
     "  --size RxC     the program's board (4x4)\n"
     "  --timeout MS   how long it may take for each reply (5000)\n"
     "  --seed S       decides the audit's moves and the seeds that it sends (1), or 'random'\n"
@@ -36,25 +35,34 @@ typedef struct {
     const char *four, *goal, *size, *seed;
 } Choices;
 
+static bool read_goal(Text goal, AuditOptions *options, Fault *fault) {
+    options->judging.goal_is_told = true;
+    options->judging.rules.goal = 0;
+    return text_is(goal, "none") ||
+           options_set(&(Option){"--goal", .goal = &options->judging.rules.goal}, goal, fault) ||
+           REJECT(fault, "--goal must be none, or a power of two from 4 to 2^%d, not %s",
+                  NOTATION_MAX_TILE, quote(goal).string);
+}
+
 static bool read_choices(const Choices *choices, AuditOptions *options, Fault *fault) {
-    Option four = {"--four", text_of(choices->four)}, goal = {"--goal", text_of(choices->goal)},
-           size = {"--size", text_of(choices->size)}, seed = {"--seed", text_of(choices->seed)};
-    if (!options_rules(&size, &four, &options->rules, fault)) return false;
-    if (text_is(goal.value, "none"))
-        options->rules.goal = 0;
-    else if (!options_goal(&goal, &options->rules.goal, fault))
-        return REJECT(fault, "--goal must be none, or a power of two from 4 to 2^%d, not %s",
-                      NOTATION_MAX_TILE, quote(goal.value).string);
-    if (!options_is_random(&seed)) return options_seed(&seed, &options->seed, fault);
-    options->seed = system_entropy();
-    io_complain("the seed is %" PRIu64, options->seed);
+    const Option size = {"--size", .size = &options->judging.rules};
+    const Option four = {"--four", .four = &options->judging.rules};
+    const Option seed = {"--seed", .seed = &options->seed, .or_random = true};
+    if (!options_set(&size, text_of(choices->size), fault) ||
+        !options_set(&four, text_of(choices->four), fault) ||
+        (choices->goal && !read_goal(text_of(choices->goal), options, fault)) ||
+        !options_set(&seed, text_of(choices->seed), fault))
+        return false;
+    if (options_is_random(text_of(choices->seed)))
+        io_complain("the seed is %" PRIu64, options->seed);
     return true;
 }
 
 ExitStatus audit_main(char **arguments, Settings settings) {
     (void)settings;
-    AuditOptions options = {.games = DEFAULT_GAMES, .colour = explain_in_colour()};
-    Choices choices = {.four = "10", .goal = "2048", .size = "4x4", .seed = "1"};
+    AuditOptions options = {{core_classic_rules(), .colour = explain_in_colour()},
+                            .games = DEFAULT_GAMES};
+    Choices choices = {.four = "10", .size = "4x4", .seed = "1"};
     uint64_t timeout = OTHER_TIMEOUT_MS;
     const Flag known[] = {
         {"--games", .number = &options.games, .min = 1, .max = MAX_GAMES},

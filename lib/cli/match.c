@@ -50,16 +50,18 @@ static uint64_t random_first_seed(void) {
 }
 
 static bool set_up(Match *match, const Choices *choices, char **commands, Fault *fault) {
-    Option seed = {"--seed", text_of(choices->seed)}, size = {"--size", text_of(choices->size)},
-           four = {"--four", text_of(choices->four)};
+    CoreRules *rules = &match->conditions.rules;
+    Text seed = text_of(choices->seed);
     match->conditions.timeout = (Nanoseconds)choices->timeout * CLOCK_MILLISECOND;
     match->conditions.keeps_moves = choices->out != NULL;
-    match->seed_is_random = options_is_random(&seed);
+    match->seed_is_random = options_is_random(seed);
     if (match->seed_is_random)
         match->seed = random_first_seed();
-    else if (!options_seed(&seed, &match->seed, fault))
+    else if (!options_set(&(Option){"--seed", .seed = &match->seed}, seed, fault))
         return false;
-    if (!options_rules(&size, &four, &match->conditions.rules, fault)) return false;
+    if (!options_set(&(Option){"--size", .size = rules}, text_of(choices->size), fault) ||
+        !options_set(&(Option){"--four", .four = rules}, text_of(choices->four), fault))
+        return false;
     if (choices->out && strcmp(choices->out, "-") == 0)
         return REJECT(fault, "--out needs a file, since standard output takes the report");
     if (!*commands)

@@ -1,5 +1,6 @@
 #include "cli/tools.h"
 
+#include "base/memory.h"
 #include "commands/commands.h"
 
 #include <stdio.h>
@@ -13,6 +14,11 @@ const Tool *tools_find(const char *name) {
     for (size_t i = 0; name && i < COUNT_OF(tools); i++)
         if (strcmp(name, tools[i].name) == 0) return &tools[i];
     return NULL;
+}
+
+ExitStatus tools_run(const Tool *tool, char **arguments, Settings settings) {
+    buffer_on_failure = memory_exit;
+    return tool->run(arguments, settings);
 }
 
 ExitStatus tools_complain_of_file(const char *path) {

@@ -1,7 +1,6 @@
 /* `verify`: finds replay files, checks or updates each one, and reports for a person or as TAP. */
 #include "base/flags.h"
 #include "cli/tools.h"
-#include "replay/other_engine.h"
 #include "replay/replay.h"
 #include "system/process.h"
 
@@ -16,7 +15,7 @@ static const char usage[] =
     "In a replay file, '> ' marks a command, and the lines under it are its reply.\n"
     "\n"
     "Options:\n"
-    "  --update          fill in missing replies and rewrite wrong ones\n"
+    "  --update          fill in missing replies and rewrite wrong ones, with --engine too\n"
     "  --exact           also compare values that may change between releases, such as a hint's\n"
     "  --engine COMMAND  check another program, which a shell starts for each file\n"
     "  --timeout MS      how long that program may take for each reply (5000)\n"
@@ -27,7 +26,6 @@ static const char usage[] =
 
 typedef struct {
     ReplayOptions options;
-    Findings findings;
     bool tap, output_failed;
     size_t passed, failed, updated;
     ExitStatus status;
@@ -40,9 +38,7 @@ static size_t files_done(const Verify *verify) {
 }
 
 static void print(Verify *verify, const Buffer *lines) {
-    if (verify->output_failed) return;
-    if (lines->failed) io_complain("out of memory");
-    verify->output_failed = lines->failed || !io_print(buffer_text(lines));
+    verify->output_failed = verify->output_failed || !io_print(buffer_text(lines));
 }
 
 static void add_comments(Buffer *out, const Buffer *lines) {
@@ -50,7 +46,6 @@ static void add_comments(Buffer *out, const Buffer *lines) {
         Text line = text_take_until(&rest, '\n');
         buffer_printf(out, "#%s%.*s\n", line.size > 0 ? " " : "", (int)line.size, line.bytes);
     }
-    out->failed |= lines->failed;
 }
 
 static void print_tap(Verify *verify, const char *path, const ReplayResult *result) {
@@ -64,7 +59,6 @@ static void print_tap(Verify *verify, const char *path, const ReplayResult *resu
     buffer_add(&lines, text_of("\n"));
     add_comments(&lines, &result->report);
     if (result->status == EXIT_TROUBLE) buffer_printf(&lines, "# %s\n", result->trouble.message);
-    lines.failed |= name.failed;
     print(verify, &lines);
     buffer_free(&name);
     buffer_free(&lines);
@@ -89,10 +83,19 @@ static void report(Verify *verify, const char *path, const ReplayResult *result)
         io_complain("%s: %s", path, result->trouble.message);
 }
 
+/* With --all, each file's report has explained every case already. */
+static void write_findings(const ReplayOptions *options, Buffer *out) {
+    Findings *findings = &options->judge->findings;
+    findings_settle(findings);
+    if (!options->all) findings_write_cases(findings, out);
+    findings_write_verdicts(findings, false, &(Explainer){out, options->colour});
+    if (out->size > 0) buffer_add(out, text_of("\n"));
+}
+
 static void print_summary(Verify *verify) {
     const ReplayOptions *options = &verify->options;
     Buffer lines = {0}, tap = {0};
-    findings_report(&verify->findings, options->all, &lines);
+    if (options->judge) write_findings(options, &lines);
     if (options->update) buffer_printf(&lines, "%zu updated, ", verify->updated);
     buffer_printf(&lines, "%zu passed, %zu failed\n", verify->passed, verify->failed);
     if (verify->tap) {
@@ -166,9 +169,7 @@ static void add_path(void *context, const char *name) {
     Buffer path = {0};
     bool has_slash = listing->folder[strlen(listing->folder) - 1] == '/';
     buffer_printf(&path, "%s%s%s", listing->folder, has_slash ? "" : "/", name);
-    listing->paths.failed |= path.failed;
-    if (!listing->paths.failed) buffer_add(&listing->paths, (Text){(char *)&path, sizeof path});
-    if (listing->paths.failed) buffer_free(&path);
+    buffer_add(&listing->paths, (Text){(char *)&path, sizeof path});
 }
 
 static int order_paths(const void *a, const void *b) {
@@ -195,7 +196,6 @@ static void walk_folder(Verify *verify, const Folder *folder) {
     Listing listing = {.folder = folder->path};
     if (!folder_list(folder->path, add_path, &listing))
         visit(verify, folder->path, strerror(errno));
-    if (listing.paths.failed) visit(verify, folder->path, "out of memory");
     Buffer *paths = (void *)listing.paths.bytes;
     size_t count = listing.paths.size / sizeof *paths;
     if (count > 0) qsort(paths, count, sizeof *paths, order_paths);
@@ -220,7 +220,7 @@ static void walk(Verify *verify, const char *path) {
 /* ---- The command line ---- */
 
 ExitStatus verify_main(char **arguments, Settings settings) {
-    Verify verify = {.options = {.settings = settings, .findings = &verify.findings}};
+    Verify verify = {.options = {.settings = settings}};
     ReplayOptions *options = &verify.options;
     uint64_t timeout = 0;
     const Flag known[] = {
@@ -236,17 +236,17 @@ ExitStatus verify_main(char **arguments, Settings settings) {
     if (flags.done) return flags.status;
     if (flags.count == 0) return io_complain("verify needs a replay file, or a folder of them");
     if (timeout && !options->engine) return io_complain("--timeout goes only with --engine");
-    if (options->update && options->engine)
-        return io_complain(
-            "--update with --engine would write that engine's mistakes into the files; "
-            "update without it, then check with it");
     if (options->engine && !signals_catch())
         return io_complain("cannot start an engine: %s", strerror(errno));
     options->timeout = (Nanoseconds)(timeout ? timeout : OTHER_TIMEOUT_MS) * CLOCK_MILLISECOND;
     options->colour = !verify.tap && explain_in_colour();
+    if (options->engine)
+        options->judge =
+            judge_create((JudgeOptions){core_classic_rules(), .colour = options->colour});
 
     for (char **path = flags.operands; *path; path++)
         walk(&verify, *path);
     print_summary(&verify);
+    judge_destroy(options->judge);
     return verify.output_failed ? EXIT_TROUBLE : verify.status;
 }

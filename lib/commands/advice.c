@@ -14,16 +14,27 @@ Analyst *commands_analyst(Interpreter *engine) {
     return &engine->analyst;
 }
 
-bool commands_read_depth(const Option *option, int *depth, Fault *fault) {
-    uint64_t number = (uint64_t)*depth;
-    if (!options_number(option, 1, HINT_MAX_DEPTH, &number, fault)) return false;
-    *depth = (int)number;
-    return true;
-}
-
 static void reply_move_value(Reply *reply, CoreDirection move, uint64_t value,
                              CoreDirections legal) {
     reply_number_or_none(reply, notation_direction_name(move), value, legal >> move & 1);
+}
+
+static bool is_letter_among(char letter, CoreDirections moves) {
+    return moves ? moves >> text_find(text_of(NOTATION_LETTERS), letter) & 1 : letter == '-';
+}
+
+bool commands_is_among(Field move, CoreDirections moves) {
+    if (move.word.size == 0) return true;
+    if (field_is_none(move)) return moves == 0;
+    return move.value.size == 1 && is_letter_among(move.value.bytes[0], moves);
+}
+
+/* Whether no move has a higher value than the one with this letter. */
+static bool is_best(char letter, const uint64_t values[CORE_DIRECTIONS]) {
+    size_t chosen = text_find(text_of(NOTATION_LETTERS), letter);
+    for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++)
+        if (values[move] > (chosen < CORE_DIRECTIONS ? values[chosen] : 0)) return false;
+    return true;
 }
 
 /* ---- hint ---- */
@@ -31,15 +42,16 @@ static void reply_move_value(Reply *reply, CoreDirection move, uint64_t value,
 enum { MAX_HINT_MILLISECONDS = 3600000 };
 
 bool command_hint(Interpreter *engine, Text arguments) {
-    Option depth_option = {.name = "depth"}, time_option = {.name = "time"};
-    Fault *fault = &engine->fault;
-    if (!options_parse(arguments, (Option *[]){&depth_option, &time_option, NULL}, 0, fault))
-        return false;
-    int depth = options_given(&time_option) ? HINT_MAX_DEPTH : HINT_DEFAULT_DEPTH;
+    int depth = HINT_DEFAULT_DEPTH;
     uint64_t time = 0;
-    if (!commands_read_depth(&depth_option, &depth, fault) ||
-        !options_number(&time_option, 1, MAX_HINT_MILLISECONDS, &time, fault))
-        return false;
+    const Option options[] = {
+        commands_depth_option(&depth),
+        {"time", .number = &time, .min = 1, .max = MAX_HINT_MILLISECONDS},
+        {0},
+    };
+    Fault *fault = &engine->fault;
+    if (!options_parse(arguments, options, fault)) return false;
+    if (time > 0 && depth == HINT_DEFAULT_DEPTH) depth = HINT_MAX_DEPTH;
 
     const CoreGame *game = &engine->game->now.core;
     const Stop *stop = engine->settings.stop;
@@ -48,9 +60,9 @@ bool command_hint(Interpreter *engine, Text arguments) {
     Hint hint;
     if (!hinter || !hint_search(hinter, &game->board, request, &hint)) return OUT_OF_MEMORY(fault);
     if (hint.unsolved)
-        interpreter_pin(engine, arguments, "%s", "");
+        engine->rewrite.kind = REWRITE_IMPOSSIBLE;
     else if ((time > 0 || stop_requested(stop)) && hint.depth > 0)
-        interpreter_pin(engine, arguments, "depth=%d", hint.depth);
+        interpreter_rewrite_options(engine, "depth=%d", hint.depth);
     Reply *reply = &engine->reply;
     reply_ok(reply);
     reply_directions(reply, "move", hint.legal & 1U << hint.move);
@@ -61,40 +73,60 @@ bool command_hint(Interpreter *engine, Text arguments) {
     return true;
 }
 
+const char *check_hint(const Advice *advice, Fields line) {
+    CoreDirections legal = core_legal(&advice->engine->game->now.core.board);
+    Field move = fields_get(line, "move");
+    if (!commands_is_among(move, legal)) return "move";
+    uint64_t values[CORE_DIRECTIONS];
+    for (CoreDirection direction = CORE_LEFT; direction <= CORE_DOWN; direction++) {
+        const char *name = notation_direction_name(direction);
+        Field value = fields_get(line, name);
+        if (value.word.size > 0 && field_is_none(value) == (legal >> direction & 1)) return name;
+        values[direction] = fields_number(line, name);
+    }
+    bool agrees = move.value.size == 0 || is_best(move.value.bytes[0], values);
+    return agrees || !advice->reply.bytes ? NULL : "move";
+}
+
 /* ---- evaluate ---- */
 
-static bool read_boards(Interpreter *engine, const Option *cells, const Option *size,
-                        const Option *four, Text *digits, CoreRules *rules) {
-    Fault *fault = &engine->fault;
-    size_t count;
-    *digits = cells->value;
-    *rules = core_classic_rules();
-    if (!options_rules(size, four, rules, fault)) return false;
-    if (options_given(cells)) return batch_check_digits(*digits, *rules, &count, fault);
-    if (options_given(size) || options_given(four))
+typedef struct {
+    Text digits;
+    CoreRules rules;
+    int depth;
+} EvaluateRequest;
+
+static bool read_evaluate(Interpreter *engine, Text arguments, EvaluateRequest *request,
+                          Fault *fault) {
+    *request = (EvaluateRequest){.rules = core_classic_rules(), .depth = HINT_DEFAULT_DEPTH};
+    Text size = {0}, four = {0};
+    const Option options[] = {
+        {"cells", .text = &request->digits},
+        {"size", .text = &size, .size = &request->rules},
+        {"four", .text = &four, .four = &request->rules},
+        commands_depth_option(&request->depth),
+        {0},
+    };
+    if (!options_parse(arguments, options, fault)) return false;
+    if (request->digits.bytes)
+        return batch_check_digits(request->digits, request->rules, &(size_t){0}, fault);
+    if (size.bytes || four.bytes)
         return REJECT(fault, "%s goes with cells=; the lanes of a batch have their own",
-                      options_given(size) ? "size" : "four");
+                      size.bytes ? "size" : "four");
     if (!engine->batch)
         return FAIL(fault, FAULT_NO_GAME,
                     "evaluate needs cells=DIGITS, or a batch; for the single game, use 'hint'");
-    *digits = batch_text(engine->batch).cells;
-    *rules = batch_rules(engine->batch);
+    request->digits = batch_text(engine->batch).cells;
+    request->rules = batch_rules(engine->batch);
     return true;
 }
 
 bool command_evaluate(Interpreter *engine, Text arguments) {
-    Option cells = {.name = "cells"}, size = {.name = "size"}, four = {.name = "four"};
-    Option depth_option = {.name = "depth"};
-    Fault *fault = &engine->fault;
-    int depth = HINT_DEFAULT_DEPTH;
-    Text digits;
-    CoreRules rules;
+    EvaluateRequest request;
     Evaluation evaluation;
-    if (!options_parse(arguments, (Option *[]){&cells, &size, &four, &depth_option, NULL}, 0,
-                       fault) ||
-        !commands_read_depth(&depth_option, &depth, fault) ||
-        !read_boards(engine, &cells, &size, &four, &digits, &rules) ||
-        !evaluate_boards(commands_analyst(engine), digits, rules, depth, &evaluation, fault))
+    if (!read_evaluate(engine, arguments, &request, &engine->fault) ||
+        !evaluate_boards(commands_analyst(engine), request.digits, request.rules, request.depth,
+                         &evaluation, &engine->fault))
         return false;
     Reply *reply = &engine->reply;
     reply_ok(reply);
@@ -106,12 +138,41 @@ bool command_evaluate(Interpreter *engine, Text arguments) {
     return true;
 }
 
+/* Whether the field has so many digits of this base, or is missing. */
+static bool has_digits(Field field, size_t count, CoreTile base) {
+    for (size_t i = 0; i < field.value.size; i++)
+        if (notation_digit_value(field.value.bytes[i]) >= base) return false;
+    return field.word.size == 0 || field.value.size == count;
+}
+
+const char *check_evaluate(const Advice *advice, Fields line) {
+    EvaluateRequest request;
+    if (!read_evaluate(advice->engine, advice->arguments, &request, &(Fault){0})) return NULL;
+    size_t count = request.digits.size / (size_t)(request.rules.rows * request.rules.columns);
+    Field moves = fields_get(line, "move"), digits = fields_get(line, "value");
+    if (moves.word.size > 0 && moves.value.size != count) return "move";
+    if (!has_digits(digits, count * CORE_DIRECTIONS * EVALUATE_VALUE_DIGITS, 16)) return "value";
+    if (!has_digits(fields_get(line, "unitless"), count, 2)) return "unitless";
+
+    Text rest = digits.value;
+    for (size_t i = 0; i < moves.value.size; i++) {
+        uint64_t values[CORE_DIRECTIONS] = {0};
+        for (int move = 0; move < CORE_DIRECTIONS && rest.size > 0; move++) {
+            text_to_number(text_head(rest, EVALUATE_VALUE_DIGITS), 16, &values[move]);
+            rest = text_from(rest, EVALUATE_VALUE_DIGITS);
+        }
+        CoreBoard board = evaluate_board_at(request.digits, request.rules, i);
+        if (!is_letter_among(moves.value.bytes[i], core_legal(&board)) ||
+            (advice->reply.bytes && !is_best(moves.value.bytes[i], values)))
+            return "move";
+    }
+    return NULL;
+}
+
 /* ---- solve ---- */
 
-static bool read_hold(const Option *hold, const CoreBoard *board, Question *question,
-                      Fault *fault) {
-    uint64_t count = 0, tiles = (uint64_t)(core_cell_count(board) - core_empty_count(board));
-    if (!options_number(hold, 1, (uint64_t)core_cell_count(board) - 1, &count, fault)) return false;
+static bool hold_tiles(uint64_t count, const CoreBoard *board, Question *question, Fault *fault) {
+    uint64_t tiles = (uint64_t)(core_cell_count(board) - core_empty_count(board));
     if (count > tiles)
         return REJECT(fault, "hold=%" PRIu64 " needs that many tiles, and the board has %" PRIu64,
                       count, tiles);
@@ -136,19 +197,17 @@ static bool read_hold(const Option *hold, const CoreBoard *board, Question *ques
                   core_value(most_free));
 }
 
-static bool read_target(const Option *at, const CoreBoard *board, Question *question,
-                        Fault *fault) {
-    Text column_text = at->value, row_text = text_take_until(&column_text, ',');
+static bool read_target(Text at, const CoreBoard *board, Question *question, Fault *fault) {
+    Text column_text = at, row_text = text_take_until(&column_text, ',');
     uint64_t row, column;
     if (!text_to_number(text_trim(row_text), 10, &row) || row >= board->rows ||
         !text_to_number(text_trim(column_text), 10, &column) || column >= board->columns)
         return REJECT(fault, "at must be a row and a column, from 0,0 to %d,%d, not %s",
-                      board->rows - 1, board->columns - 1, quote(at->value).string);
+                      board->rows - 1, board->columns - 1, quote(at).string);
     question->targets = (Cells)1 << (row * board->columns + column);
     if (!question->held) return REJECT(fault, "at goes with hold=N");
     return !(question->targets & question->held) ||
-           REJECT(fault, "at must be a free cell, but the tile on %s is held",
-                  quote(at->value).string);
+           REJECT(fault, "at must be a free cell, but the tile on %s is held", quote(at).string);
 }
 
 static bool solve(Interpreter *engine, const CoreBoard *board, Question question,
@@ -164,15 +223,21 @@ static bool solve(Interpreter *engine, const CoreBoard *board, Question question
 }
 
 bool command_solve(Interpreter *engine, Text arguments) {
-    Option goal = {.name = "goal"}, hold = {.name = "hold"}, at = {.name = "at"};
     const CoreGame *game = &engine->game->now.core;
     Fault *fault = &engine->fault;
     Question question = {.four = game->rules.four};
+    uint64_t hold = 0;
+    Text at = {0};
+    const Option options[] = {
+        {"goal", .goal = &question.goal},
+        {"hold", .number = &hold, .min = 1, .max = (uint64_t)core_cell_count(&game->board) - 1},
+        {"at", .text = &at},
+        {0},
+    };
     Solution solution;
-    if (!options_parse(arguments, (Option *[]){&goal, &hold, &at, NULL}, 0, fault) ||
-        !options_goal(&goal, &question.goal, fault) ||
-        (options_given(&hold) && !read_hold(&hold, &game->board, &question, fault)) ||
-        (options_given(&at) && !read_target(&at, &game->board, &question, fault)) ||
+    if (!options_parse(arguments, options, fault) ||
+        (hold > 0 && !hold_tiles(hold, &game->board, &question, fault)) ||
+        (at.bytes && !read_target(at, &game->board, &question, fault)) ||
         !solve(engine, &game->board, question, &solution))
         return false;
     Reply *reply = &engine->reply;
@@ -187,36 +252,42 @@ bool command_solve(Interpreter *engine, Text arguments) {
 /* ---- odds ---- */
 
 /* The usual goal is left out, since it may be larger than any that the option takes. */
-static void pin_odds(Interpreter *engine, Text arguments, const OddsRequest *request,
-                     const Odds *odds, const Option *goal) {
+static void rewrite_odds(Interpreter *engine, const OddsRequest *request, const Odds *odds,
+                         Text goal) {
     char given[32] = "";
-    if (options_given(goal))
-        snprintf(given, sizeof given, "goal=%" PRIu64 " ", core_value(request->goal));
-    interpreter_pin(engine, arguments, "%sgames=%" PRIu64 " depth=%d seed=%" PRIu64, given,
-                    odds->games, request->depth, request->seed);
+    if (goal.bytes) snprintf(given, sizeof given, "goal=%" PRIu64 " ", core_value(request->goal));
+    interpreter_rewrite_options(engine, "%sgames=%" PRIu64 " depth=%d seed=%" PRIu64, given,
+                                odds->games, request->depth, request->seed);
+}
+
+/* `goal` gets that option's text, if it is given. */
+static bool read_odds(Text arguments, const CoreGame *game, OddsRequest *request, Text *goal,
+                      Fault *fault) {
+    CoreTile largest = core_max_tile(&game->board);
+    *request = (OddsRequest){
+        .board = game->board,
+        .four = game->rules.four,
+        .goal = largest < game->rules.goal ? game->rules.goal : (CoreTile)(largest + 1),
+    };
+    const Option options[] = {
+        {"goal", .text = goal, .goal = &request->goal},
+        {"games", .number = &request->games, .min = 1, .max = ODDS_MAX_GAMES},
+        commands_depth_option(&request->depth),
+        {"seed", .seed = &request->seed},
+        {0},
+    };
+    return options_parse(arguments, options, fault);
 }
 
 bool command_odds(Interpreter *engine, Text arguments) {
-    Option goal = {.name = "goal"}, games = {.name = "games"}, depth = {.name = "depth"};
-    Option seed = {.name = "seed"};
-    const CoreGame *game = &engine->game->now.core;
     Fault *fault = &engine->fault;
-    CoreTile largest = core_max_tile(&game->board);
-    OddsRequest request = {.board = game->board,
-                           .four = game->rules.four,
-                           .goal = largest < game->rules.goal ? game->rules.goal
-                                                              : (CoreTile)(largest + 1)};
+    OddsRequest request;
+    Text goal = {0};
+    if (!read_odds(arguments, &engine->game->now.core, &request, &goal, fault)) return false;
+    if (request.depth == 0) request.depth = odds_depth(&request);
     Odds odds;
-    if (!options_parse(arguments, (Option *[]){&goal, &games, &depth, &seed, NULL}, 0, fault) ||
-        !options_goal(&goal, &request.goal, fault) ||
-        !options_number(&games, 1, ODDS_MAX_GAMES, &request.games, fault) ||
-        !options_seed(&seed, &request.seed, fault))
-        return false;
-    request.depth = odds_depth(&request);
-    if (!commands_read_depth(&depth, &request.depth, fault) ||
-        !odds_play(commands_analyst(engine), &request, &odds, fault))
-        return false;
-    if (stop_requested(engine->settings.stop)) pin_odds(engine, arguments, &request, &odds, &goal);
+    if (!odds_play(commands_analyst(engine), &request, &odds, fault)) return false;
+    if (stop_requested(engine->settings.stop)) rewrite_odds(engine, &request, &odds, goal);
     Reply *reply = &engine->reply;
     reply_ok(reply);
     reply_number(reply, "goal", core_value(request.goal));
@@ -228,4 +299,19 @@ bool command_odds(Interpreter *engine, Text arguments) {
     reply_number(reply, "depth", (uint64_t)request.depth);
     reply_word(reply, "unit", text_of("ppm"));
     return true;
+}
+
+const char *check_odds(const Advice *advice, Fields line) {
+    enum { MILLION = 1000000 };
+    OddsRequest request;
+    uint64_t games;
+    if (!field_to_number(fields_get(line, "games"), &games)) return NULL;
+    /* A depth is only a wish, but the games that were asked for are played. */
+    if (read_odds(advice->arguments, &advice->engine->game->now.core, &request, NULL,
+                  &(Fault){0}) &&
+        request.games > 0 && games != request.games)
+        return "games";
+    if (!advice->reply.bytes || games == 0) return NULL;
+    uint64_t chance = (fields_number(line, "reached") * MILLION + games / 2) / games;
+    return fields_number(line, "chance") == chance ? NULL : "chance";
 }

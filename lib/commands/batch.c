@@ -1,7 +1,6 @@
 /* The commands for many boards at once: `batch`, `step`, `lanes`, `place` and `expand`. */
 #include "commands/commands.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 static void reply_with_boards(Reply *reply, BatchText text) {
@@ -12,30 +11,31 @@ static void reply_with_boards(Reply *reply, BatchText text) {
 }
 
 bool command_batch(Interpreter *engine, Text arguments) {
-    Option count = {.name = "N"}, seed = {.name = "seed"};
-    Option size = {.name = "size"}, four = {.name = "four"}, cells = {.name = "cells"};
-    Fault *fault = &engine->fault;
-    if (!options_parse(arguments, (Option *[]){&count, &seed, &size, &four, &cells, NULL}, 2,
-                       fault))
-        return false;
-    if (!options_given(&count))
-        return REJECT(fault, "batch needs a number of games and a seed, as in 'batch 4 42'");
     uint64_t games = 0, first_seed = 0;
     CoreRules rules = core_classic_rules();
-    if (!options_number(&count, 1, BATCH_MAX_COUNT, &games, fault) ||
-        !options_game_seed(&seed, &first_seed, fault) ||
-        !options_rules(&size, &four, &rules, fault))
-        return false;
-    Batch *batch = batch_create((size_t)games, first_seed, rules, cells.value,
-                                interpreter_kernel(engine), fault);
+    Text seed = {0}, cells = {0};
+    const Option options[] = {
+        {"N", .bare = true, .number = &games, .min = 1, .max = BATCH_MAX_COUNT},
+        {"seed", .bare = true, .text = &seed, .seed = &first_seed, .or_random = true},
+        {"size", .size = &rules},
+        {"four", .four = &rules},
+        {"cells", .text = &cells},
+        {0},
+    };
+    Fault *fault = &engine->fault;
+    if (!options_parse(arguments, options, fault)) return false;
+    if (games == 0)
+        return REJECT(fault, "batch needs a number of games and a seed, as in 'batch 4 42'");
+    if (!options_require_seed(seed, fault)) return false;
+    Batch *batch =
+        batch_create((size_t)games, first_seed, rules, cells, interpreter_kernel(engine), fault);
     if (!batch) return false;
 
     batch_destroy(engine->batch);
     engine->batch = batch;
     reply_with_boards(&engine->reply, batch_text(engine->batch));
-    if (options_is_random(&seed)) {
-        interpreter_pin(engine, seed.value, "%" PRIu64, first_seed);
-        reply_aside(&engine->reply);
+    if (options_is_random(seed)) {
+        interpreter_rewrite_seed(engine, seed, first_seed);
         reply_seed(&engine->reply, first_seed);
     }
     return true;
@@ -78,29 +78,36 @@ bool command_lanes(Interpreter *engine, Text arguments) {
 }
 
 bool command_place(Interpreter *engine, Text arguments) {
-    Option flags = {.name = "FLAGS"}, seeds = {.name = "seeds"};
-    Option cells = {.name = "cells"}, spawns = {.name = "spawns"};
+    Text flags = {0};
+    BatchGames games = {0};
+    const Option options[] = {
+        {"FLAGS", .bare = true, .text = &flags},
+        {"seeds", .text = &games.seeds},
+        {"cells", .text = &games.cells},
+        {"spawns", .text = &games.spawns},
+        {0},
+    };
     Fault *fault = &engine->fault;
-    if (!options_parse(arguments, (Option *[]){&flags, &seeds, &cells, &spawns, NULL}, 1, fault))
-        return false;
-    if (!options_given(&flags) || options_given(&cells) != options_given(&spawns))
+    if (!options_parse(arguments, options, fault)) return false;
+    if (!flags.bytes || !games.cells.bytes != !games.spawns.bytes)
         return REJECT(fault, "place needs FLAGS and seeds, and cells and spawns both or neither");
-    BatchGames games = {cells.value, seeds.value, spawns.value};
-    if (!batch_place(engine->batch, flags.value, games, fault)) return false;
+    if (!batch_place(engine->batch, flags, games, fault)) return false;
     reply_with_boards(&engine->reply, batch_text(engine->batch));
     return true;
 }
 
 static bool expand(Interpreter *engine, Text arguments, Expansion *expansion, Fault *fault) {
-    Option cells = {.name = "cells"}, size = {.name = "size"};
+    Text cells = {0}, size = {0};
     CoreRules rules = core_classic_rules();
-    if (!options_parse(arguments, (Option *[]){&cells, &size, NULL}, 0, fault) ||
-        !options_rules(&size, &(Option){0}, &rules, fault))
-        return false;
-    if (options_given(&cells))
-        return batch_expand_digits(cells.value, rules, interpreter_kernel(engine), expansion,
-                                   fault);
-    if (options_given(&size))
+    const Option options[] = {
+        {"cells", .text = &cells},
+        {"size", .text = &size, .size = &rules},
+        {0},
+    };
+    if (!options_parse(arguments, options, fault)) return false;
+    if (cells.bytes)
+        return batch_expand_digits(cells, rules, interpreter_kernel(engine), expansion, fault);
+    if (size.bytes)
         return REJECT(fault, "size goes with cells=; the lanes of a batch have their own size");
     if (!engine->batch)
         return FAIL(fault, FAULT_NO_GAME,

@@ -38,7 +38,7 @@ static inline bool repeats(const Command *command, Text line) {
 
 static bool dispatch(Interpreter *engine, Text name, Text arguments) {
     const Command *command = engine->command;
-    engine->pin.part.bytes = NULL;
+    engine->rewrite.kind = REWRITE_NOTHING;
     if (!command) return commands_reject_name(name, FAULT_UNKNOWN_COMMAND, &engine->fault);
     if (command->needs == NEEDS_GAME && !engine->game)
         return FAIL(&engine->fault, FAULT_NO_GAME, "%s needs a game; start one with 'new 42'",
@@ -68,18 +68,23 @@ Answer interpreter_run(Interpreter *engine, Text line, uint64_t number) {
 
 Answer interpreter_run_skipped(Interpreter *engine, LinesEvent event, uint64_t number) {
     engine->command = NULL;
-    engine->pin.part.bytes = NULL;
+    engine->rewrite.kind = REWRITE_NOTHING;
     fault_set(&engine->fault, FAULT_LIMIT, "the line %s, and was skipped",
               event == LINES_TOO_LONG ? "is longer than 64 MiB" : "does not fit in memory");
     return answer_fault(engine, number);
 }
 
-void interpreter_pin(Interpreter *engine, Text part, const char *format, ...) {
+void interpreter_rewrite_seed(Interpreter *engine, Text random, uint64_t seed) {
+    engine->rewrite = (Rewrite){REWRITE_SEED, .random = random};
+    snprintf(engine->rewrite.with, sizeof engine->rewrite.with, "%" PRIu64, seed);
+}
+
+void interpreter_rewrite_options(Interpreter *engine, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(engine->pin.with, sizeof engine->pin.with, format, arguments);
+    engine->rewrite.kind = REWRITE_OPTIONS;
+    vsnprintf(engine->rewrite.with, sizeof engine->rewrite.with, format, arguments);
     va_end(arguments);
-    engine->pin.part = part;
 }
 
 const Kernel *interpreter_kernel(Interpreter *engine) {

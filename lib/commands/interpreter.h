@@ -24,11 +24,15 @@ typedef struct {
 
 typedef struct Command Command;
 
-/* With `with` in place of `part`, the latest line gets the same reply on any run. */
+/* How to rewrite a command so that it replays, when chance, the clock or `stop` had a say in its
+ * reply. `new random` becomes `new 42`, and `hint time=100` becomes `hint depth=3`. */
+typedef enum { REWRITE_NOTHING, REWRITE_SEED, REWRITE_OPTIONS, REWRITE_IMPOSSIBLE } RewriteKind;
+
 typedef struct {
-    Text part; /* its bytes are NULL if the line does so as it is */
-    char with[128];
-} Pin;
+    RewriteKind kind;
+    Text random;    /* for REWRITE_SEED: that word, within the command's line */
+    char with[128]; /* the seed that replaces it, or the options that replace all the arguments */
+} Rewrite;
 
 typedef struct {
     Settings settings;
@@ -36,7 +40,7 @@ typedef struct {
     bool quit;
 
     const Command *command; /* of the latest line; NULL if it named none */
-    Pin pin;
+    Rewrite rewrite;        /* of the latest line; its handler sets this */
 
     Game *game; /* NULL, or one of `games`; `new` builds in the other, in case it fails */
     Batch *batch;
@@ -57,10 +61,9 @@ Answer interpreter_run(Interpreter *engine, Text line, uint64_t number);
 /* Answers a line that the reader skipped, as LINES_TOO_LONG or LINES_NO_MEMORY. */
 Answer interpreter_run_skipped(Interpreter *engine, LinesEvent event, uint64_t number);
 
-/* For a handler: says what repeats a reply that chance, the clock or `stop` had a say in. `part` is
- * the word `random`, for which a number is given, or all the arguments, for which options are;
- * or nothing, if none would. */
-PRINTF_LIKE(3) void interpreter_pin(Interpreter *engine, Text part, const char *format, ...);
+/* These two are for a handler, and set the rewrite. */
+void interpreter_rewrite_seed(Interpreter *engine, Text random, uint64_t seed);
+PRINTF_LIKE(2) void interpreter_rewrite_options(Interpreter *engine, const char *format, ...);
 
 /* The kernel in use, which is chosen when first asked for. */
 const Kernel *interpreter_kernel(Interpreter *engine);

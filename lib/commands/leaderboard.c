@@ -48,34 +48,45 @@ typedef struct {
     Buffer name; /* what the query points into */
 } TopRequest;
 
+/* The count is read last, since a word in its place may be the rest of a name. */
+static bool read_count(Text count, bool after_name, Query *query, Fault *fault) {
+    if (after_name && text_take_digits(&(Text){count.bytes, count.size}).size == 0)
+        return REJECT(fault, "put a name with spaces in quotes, as in name=\"Ann Lee\"");
+    const Option option = {"N", .number = &query->count, .min = 1, .max = RANKING_MAX_SHOWN};
+    return options_set(&option, count, fault);
+}
+
+static bool read_name(Text name, TopRequest *request, Fault *fault) {
+    options_unquote(name, &request->name);
+    if (request->name.failed) return OUT_OF_MEMORY(fault);
+    request->query.name = text_trim(buffer_text(&request->name));
+    return entry_check_name(request->query.name, fault);
+}
+
 static bool read_top(Text arguments, TopRequest *request, Fault *fault) {
-    Option count = {.name = "N"}, period = {.name = "period"}, seed = {.name = "seed"};
-    Option size = {.name = "size"}, four = {.name = "four"}, games = {.name = "games"};
-    Option name = {.name = "name"}, unique = {.name = "unique"};
-    const char *const no_yes[] = {"no", "yes", NULL};
-    int is_unique = 0;
-    Option *options[] = {&count, &size, &four, &seed, &period, &games, &name, &unique, NULL};
     *request = (TopRequest){.query = {.count = DEFAULT_TOP, .rules = core_classic_rules()},
                             .period = PERIOD_ALL};
     Query *query = &request->query;
-    if (!options_parse(arguments, options, 1, fault)) return false;
-    if (options_given(&name) && options_given(&count) &&
-        !text_take_digits(&(Text){count.value.bytes, count.value.size}).size)
-        return REJECT(fault, "put a name with spaces in quotes, as in name=\"Ann Lee\"");
-    options_text(&name, &request->name);
-    if (request->name.failed) return OUT_OF_MEMORY(fault);
-    query->name = text_trim(buffer_text(&request->name));
-    if ((options_given(&name) && !entry_check_name(query->name, fault)) ||
-        !options_choice(&unique, no_yes, &is_unique, fault))
+    Text count = {0}, seed = {0}, name = {0};
+    int unique = 0;
+    const Option options[] = {
+        {"N", .bare = true, .text = &count},
+        {"size", .size = &query->rules},
+        {"four", .four = &query->rules},
+        {"seed", .text = &seed, .seed = &query->seed},
+        {"period", .choice = &request->period, .words = calendar_periods},
+        {"games", .choice = &request->with_games, .words = options_no_yes},
+        {"name", .text = &name},
+        {"unique", .choice = &unique, .words = options_no_yes},
+        {0},
+    };
+    if (!options_parse(arguments, options, fault) ||
+        (count.bytes && !read_count(count, name.bytes != NULL, query, fault)) ||
+        (name.bytes && !read_name(name, request, fault)))
         return false;
-    query->unique = is_unique;
-    query->one_seed = options_given(&seed);
-    return options_number(&count, 1, RANKING_MAX_SHOWN, &query->count, fault) &&
-           options_choice(&period, calendar_periods, &request->period, fault) &&
-           options_seed(&seed, &query->seed, fault) &&
-           options_rules(&size, &four, &query->rules, fault) &&
-           options_choice(&games, no_yes, &request->with_games, fault) &&
-           calendar_span((Period)request->period, &query->span, fault);
+    query->unique = unique;
+    query->one_seed = seed.bytes != NULL;
+    return calendar_span((Period)request->period, &query->span, fault);
 }
 
 static void describe(Reply *reply, const Shown *shown, bool with_game) {

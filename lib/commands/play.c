@@ -1,7 +1,6 @@
 /* The commands on the single game: starting it, moving through it, and describing it. */
 #include "commands/commands.h"
-
-#include <inttypes.h>
+#include "game/setup.h"
 
 static inline ALWAYS_INLINED void reply_ok_state(Reply *reply, const CoreGame *game) {
     Move4Status status = move4_status(game);
@@ -12,21 +11,21 @@ static inline ALWAYS_INLINED void reply_ok_state(Reply *reply, const CoreGame *g
 /* ---- Playing ---- */
 
 bool command_new(Interpreter *engine, Text arguments) {
-    CoreGame start;
-    Text play, random;
-    if (!options_read_game(arguments, &start, &play, &random, &engine->fault)) return false;
-    if (random.bytes) interpreter_pin(engine, random, "%" PRIu64, start.seed);
+    Setup setup;
+    if (!setup_read(arguments, &setup, &engine->fault)) return false;
+    if (options_is_random(setup.seed))
+        interpreter_rewrite_seed(engine, setup.seed, setup.start.seed);
 
     Game *game = &engine->games[engine->game == &engine->games[0]];
-    game_start(game, &start);
-    bool played = !play.bytes || game_play(game, play, &engine->fault);
+    game_start(game, &setup.start);
+    bool played = !setup.play.bytes || game_play(game, setup.play, &engine->fault);
     Game *dropped = played ? engine->game : game;
     if (dropped) history_shrink(&dropped->history);
     if (!played) return false;
 
     engine->game = game;
     reply_ok_state(&engine->reply, &game->now.core);
-    reply_seed(&engine->reply, start.seed);
+    reply_seed(&engine->reply, setup.start.seed);
     return true;
 }
 
@@ -45,11 +44,9 @@ bool command_move(Interpreter *engine, Text arguments) {
 
 /* Goes up to N moves toward the position after `end` moves. */
 static bool travel(Interpreter *engine, Text arguments, uint64_t end, const char *key) {
-    Option count = {.name = "N"};
     uint64_t steps = 1;
-    if (!options_parse(arguments, (Option *[]){&count, NULL}, 1, &engine->fault) ||
-        !options_number(&count, 0, UINT64_MAX, &steps, &engine->fault))
-        return false;
+    const Option options[] = {{"N", .bare = true, .number = &steps, .max = UINT64_MAX}, {0}};
+    if (!options_parse(arguments, options, &engine->fault)) return false;
 
     uint64_t moves = engine->game->now.core.moves;
     uint64_t distance = end > moves ? end - moves : moves - end;

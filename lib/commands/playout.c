@@ -6,14 +6,15 @@
 enum { DEFAULT_PLAYOUT_LENGTH = 1000 };
 
 static bool read_playout(Text arguments, PlayoutRequest *request, Fault *fault) {
-    Option games = {.name = "N"}, seed = {.name = "seed"}, length = {.name = "length"};
-    if (!options_parse(arguments, (Option *[]){&games, &seed, &length, NULL}, 1, fault))
-        return false;
-    if (!options_given(&games))
-        return REJECT(fault, "playout needs a number of games, as in 'playout 100'");
-    return options_number(&games, 1, PLAYOUT_MAX_GAMES, &request->games, fault) &&
-           options_seed(&seed, &request->seed, fault) &&
-           options_number(&length, 1, PLAYOUT_MAX_LENGTH, &request->length, fault);
+    const Option options[] = {
+        {"N", .bare = true, .number = &request->games, .min = 1, .max = PLAYOUT_MAX_GAMES},
+        {"seed", .seed = &request->seed},
+        {"length", .number = &request->length, .min = 1, .max = PLAYOUT_MAX_LENGTH},
+        {0},
+    };
+    return options_parse(arguments, options, fault) &&
+           (request->games > 0 ||
+            REJECT(fault, "playout needs a number of games, as in 'playout 100'"));
 }
 
 bool command_playout(Interpreter *engine, Text arguments) {
@@ -45,4 +46,20 @@ bool command_playout(Interpreter *engine, Text arguments) {
     reply_ok(reply);
     reply_directions(reply, "move", best);
     return true;
+}
+
+const char *check_playout(const Advice *advice, Fields line) {
+    Field move = fields_get(line, "move");
+    if (!commands_is_among(move, core_legal(&advice->engine->game->now.core.board))) return "move";
+    if (move.word.size == 0 || !advice->reply.bytes) return NULL;
+
+    uint64_t best_gain = 0, chosen_gain = 0;
+    Words lines = words_data_lines(advice->reply);
+    for (Text text; (text = words_take_line(&lines)).bytes;) {
+        Fields total = fields_of(advice->command->reply, text);
+        uint64_t gain = fields_number(total, "gain");
+        if (gain > best_gain) best_gain = gain;
+        if (text_equals(fields_get(total, "dir").value, move.value)) chosen_gain = gain;
+    }
+    return chosen_gain == best_gain ? NULL : "move";
 }

@@ -14,13 +14,14 @@ typedef struct {
 } Request;
 
 static bool read_request(Text arguments, const CoreGame *game, Request *request, Fault *fault) {
-    Option shown = {.name = "N"}, depth = {.name = "depth"}, all = {.name = "all"};
     *request = (Request){.shown = 10, .depth = HINT_DEFAULT_DEPTH};
-    if (!options_parse(arguments, (Option *[]){&shown, &depth, &all, NULL}, 1, fault) ||
-        !options_number(&shown, 0, MAX_SHOWN, &request->shown, fault) ||
-        !commands_read_depth(&depth, &request->depth, fault) ||
-        !options_choice(&all, (const char *[]){"no", "yes", NULL}, &request->all, fault))
-        return false;
+    const Option options[] = {
+        {"N", .bare = true, .number = &request->shown, .max = MAX_SHOWN},
+        commands_depth_option(&request->depth),
+        {"all", .choice = &request->all, .words = options_no_yes},
+        {0},
+    };
+    if (!options_parse(arguments, options, fault)) return false;
     if (game->moves > MAX_MOVES)
         return FAIL(fault, FAULT_LIMIT,
                     "review takes a game of up to %d moves, and this one has %" PRIu64
@@ -114,4 +115,40 @@ bool command_review(Interpreter *engine, Text arguments) {
     }
     free(turns);
     return done;
+}
+
+/* ---- Checking another player's review ---- */
+
+static const char *check_turn(const Advice *advice, Fields line) {
+    Game *game = advice->engine->game;
+    uint64_t move;
+    if (!field_to_number(fields_get(line, "move"), &move) || move >= game->now.core.moves)
+        return "move";
+    GameTurn turn = game_turn(game, move);
+    Field played = fields_get(line, "played"), best = fields_get(line, "best");
+    if (!commands_is_among(played, 1U << turn.played)) return "played";
+    if (!commands_is_among(best, core_legal(&turn.before.board))) return "best";
+    CoreBoard board;
+    if (field_to_board(fields_get(line, "board"), &board) &&
+        memcmp(&board, &turn.before.board, sizeof board) != 0)
+        return "board";
+    bool best_loses = text_equals(played.value, best.value) && fields_number(line, "loss") > 0;
+    return best_loses && advice->reply.bytes ? "loss" : NULL;
+}
+
+/* Whether the reply lists more mistakes than were asked for. */
+static bool lists_too_many(const Advice *advice) {
+    Request request;
+    if (!read_request(advice->arguments, &advice->engine->game->now.core, &request, &(Fault){0}))
+        return false;
+    uint64_t listed = 0;
+    Words lines = words_data_lines(advice->reply);
+    for (Text line; (line = words_take_line(&lines)).bytes;)
+        listed += text_is(words_kind(line), "mistake");
+    return listed > request.shown;
+}
+
+const char *check_review(const Advice *advice, Fields line) {
+    if (!text_is(words_kind(line.line), "ok")) return check_turn(advice, line);
+    return advice->reply.bytes && lists_too_many(advice) ? "mistakes" : NULL;
 }

@@ -15,7 +15,7 @@
 #include "game/state.h"
 
 #include "base/lines.h"
-#include "protocol/options.h"
+#include "game/setup.h"
 
 #include <inttypes.h>
 
@@ -145,11 +145,10 @@ bool state_read(Text text, Game *game, Fault *fault) {
     if (!take_check(&text)) return damaged("it was cut short or changed", fault);
     text_take_until(&text, '\n');
 
-    Position end = {0};
-    Text play;
-    if (!options_read_game(text_take_until(&text, '\n'), &end.core, &play, &(Text){0}, fault) ||
-        play.bytes)
+    Setup setup;
+    if (!setup_read(text_take_until(&text, '\n'), &setup, fault) || setup.play.bytes)
         return damaged("its second line starts no game", fault);
+    Position end = {.core = setup.start};
     game_start(game, &end.core);
     while (text_take(&text, "play="))
         if (!read_page(text_take_until(&text, '\n'), &game->history, &end, fault)) return false;

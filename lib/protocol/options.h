@@ -1,5 +1,15 @@
-/* Reads a command's arguments. options_parse splits them into options, which are `name=value` in
- * any order and a few bare values, and the other functions turn one option into a value. */
+/* Reads a command's arguments, which are `name=value` in any order and a few bare values.
+ *
+ * A handler lists its options in a table, as a tool lists its flags. Each row says where the value
+ * goes, and so what kind it must be:
+ *
+ *     const Option options[] = {
+ *         {"N", .bare = true, .number = &games, .min = 1, .max = 1000},
+ *         {"seed", .seed = &seed},
+ *         {0},
+ *     };
+ *
+ * An option that is not given leaves its variable as it is, so that holds the default. */
 #ifndef PROTOCOL_OPTIONS_H
 #define PROTOCOL_OPTIONS_H
 
@@ -8,10 +18,31 @@
 
 typedef struct {
     const char *name; /* in capitals, such as N, if the value is only ever given bare */
-    Text value;       /* without its quotes */
+    bool bare;        /* it may be given without its name; bare values are taken in order */
+
+    /* The value as it was typed, without its quotes. This may stand beside one of the targets
+     * below. Start it zeroed, and its bytes then tell whether the option was given. */
+    Text *text;
+
+    uint64_t *number; /* from `min` to `max` */
+    int *integer;     /* the same */
+    uint64_t min, max;
+    uint64_t *seed; /* decimal or 0x hex */
+    bool or_random; /* `random` takes the seed from the system */
+    CoreRules *size, *four;
+    CoreTile *goal;
+    int *choice; /* the value's index in `words`, which are in lower case and end with NULL */
+    const char *const *words;
 } Option;
 
-static inline bool options_given(const Option *option) { return option->value.bytes != NULL; }
+/* The words of a choice that is 0 or 1. */
+extern const char *const options_no_yes[];
+
+/* The table has up to 32 rows, and ends with a zeroed one. */
+bool options_parse(Text arguments, const Option *options, Fault *fault);
+
+/* Gives one option a value that came from elsewhere, such as a flag or a file. */
+bool options_set(const Option *option, Text value, Fault *fault);
 
 /* Whether only blanks and a comment are left. */
 static inline bool options_at_end(Text arguments) {
@@ -19,36 +50,13 @@ static inline bool options_at_end(Text arguments) {
     return arguments.size == 0 || arguments.bytes[0] == '#';
 }
 
-/* Fills the options of a NULL-ended list. The first `bare` of them need no name. */
-bool options_parse(Text arguments, Option *const *options, int bare, Fault *fault);
+/* Adds users' text, such as a name, as it was meant: out of its brackets or quotes. The value must
+ * come from options_parse, since this looks at the byte before it. */
+void options_unquote(Text value, Buffer *out);
 
-/* ---- Values. An option that was not given leaves the result as it is. ---- */
+static inline bool options_is_random(Text seed) { return text_is(seed, "random"); }
 
-bool options_number(const Option *option, uint64_t min, uint64_t max, uint64_t *number,
-                    Fault *fault);
-
-/* Adds users' text, such as a name, as it was meant: out of its brackets or quotes. The option must
- * come from options_parse, since this looks at the byte before its value. */
-void options_text(const Option *option, Buffer *text);
-
-/* Decimal or 0x hex. */
-bool options_seed(const Option *option, uint64_t *seed, Fault *fault);
-
-bool options_rules(const Option *size, const Option *four, CoreRules *rules, Fault *fault);
-bool options_goal(const Option *option, CoreTile *goal, Fault *fault);
-
-/* The index of the value in a NULL-ended list of lower-case words. */
-bool options_choice(const Option *option, const char *const *words, int *choice, Fault *fault);
-
-/* ---- Starting a game ---- */
-
-static inline bool options_is_random(const Option *seed) { return text_is(seed->value, "random"); }
-
-/* A seed that must be given. `random` takes one from the system. */
-bool options_game_seed(const Option *option, uint64_t *seed, Fault *fault);
-
-/* Reads the arguments of `new`: the first position, and the move list to play from it, whose bytes
- * are NULL if there is none. So are those of `random`, unless that word stood for the seed. */
-bool options_read_game(Text arguments, CoreGame *start, Text *play, Text *random, Fault *fault);
+/* Fails if the seed was not given. An unset shell variable must not play one game for ever. */
+bool options_require_seed(Text seed, Fault *fault);
 
 #endif

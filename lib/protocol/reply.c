@@ -6,12 +6,11 @@
 
 enum { LARGE_PIECE = 1 << 14 };
 
-static void pass_on(Reply *reply, Text bytes) {
-    if (reply->outline)
-        buffer_add(&reply->outline->text, bytes);
-    else
-        reply->sink.take(reply->sink.context, bytes);
-}
+static void add_to_buffer(void *buffer, Text bytes) { buffer_add(buffer, bytes); }
+
+Sink reply_sink_to(Buffer *buffer) { return (Sink){add_to_buffer, buffer}; }
+
+static void pass_on(Reply *reply, Text bytes) { reply->sink.take(reply->sink.context, bytes); }
 
 void reply_flush(Reply *reply) {
     Text written = {reply->bytes, (size_t)(reply->at - reply->bytes)};
@@ -19,38 +18,10 @@ void reply_flush(Reply *reply) {
     reply->at = reply->bytes;
 }
 
-/* ---- Outlines ---- */
-
-static size_t outlined_size(const Reply *reply) {
-    return reply->outline->text.size + (size_t)(reply->at - reply->bytes);
-}
-
-void reply_mark(Reply *reply, const char *name) {
-    Buffer *marks = &reply->outline->marks;
-    if (marks->capacity - marks->size < sizeof(Mark) && !buffer_reserve(marks, sizeof(Mark))) {
-        reply->outline->text.failed = true;
-        return;
-    }
-    Mark mark = {name, outlined_size(reply)};
-    memcpy(marks->bytes + marks->size, &mark, sizeof mark);
-    marks->size += sizeof(Mark);
-}
-
-void reply_aside(Reply *reply) {
-    if (reply->outline) reply->outline->aside = outlined_size(reply);
-}
-
-void outline_free(Outline *outline) {
-    buffer_free(&outline->text);
-    buffer_free(&outline->marks);
-}
-
 /* ---- Framing ---- */
 
 static void end_line(Reply *reply, const char *in_json) {
-    if (reply->stage != REPLY_IN_LINE) return;
-    if (reply->outline) reply_mark(reply, NULL);
-    reply_put(reply, reply->json ? in_json : "\n");
+    if (reply->stage == REPLY_IN_LINE) reply_put(reply, reply->json ? in_json : "\n");
 }
 
 void reply_lines(Reply *reply) {
@@ -79,7 +50,6 @@ void reply_ok(Reply *reply) {
 void reply_error(Reply *reply, FaultCode code, const char *message) {
     reply_put(reply, reply->json ? "{\"ok\":false" : "err");
     reply_prose(reply, "error", 1, text_of(fault_code_name(code)));
-    reply_aside(reply);
     reply_prose(reply, "message", 1, text_of(message));
 }
 
@@ -297,6 +267,11 @@ void reply_board(Reply *reply, const CoreBoard *board) {
     reply->at = put_board(reply->at, reply->json, board);
 }
 
+void reply_add_board(Buffer *out, bool json, const CoreBoard *board) {
+    char text[REPLY_ROOM];
+    buffer_add(out, (Text){text, (size_t)(put_board(text, json, board) - text)});
+}
+
 void reply_ok_grid(Reply *reply, const CoreBoard *board) {
     if (reply->json) {
         reply_ok(reply);
@@ -340,72 +315,47 @@ void reply_setup(Reply *reply, const CoreGame *game) {
 
 /* ---- States and moves ----
  *
- * A stream of commands is nearly all these fields. They are compiled once for any reply, and once
- * for each format where the board is a usual one and there is no outline. Those copies test nothing
- * between two fields, and keep their place in a register. */
+ * A stream of commands is nearly all these fields, so they are written without the checks for room
+ * that other fields make: a whole reply to `move` fits in the room that the last reply left. The
+ * functions are inlined, so that each format gets a copy in which `json` is a constant. */
 
-typedef struct {
-    Reply *reply;
-    char *at;
-    bool usual, json;
-} Pen;
-
-static inline ALWAYS_INLINED char *put_key(Pen *pen, const char *key) {
-    if (pen->usual) return reply_put_key(pen->at, pen->json, key);
-    pen->reply->at = pen->at;
-    reply_key(pen->reply, key);
-    return pen->reply->at;
+static inline ALWAYS_INLINED char *put_state(char *at, bool json, const CoreGame *game,
+                                             CoreDirections legal, CoreState state) {
+    at = reply_put_key(at, json, "board");
+    at = is_usual(&game->board) ? put_usual_board(at, json, &game->board)
+                                : put_board(at, json, &game->board);
+    at = reply_put_number(reply_put_key(at, json, "score"), game->score);
+    at = reply_put_number(reply_put_key(at, json, "moves"), game->moves);
+    at = put_word(reply_put_key(at, json, "state"), json, &states[state]);
+    return put_word(reply_put_key(at, json, "legal"), json, &direction_sets[legal]);
 }
 
-static inline ALWAYS_INLINED void put_state(Pen *pen, const CoreGame *game, CoreDirections legal,
-                                            CoreState state) {
-    char *at = put_key(pen, "board");
-    pen->at = pen->usual ? put_usual_board(at, pen->json, &game->board)
-                         : put_board(at, pen->json, &game->board);
-    pen->at = reply_put_number(put_key(pen, "score"), game->score);
-    pen->at = reply_put_number(put_key(pen, "moves"), game->moves);
-    pen->at = put_word(put_key(pen, "state"), pen->json, &states[state]);
-    pen->at = put_word(put_key(pen, "legal"), pen->json, &direction_sets[legal]);
-}
+static inline ALWAYS_INLINED char *put_move(char *at, bool json, const CoreGame *game,
+                                            CoreDirections legal, CoreState state, uint64_t moved,
+                                            uint64_t gain) {
+    at = put_state(reply_copy(at, json ? "{\"ok\":true" : "ok"), json, game, legal, state);
+    at = reply_put_number(reply_put_key(at, json, "moved"), moved);
+    at = reply_put_number(reply_put_key(at, json, "gain"), gain);
+    at = reply_put_key(at, json, "spawn");
+    if (moved == 0) return reply_copy(at, json ? "null" : "-");
 
-static inline ALWAYS_INLINED void put_move(Pen pen, const CoreGame *game, CoreDirections legal,
-                                           CoreState state, uint64_t moved, uint64_t gain) {
-    pen.at = reply_copy(pen.at, pen.json ? "{\"ok\":true" : "ok");
-    put_state(&pen, game, legal, state);
-    pen.at = reply_put_number(put_key(&pen, "moved"), moved);
-    pen.at = reply_put_number(put_key(&pen, "gain"), gain);
-    char *at = put_key(&pen, "spawn");
-    if (moved == 0) {
-        pen.reply->at = reply_copy(at, pen.json ? "null" : "-");
-        return;
-    }
     CoreSpawn spawn = game->spawn;
-    if (pen.json) at = reply_copy(at, "{\"at\":");
-    at = put_cell(at, pen.json, pen.usual ? 4 : game->board.columns, spawn.cell);
-    at = reply_copy(at, pen.json ? ",\"tile\":" : ":");
+    if (json) at = reply_copy(at, "{\"at\":");
+    /* Dividing by a constant is several times as fast. */
+    at = game->board.columns == 4 ? put_cell(at, json, 4, spawn.cell)
+                                  : put_cell(at, json, game->board.columns, spawn.cell);
+    at = reply_copy(at, json ? ",\"tile\":" : ":");
     *at++ = (char)('0' + 2 * spawn.tile);
-    pen.reply->at = reply_copy(at, pen.json ? "}" : "");
+    return reply_copy(at, json ? "}" : "");
 }
 
 void reply_state(Reply *reply, const CoreGame *game, CoreDirections legal, CoreState state) {
-    Pen any = {reply, reply->at, .json = reply->json}, text = {reply, reply->at, .usual = true};
-    if (reply->outline || reply->json || !is_usual(&game->board)) {
-        put_state(&any, game, legal, state);
-        reply->at = any.at;
-    } else {
-        put_state(&text, game, legal, state);
-        reply->at = text.at;
-    }
+    reply->at = reply->json ? put_state(reply->at, true, game, legal, state)
+                            : put_state(reply->at, false, game, legal, state);
 }
 
 void reply_move(Reply *reply, const CoreGame *game, CoreDirections legal, CoreState state,
                 uint64_t moved, uint64_t gain) {
-    if (reply->outline || !is_usual(&game->board))
-        put_move((Pen){reply, reply->at, .json = reply->json}, game, legal, state, moved, gain);
-    else if (reply->json)
-        put_move((Pen){reply, reply->at, .usual = true, .json = true}, game, legal, state, moved,
-                 gain);
-    else
-        put_move((Pen){reply, reply->at, .usual = true, .json = false}, game, legal, state, moved,
-                 gain);
+    reply->at = reply->json ? put_move(reply->at, true, game, legal, state, moved, gain)
+                            : put_move(reply->at, false, game, legal, state, moved, gain);
 }

@@ -7,8 +7,7 @@
  * Writing cannot fail, since a full buffer is handed to the sink. It cannot be taken back either,
  * so a command writes only once it is sure to succeed.
  *
- * The other views of a reply, such as a recording and `--fields`, are made from its outline, in
- * which the writers mark where each field and line lies.
+ * The command's row describes the same fields, for those who read the reply: see schema.h.
  *
  * The small writers are inline, so that their keys are copied as constants. */
 #ifndef PROTOCOL_REPLY_H
@@ -31,28 +30,8 @@ typedef struct {
     void *context;
 } Sink;
 
-/* The start of a field, which lasts up to the next mark, or with no name the end of a line. */
-typedef struct {
-    const char *name;
-    size_t start; /* in the outline's text; a field starts with the space or comma before it */
-} Mark;
-
-/* One whole reply. It starts zeroed. If memory ran out, `text.failed` is set. */
-typedef struct {
-    Buffer text, marks;
-    size_t aside; /* where the words start that a later run need not repeat; 0 if there are none */
-} Outline;
-
-static inline const Mark *outline_marks(const Outline *outline, size_t *count) {
-    *count = outline->marks.size / sizeof(Mark);
-    return (const void *)outline->marks.bytes;
-}
-
-static inline void outline_clear(Outline *outline) {
-    outline->text.size = outline->marks.size = outline->aside = 0;
-}
-
-void outline_free(Outline *outline);
+/* A sink that adds the replies to a buffer. */
+Sink reply_sink_to(Buffer *buffer);
 
 typedef enum { REPLY_NO_LINES, REPLY_BEFORE_LINES, REPLY_IN_LINE } ReplyStage;
 
@@ -61,7 +40,6 @@ typedef struct {
     bool json;
     ReplyStage stage;
     Sink sink;
-    Outline *outline; /* if not NULL, replies go there instead; clear it after each */
     char bytes[REPLY_CAPACITY];
 } Reply;
 
@@ -72,9 +50,6 @@ void reply_lines(Reply *reply);
 void reply_line(Reply *reply, const char *kind);
 void reply_ok(Reply *reply);
 void reply_error(Reply *reply, FaultCode code, const char *message);
-
-/* Marks the outline, which there must be. */
-void reply_mark(Reply *reply, const char *name);
 
 static inline ALWAYS_INLINED char *reply_copy(char *at, const char *string) {
     Text text = text_of(string);
@@ -91,17 +66,12 @@ static inline void reply_make_room(Reply *reply) {
 }
 
 static inline void reply_end(Reply *reply) {
-    if (reply->outline) reply_mark(reply, NULL);
     if (reply->json) reply_put(reply, "}");
     reply_put(reply, "\n");
-    if (reply->outline) reply_flush(reply);
     reply_make_room(reply);
 }
 
 /* ---- Fields ---- */
-
-/* The fields from here on only tell what the command pinned, so the pinned command lacks them. */
-void reply_aside(Reply *reply);
 
 static inline ALWAYS_INLINED char *reply_put_key(char *at, bool json, const char *key) {
     return json ? reply_copy(reply_copy(reply_copy(at, ",\""), key), "\":")
@@ -110,7 +80,6 @@ static inline ALWAYS_INLINED char *reply_put_key(char *at, bool json, const char
 
 static inline ALWAYS_INLINED void reply_key(Reply *reply, const char *key) {
     reply_make_room(reply);
-    if (reply->outline) reply_mark(reply, key);
     reply->at = reply_put_key(reply->at, reply->json, key);
 }
 
@@ -163,6 +132,9 @@ void reply_number_or_none(Reply *reply, const char *key, uint64_t number, bool p
 void reply_cell(Reply *reply, const char *key, const CoreBoard *board, CoreCell cell);
 void reply_directions(Reply *reply, const char *key, CoreDirections directions);
 void reply_board(Reply *reply, const CoreBoard *board);
+
+/* Adds a board to other text, such as a report, written as in a reply. */
+void reply_add_board(Buffer *out, bool json, const CoreBoard *board);
 
 /* A string in JSON, where a number past 2^53 would lose digits. */
 void reply_seed(Reply *reply, uint64_t seed);

@@ -2,33 +2,17 @@
 
 #include "replay/file.h"
 
-/* The lines of a reply, or the objects in the `lines` of a JSON one. */
+/* The lines of a reply, or the objects that are the data lines of a JSON one. */
 typedef struct {
-    Text rest;
-    enum { IN_FILE, FROM_ENGINE, IN_JSON } form;
+    Words lines;
+    bool in_file; /* so there may be comments and blank lines */
 } LineList;
 
 /* At the end its bytes are NULL. */
 static Text take_line(LineList *list) {
-    if (list->rest.size == 0) return (Text){0};
-    if (list->form == FROM_ENGINE) return text_take_until(&list->rest, '\n');
-    Words objects = {list->rest, .json = true};
-    Text line = list->form == IN_JSON ? words_take(&objects) : replay_take_expected(&objects.rest);
-    list->rest = objects.rest;
+    if (!list->in_file) return words_take_line(&list->lines);
+    Text line = replay_take_expected(&list->lines.rest);
     return line.size > 0 ? line : (Text){0};
-}
-
-static Text last_line(LineList list) {
-    Text last = text_of("");
-    for (Text line; (line = take_line(&list)).bytes;)
-        last = line;
-    return last;
-}
-
-static LineList json_lines(Text field) {
-    Text list = words_value(field);
-    return (LineList){
-        text_take(&list, "[") && list.size > 0 ? text_head(list, list.size - 1) : list, IN_JSON};
 }
 
 static bool compare_lists(const Advice *advice, LineList expected, LineList actual,
@@ -44,70 +28,87 @@ static void blame(Difference *difference, Text expected, Text actual, Text field
 
 /* Whether the line is of a kind that a stronger player may print more or less often. */
 static bool comes_and_goes(const Advice *advice, Text line) {
-    return advice && line.bytes && advice_may_vary(advice, words_kind(line));
+    if (!advice || !line.bytes) return false;
+    const LineSchema *schema = schema_find_line(advice->command->reply, words_kind(line));
+    return schema && schema->varies;
 }
 
-/* Both lines must be sound, and the actual one needs each expected field. */
-static bool fits_advice(const Advice *advice, Text expected, Text actual, Text *field) {
-    Text word;
-    bool fits = advice_is_sound(advice, actual, &word) && advice_is_sound(advice, expected, &word);
-    Words given = words_of(expected);
-    while (fits && (word = words_take(&given)).size > 0) {
-        Text name = words_name(word), found = words_find(actual, name);
-        /* These two are left out when there is nothing to say. */
-        bool left_out = found.size == 0 && (text_is(name, "unjudged") || text_is(name, "unitless"));
-        if (name.size == 0 || left_out) continue;
-        if (found.size > 0 && text_is(name, "lines"))
-            fits = compare_lists(advice, json_lines(word), json_lines(found),
-                                 &(Difference){.field = name});
+/* Whether a line could be true: each word is a field, of the kind that the schema gives it, and the
+ * command's own check agrees. If not, `name` is the first field that cannot be, if it is one. */
+static bool is_sound(const Advice *advice, Text line, Text *name) {
+    const Command *command = advice->command;
+    const Fields whole = fields_of(command->reply, line);
+    Fields rest = whole;
+    for (Field field; fields_next(&rest, &field);) {
+        *name = field.name;
+        bool is_first = fields_find(whole, field.name).word.bytes == field.word.bytes;
+        if (field.name.size == 0 || !is_first || !field_is_valid(field, whole)) return false;
+    }
+    /* Another program may have started a game with a command that our engine refused. */
+    bool can_check =
+        command->check && whole.schema && (advice->engine->game || command->needs != NEEDS_GAME);
+    const char *untrue = can_check ? command->check(advice, whole) : NULL;
+    *name = text_of(untrue ? untrue : "");
+    return !untrue;
+}
+
+/* The expected line must be sound, and the actual one must have each of its fields. Only those that
+ * vary may have other values. If the actual line does not fit, `name` is the field to blame. */
+static bool fits_advice(const Advice *advice, Text expected, Text actual, Text *name) {
+    Fields wanted = fields_of(advice->command->reply, expected);
+    const Fields given = fields_of(advice->command->reply, actual);
+    if (!wanted.schema || !is_sound(advice, expected, name)) return false;
+    for (Field field; fields_next(&wanted, &field);) {
+        Field found = fields_find(given, field.name);
+        bool varies = wanted.schema->varies || schema_says(field.schema, VARIES);
+        LineList old = {0}, fresh = {0};
+        bool fits;
+        if (found.word.size == 0)
+            fits = varies && schema_says(field.schema, IF_ANY);
+        else if (words_hold_lines(field.word, &old.lines) &&
+                 words_hold_lines(found.word, &fresh.lines))
+            fits = compare_lists(advice, old, fresh, &(Difference){0});
         else
-            fits = text_equals(word, found) || (found.size > 0 && (advice_may_vary(advice, name) ||
-                                                                   comes_and_goes(advice, actual)));
-    }
-    *field = words_name(word);
-    return fits;
-}
-
-/* Checks the lines that come and go. Each actual one must have the fields of the first expected. */
-static bool check_loose_lines(const Advice *advice, LineList expected, LineList actual,
-                              Difference *difference) {
-    const LineList whole = expected;
-    Text model = {0};
-    for (Text line; (line = take_line(&expected)).bytes;) {
-        if (!comes_and_goes(advice, line) || words_are_partial(line)) continue;
-        blame(difference, line, line, text_of(""));
-        if (!fits_advice(advice, line, line, &difference->field)) return false;
-        if (!model.bytes) model = line;
-    }
-    Text arguments = advice->line;
-    text_take_word(&arguments);
-    uint64_t room; /* the N of `review N` */
-    if (!text_to_number(text_take_word(&arguments), 10, &room)) room = UINT64_MAX;
-    for (Text line; (line = take_line(&actual)).bytes;) {
-        if (!comes_and_goes(advice, line)) continue;
-        blame(difference, model.bytes ? model : last_line(whole), line, text_of(""));
-        if (room-- == 0 ||
-            !fits_advice(advice, model.bytes ? model : line, line, &difference->field))
-            return false;
+            fits = varies || text_equals(field.word, found.word);
+        *name = field.name;
+        if (!fits) return false;
     }
     return true;
 }
 
-/* Whatever its values, a reply must agree with itself. A playout's move has the best gain. */
-static bool check_agreement(LineList actual, Text expected, Difference *difference) {
-    Text closing = last_line(actual), move = words_field(closing, "move");
-    if (words_of(closing).json) actual = json_lines(words_find(closing, text_of("lines")));
-    const char *field = advice_find_contradiction(closing);
-    uint64_t best = 0, picked = 0, gain;
-    for (Text line; !field && (line = take_line(&actual)).bytes;) {
-        if ((field = advice_find_contradiction(line))) closing = line;
-        if (!text_to_number(words_field(line, "gain"), 10, &gain)) continue;
-        if (gain > best) best = gain;
-        if (text_equals(words_field(line, "dir"), move)) picked = gain;
+/* Lines that come and go cannot be paired. So each expected one must be sound, and each actual one
+ * must have the fields of the first expected one of its kind. */
+static bool check_loose_lines(const Advice *advice, const LineSchema *schema, LineList expected,
+                              LineList actual, Difference *difference) {
+    Text model = {0};
+    for (Text line; (line = take_line(&expected)).bytes;) {
+        if (!text_is(words_kind(line), schema->kind) || expected_is_partial(line)) continue;
+        blame(difference, line, line, text_of(""));
+        if (!is_sound(advice, line, &difference->field)) return false;
+        if (!model.bytes) model = line;
     }
-    if (!field && picked == best) return true;
-    blame(difference, expected, closing, text_of(field ? field : "move"));
-    return false;
+    for (Text line; model.bytes && (line = take_line(&actual)).bytes;) {
+        if (!text_is(words_kind(line), schema->kind)) continue;
+        blame(difference, model, line, text_of(""));
+        if (!fits_advice(advice, model, line, &difference->field)) return false;
+    }
+    return true;
+}
+
+/* Whatever the file expects, each line of a fresh reply must be sound. */
+static bool check_reply(Advice advice, Difference *difference) {
+    Text expected = replay_last_expected(difference->expected_reply);
+    advice.reply = difference->reply;
+    Words lines = words_data_lines(advice.reply);
+    for (bool is_last = false; !is_last;) {
+        Text line = words_take_line(&lines);
+        is_last = !line.bytes;
+        if (is_last) line = words_closing_line(advice.reply);
+        if (!fields_of(advice.command->reply, line).schema) continue; /* a gap has taken it */
+        blame(difference, expected, line, text_of(""));
+        if (!is_sound(&advice, line, &difference->field)) return false;
+    }
+    return true;
 }
 
 /* ---- Lines ---- */
@@ -122,7 +123,7 @@ static bool same_but_for_blanks(Text a, Text b) {
 
 static bool line_holds(const Advice *advice, Text expected, Text actual, Text *field) {
     if (text_equals(expected, actual)) return true;
-    bool partial = words_take_partial(&expected);
+    bool partial = expected_take_partial(&expected);
     Words given = words_of(expected), found = words_of(actual);
     if (given.json != found.json || !text_equals(words_take(&given), words_take(&found)))
         return false;
@@ -150,20 +151,23 @@ bool compare_line(const Advice *advice, Text expected, Text actual) {
  * expected lines, and among those prefer a mismatch between two lines of the same kind. */
 static bool compare_lists(const Advice *advice, LineList expected, LineList actual,
                           Difference *difference) {
-    if (advice && !check_loose_lines(advice, expected, actual, difference)) return false;
+    for (const LineSchema *line = advice ? advice->command->reply : NULL; line && line->kind;
+         line++)
+        if (line->varies && !check_loose_lines(advice, line, expected, actual, difference))
+            return false;
     LineList after_gap = {0}, gap_end = {0};
     size_t least_left = SIZE_MAX;
     bool kept_is_of_a_kind = false, loose = false;
     for (;;) {
         Text want = take_line(&expected), field = {0};
-        if (words_are_gap(want)) {
+        if (replay_is_gap(want)) {
             after_gap = expected;
             gap_end = actual;
             continue;
         }
         /* Lines come and go only beside a whole one, since partial ones were chosen. */
-        loose |= !words_are_partial(want);
-        if (comes_and_goes(advice, want) && !words_are_partial(want)) continue;
+        loose |= !expected_is_partial(want);
+        if (comes_and_goes(advice, want) && !expected_is_partial(want)) continue;
         Text got = take_line(&actual);
         while (loose && comes_and_goes(advice, got) &&
                !(want.bytes && compare_line(NULL, want, got)))
@@ -173,7 +177,7 @@ static bool compare_lists(const Advice *advice, LineList expected, LineList actu
         if (paired && line_holds(advice, want, got, &field)) continue;
 
         bool of_a_kind = paired && text_equals(words_first(want), words_first(got));
-        size_t left = expected.rest.size;
+        size_t left = expected.lines.rest.size;
         if (left < least_left || (left == least_left && (of_a_kind || !kept_is_of_a_kind))) {
             blame(difference, want, got, field);
             least_left = left;
@@ -181,24 +185,23 @@ static bool compare_lists(const Advice *advice, LineList expected, LineList actu
         }
 
         take_line(&gap_end);
-        if (gap_end.rest.size == 0) return false; /* a gap never takes the closing line */
+        if (gap_end.lines.rest.size == 0) return false; /* a gap never takes the closing line */
         expected = after_gap;
         actual = gap_end;
     }
 }
 
-bool compare_reply(const Advice *advice, Difference *difference) {
-    LineList expected = {difference->exchange->reply, IN_FILE};
-    LineList actual = {difference->reply, FROM_ENGINE};
-    const Command *command = difference->exchange->known;
+bool compare_reply(const Command *command, const Advice *advice, Difference *difference) {
+    LineList expected = {{.rest = difference->expected_reply}, .in_file = true};
+    LineList actual = {{.rest = difference->reply}, .in_file = false};
     if (command && command->stability == REPLY_PROSE) {
-        Text first = words_first(last_line(expected));
-        if (text_is(first, "\"ok\":true") && text_equals(first, words_first(actual.rest)))
+        expected.lines.rest = replay_last_expected(difference->expected_reply);
+        actual.lines.rest = words_closing_line(difference->reply);
+        Text first = words_first(expected.lines.rest);
+        if (text_is(first, "\"ok\":true") && text_equals(first, words_first(actual.lines.rest)))
             return true;
-        expected.rest = last_line(expected);
-        actual.rest = last_line(actual);
     }
-    if (text_equals(expected.rest, actual.rest)) return true;
+    if (text_equals(expected.lines.rest, actual.lines.rest)) return true;
     return compare_lists(advice, expected, actual, difference) &&
-           (!advice || check_agreement(actual, last_line(expected), difference));
+           (!advice || check_reply(*advice, difference));
 }

@@ -1,64 +1,62 @@
 #include "replay/record.h"
 
 #include "commands/commands.h"
+#include "game/state.h"
 
 /* ---- What a file should hold ---- */
 
-static void add_between(Buffer *out, Text text, size_t start, size_t end) {
-    buffer_add(out, text_from(text_head(text, end), start));
-}
-
 void record_command(const Interpreter *engine, Text line, Buffer *out) {
-    const Pin *pin = &engine->pin;
-    Text trimmed = text_trim(line);
-    if (!pin->part.bytes) {
-        buffer_add(out, trimmed);
-    } else if (text_is_digit(pin->with[0])) {
-        size_t at = (size_t)(pin->part.bytes - trimmed.bytes);
-        buffer_add(out, text_head(trimmed, at));
-        buffer_add(out, text_of(pin->with));
-        buffer_add(out, text_from(trimmed, at + pin->part.size));
-    } else {
-        buffer_printf(out, "%s %s # reached by: ", engine->command->name, pin->with);
-        buffer_add(out, trimmed);
+    const Rewrite *rewrite = &engine->rewrite;
+    line = text_trim(line);
+    if (rewrite->kind == REWRITE_SEED) {
+        size_t at = (size_t)(rewrite->random.bytes - line.bytes);
+        buffer_add(out, text_head(line, at));
+        buffer_add(out, text_of(rewrite->with));
+        line = text_from(line, at + rewrite->random.size);
+    } else if (rewrite->kind == REWRITE_OPTIONS) {
+        buffer_printf(out, "%s %s # reached by: ", engine->command->name, rewrite->with);
     }
+    buffer_add(out, line);
 }
 
-/* Adds each line as a partial one, without the fields that vary. In JSON a partial line cannot
- * reach into the data lines, so they are left out. */
-static void add_partial(const Command *command, const Outline *outline, bool json, Buffer *out) {
-    Text text = buffer_text(&outline->text);
-    size_t count, start = 0;
-    const Mark *marks = outline_marks(outline, &count), *end = marks + count;
-    for (const Mark *first = marks, *last; first < end; first = last + 1) {
-        for (last = first; last->name; last++)
+/* Adds a line without the fields that have any of these traits. A partial
+ * line in JSON cannot reach into the data lines, so they are left out too. */
+static void add_line_without(const Command *command, Text line, unsigned traits, bool partial,
+                             Buffer *out) {
+    Fields fields = fields_of(command->reply, line);
+    bool json = fields.words.json;
+    buffer_add(out, text_of(json ? "{" : ""));
+    buffer_add(out, words_first(line));
+    for (Field field; fields_next(&fields, &field);) {
+        if (schema_says(field.schema, traits) ||
+            (partial && words_hold_lines(field.word, &(Words){0})))
             continue;
-        if (json && last + 1 < end) continue;
-        if (json)
-            buffer_add(out, text_of("{\"ok\":true"));
-        else
-            add_between(out, text, start, first->start);
-        for (const Mark *field = first; field < last; field++)
-            if (!commands_let_vary(command, text_of(field->name)))
-                add_between(out, text, field->start, field[1].start);
-        buffer_add(out, text_of(json ? "} ...\n" : " ...\n"));
-        start = last->start + 1;
+        buffer_add(out, text_of(json ? "," : " "));
+        buffer_add(out, field.word);
     }
+    buffer_add(out, text_of(json ? "}" : ""));
+    buffer_add(out, text_of(partial ? " ...\n" : "\n"));
 }
 
-void record_reply(const Interpreter *engine, Answer answer, bool alone, Buffer *out) {
-    const Outline *outline = engine->reply.outline;
-    bool json = engine->reply.json;
-    Stability stability = answer == ANSWER_OK ? engine->command->stability : REPLY_FROZEN;
-    if (stability == REPLY_LOCAL && alone) {
-        add_partial(engine->command, outline, json, out);
+void record_reply(const Command *command, const Rewrite *rewrite, Text reply, bool alone,
+                  Buffer *out) {
+    Text closing = words_closing_line(reply), code;
+    Text data = text_head(reply, (size_t)(closing.bytes - reply.bytes));
+    bool json = words_of(closing).json, is_error = words_are_error(closing, &code);
+    Stability stability = command && !is_error ? command->stability : REPLY_FROZEN;
+    if (is_error && code.size > 0) { /* the message may be worded better some day */
+        buffer_add(out, text_head(reply, (size_t)(code.bytes - reply.bytes) + code.size));
+        buffer_add(out, text_of(json ? "}\n" : "\n"));
+    } else if (stability == REPLY_LOCAL && alone) {
+        while (reply.size > 0)
+            add_line_without(command, text_take_until(&reply, '\n'), VARIES, true, out);
     } else if (stability == REPLY_LOCAL || stability == REPLY_PROSE) {
         buffer_add(out, text_of(json ? "{\"ok\":true} ...\n" : "...\nok ...\n"));
-    } else if (outline->aside) {
-        add_between(out, buffer_text(&outline->text), 0, outline->aside);
-        buffer_add(out, text_of(json ? "}\n" : "\n"));
+    } else if (command && rewrite->kind == REWRITE_SEED) {
+        buffer_add(out, data);
+        add_line_without(command, closing, IF_RANDOM, false, out);
     } else {
-        buffer_add(out, buffer_text(&outline->text));
+        buffer_add(out, reply);
     }
 }
 
@@ -87,10 +85,10 @@ bool record_open(Recorder *recorder, const char *path, bool json) {
     return true;
 }
 
-void record_line(Recorder *recorder, const Interpreter *engine, Text line, Answer answer) {
-    bool by_chance = answer == ANSWER_ERR
-                         ? engine->fault.transient
-                         : answer == ANSWER_OK && engine->pin.part.bytes && !engine->pin.with[0];
+void record_line(Recorder *recorder, const Interpreter *engine, Text line, Answer answer,
+                 Text reply) {
+    bool by_chance = (answer == ANSWER_ERR && engine->fault.transient) ||
+                     (answer == ANSWER_OK && engine->rewrite.kind == REWRITE_IMPOSSIBLE);
     if (!line.bytes) {
         add(recorder, "# Left out: a line that was too long to keep.\n");
     } else if (answer == ANSWER_NONE || by_chance) {
@@ -102,24 +100,26 @@ void record_line(Recorder *recorder, const Interpreter *engine, Text line, Answe
         add(recorder, "> ");
         record_command(engine, line, &recorder->text);
         add(recorder, "\n");
-        record_reply(engine, answer, false, &recorder->text);
+        record_reply(engine->command, &engine->rewrite, reply, false, &recorder->text);
     }
 }
 
-void record_resume(Recorder *recorder, Text lines, bool json) {
-    Outline outline = {0};
-    Interpreter *engine = interpreter_create((Settings){.json = json}, (Sink){0});
-    bool done = engine != NULL;
-    if (done) engine->reply.outline = &outline;
-    if (lines.size > 0) add(recorder, "# The game, as the state file had it.\n");
-    while (done && lines.size > 0) {
-        Text line = text_take_until(&lines, '\n');
-        outline_clear(&outline);
-        done = interpreter_run(engine, line, 1) == ANSWER_OK && !outline.text.failed;
-        if (done) record_line(recorder, engine, line, ANSWER_OK);
+void record_resume(Recorder *recorder, const Game *game, bool json) {
+    Buffer lines = {0}, reply = {0};
+    state_write_commands(game, &lines);
+    Interpreter *engine = interpreter_create((Settings){.json = json}, reply_sink_to(&reply));
+    bool done = engine && !lines.failed;
+    add(recorder, "# The game, as the state file had it.\n");
+    for (Text rest = buffer_text(&lines); done && rest.size > 0; reply.size = 0) {
+        Text line = text_take_until(&rest, '\n');
+        Answer answer = interpreter_run(engine, line, 1);
+        reply_flush(&engine->reply);
+        done = answer == ANSWER_OK && !reply.failed;
+        if (done) record_line(recorder, engine, line, answer, buffer_text(&reply));
     }
     interpreter_destroy(engine);
-    outline_free(&outline);
+    buffer_free(&lines);
+    buffer_free(&reply);
     recorder->text.failed |= !done; /* only a lack of memory stops a game that was played before */
 }
 

@@ -1,22 +1,23 @@
 /* Runs one replay: sends each command to an engine, compares the reply, and explains or rewrites
- * what differs. It takes bytes and returns bytes, so it opens no file and prints nothing. */
+ * what differs. It takes bytes and returns bytes, so it opens no file and prints nothing.
+ * Like all the tools, it exits when memory runs out. */
 #ifndef REPLAY_REPLAY_H
 #define REPLAY_REPLAY_H
 
 #include "base/io.h"
 #include "commands/interpreter.h"
-#include "replay/findings.h"
+#include "judge/judge.h"
 
 /* Zeroed, these check against our own engine. */
 typedef struct {
     Settings settings;   /* except `scores`: each replay gets an empty leaderboard */
     const char *engine;  /* a shell command for another engine, or NULL; see signals_catch */
     Nanoseconds timeout; /* for each of its replies */
-    bool update;         /* not with `engine` */
-    bool exact;          /* give no leeway to values that may change between releases */
-    bool all;            /* explain every difference */
+    bool update;
+    bool exact; /* give no leeway to values that may change between releases */
+    bool all;   /* explain every difference */
     bool colour;
-    Findings *findings; /* needed with `engine`, whose differences go there */
+    Judge *judge; /* needed with `engine`, for the differences that a rule explains */
 } ReplayOptions;
 
 typedef struct {

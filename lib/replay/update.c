@@ -2,18 +2,6 @@
 
 /* ---- What an update must not drop ---- */
 
-/* Whether some reply has such a field. A line may be left from another command that stood above. */
-static bool is_field(Text name) {
-    static const char frozen[] =
-        "board score moves state legal seed moved gain spawn max empty size four goal undone "
-        "redone dir from to at tile play cells played rank entries added skipped period name "
-        "protocol lines";
-    bool known = words_have(text_of(frozen), name);
-    for (const Command *command = commands; command->run; command++)
-        known |= commands_let_vary(command, name);
-    return known;
-}
-
 static bool is_error_code(Text word) {
     if (words_name(word).size > 0) word = words_unquoted(words_value(word));
     bool known = word.size == 0 || text_is(word, "?");
@@ -22,37 +10,57 @@ static bool is_error_code(Text word) {
     return known;
 }
 
-/* The first word of an old line that no reply could hold, or that this reply's line of its kind
- * lacks though it was chosen for a partial line. Empty if there is none. */
-static Text find_foreign_word(Text old, Text fresh) {
-    bool partial = words_take_partial(&old), closes = words_close_reply(old);
-    Words words = words_of(old);
-    Text kind = words_take(&words), like = {0}, code;
-    while (fresh.size > 0 && !text_equals(words_first(like), kind))
-        like = text_take_until(&fresh, '\n');
-    if (!text_equals(words_first(like), kind)) like = (Text){0};
-    if (words_are_error(old, &code)) return is_error_code(code) ? text_head(old, 0) : code;
-    if (like.bytes && compare_line(NULL, old, like)) return text_head(old, 0);
-    if (words.json ? !text_is(words_name(kind), "ok")
-                   : !closes && !like.bytes && !words_are_kind(kind))
-        return kind;
-
-    bool is_row = !closes && text_is_digit(kind.bytes[0]);
-    for (Text word; (word = words_take(&words)).size > 0;) {
-        Text name = words_name(word);
-        bool held = is_row ? text_to_number(word, 10, &(uint64_t){0})
-                           : name.size > 0 && (words_find(like, name).size > 0 ||
-                                               (is_field(name) && !(partial && like.bytes)));
-        if (!held && !text_is(word, "?")) return word;
-        if (words_are_entry(old) && text_is(name, "name")) break;
+/* The first of these lines that starts with the word; its bytes are NULL if none does. */
+static Text find_line(Text lines, Text first) {
+    while (lines.size > 0) {
+        Text line = text_take_until(&lines, '\n');
+        if (text_equals(words_first(line), first)) return line;
     }
-    return text_head(old, 0);
+    return (Text){0};
 }
 
-Text update_find_foreign_word(const Exchange *exchange, Text actual) {
+/* The first word of an old line that no reply could hold, or that the fresh line `like` it lacks
+ * though it was chosen for a partial line. The line may be left from another command that stood
+ * above it, so any command's lines and fields will do. Empty if there is no such word. */
+static Text find_foreign_word(Text old, Text like) {
+    const Text none = text_head(old, 0);
+    bool partial = expected_take_partial(&old), is_row = words_are_row(old);
+    Text first = words_first(old), code;
+    if (words_are_error(old, &code)) return is_error_code(code) ? none : code;
+    if (like.bytes && compare_line(NULL, old, like)) return none;
+    const LineSchema *schema = commands_find_line(words_kind(old));
+    if (!schema && !like.bytes && !is_row) return first;
+
+    Fields fields = fields_of(schema, old);
+    for (Field field; fields_next(&fields, &field);) {
+        bool is_known =
+            commands_have_field(field.name) || words_hold_lines(field.word, &(Words){0});
+        bool held = is_row ? words_are_row(field.word)
+                           : field.name.size > 0 && (words_find(like, field.name).size > 0 ||
+                                                     (is_known && !(partial && like.bytes)));
+        if (!held && !text_is(field.word, "?")) return field.word;
+    }
+    return none;
+}
+
+/* Another program's replies can hold anything. So a line is taken to be typed only if it is like
+ * none of the fresh ones, and it starts with a command or its reply was never written out. */
+static Text find_typed_word(Text old, Text like, bool is_closed) {
+    Text first = words_first(old);
+    if (words_are_error(old, &(Text){0})) return text_head(old, 0);
+    if (like.bytes && expected_is_partial(old)) return find_foreign_word(old, like);
+    bool is_typed = !like.bytes && !words_close_reply(old) && (!is_closed || commands_find(first));
+    return text_head(first, is_typed ? first.size : 0);
+}
+
+Text update_find_foreign_word(const Exchange *exchange, Text actual, bool is_ours) {
     Text reply = exchange->reply, word = {0};
-    for (Text old; word.size == 0 && (old = replay_take_expected(&reply)).size > 0;)
-        if (!words_are_gap(old)) word = find_foreign_word(old, actual);
+    bool is_closed = words_close_reply(replay_last_expected(reply));
+    for (Text old; word.size == 0 && (old = replay_take_expected(&reply)).size > 0;) {
+        if (replay_is_gap(old)) continue;
+        Text like = find_line(actual, words_first(old));
+        word = is_ours ? find_foreign_word(old, like) : find_typed_word(old, like, is_closed);
+    }
     return word;
 }
 
@@ -62,7 +70,7 @@ Text update_find_foreign_word(const Exchange *exchange, Text actual) {
 static void add_line(Buffer *out, Text fresh, Text replaced) {
     size_t start = out->size, count = 0;
     bool keeps =
-        words_take_partial(&replaced) && text_equals(words_first(replaced), words_first(fresh));
+        expected_take_partial(&replaced) && text_equals(words_first(replaced), words_first(fresh));
     Words given = words_of(replaced);
     for (Text old; keeps && (old = words_take(&given)).size > 0;) {
         Text name = words_name(old), word = name.size > 0 ? words_find(fresh, name) : old;
@@ -95,7 +103,6 @@ void update_replace(Update *update, Text old, Text with) {
 
 static void insert_lines(Update *update, const char *at, Text lines, Text ending) {
     cut(update, (Text){at, 0});
-    if (update->text.failed) return;
     char last = update->text.bytes[update->text.size - 1];
     if (last != '\n' && last != '\r') buffer_add(&update->text, ending);
     while (lines.size > 0) {
@@ -113,14 +120,13 @@ static void remove_line(Update *update, ReplayLine line) {
 
 static void rewrite_line(Update *update, ReplayLine line, Text fresh, Text ending) {
     bool has_comment = text_find(line.whole, '#') < line.whole.size;
-    if (has_comment && words_are_entry(fresh) && !words_are_entry(line.content)) {
+    if (has_comment && replay_ends_in_text(fresh) && !replay_ends_in_text(line.content)) {
         insert_lines(update, line.whole.bytes, fresh, ending);
         remove_line(update, line);
         return;
     }
     /* A row of a grid brings its own indent. */
-    const char *start =
-        text_is_digit(words_first(fresh).bytes[0]) ? line.whole.bytes : line.content.bytes;
+    const char *start = words_are_row(fresh) ? line.whole.bytes : line.content.bytes;
     cut(update, (Text){start, (size_t)(line.content.bytes - start) + line.content.size});
     add_line(&update->text, fresh, line.content);
 }
@@ -132,26 +138,27 @@ static Text first_line(Text lines) { return text_take_until(&lines, '\n'); }
 /* Finds the fresh line that an old one should become, and returns the data lines from there on.
  * They are empty if the old line should go. */
 static Text find_partner(const Advice *advice, Text old, Text next_old, bool after_gap, Text data) {
-    if (after_gap || words_are_partial(old))
+    if (after_gap || expected_is_partial(old))
         for (Text rest = data; rest.size > 0; text_take_until(&rest, '\n'))
             if (compare_line(advice, old, first_line(rest))) return rest;
     while (after_gap && data.size > 0 &&
            !text_equals(words_first(old), words_first(first_line(data))))
         text_take_until(&data, '\n');
     /* Leave the line for the next old one, if it suits that one and not this. */
-    bool taken = words_are_partial(next_old) && compare_line(advice, next_old, first_line(data)) &&
+    bool taken = expected_is_partial(next_old) &&
+                 compare_line(advice, next_old, first_line(data)) &&
                  !compare_line(advice, old, first_line(data));
     return taken ? text_from(data, data.size) : data;
 }
 
 void update_reply(Update *update, const Exchange *exchange, Text fresh, const Advice *advice) {
-    Text data = text_head(fresh, (size_t)(replay_last_line(fresh).bytes - fresh.bytes));
+    Text data = text_head(fresh, (size_t)(words_closing_line(fresh).bytes - fresh.bytes));
     Text closing = text_from(fresh, data.size), reply = exchange->reply;
     bool after_gap = false, closed = false;
 
     while (reply.size > 0) {
         ReplayLine old = replay_take_line(&reply);
-        bool is_gap = words_are_gap(old.content);
+        bool is_gap = replay_is_gap(old.content);
         after_gap |= is_gap;
         if (old.content.size == 0 || is_gap) continue;
         closed = words_close_reply(old.content);

@@ -6,8 +6,7 @@
 #include "replay/compare.h"
 #include "replay/file.h"
 
-/* To start, set `rest`, and at the end add what is left of it to `text`. If memory runs out,
- * `text.failed` is set. */
+/* To start, set `rest`, and at the end add what is left of it to `text`. */
 typedef struct {
     Text rest; /* of the old text, not yet copied */
     Buffer text;
@@ -17,8 +16,9 @@ typedef struct {
 void update_replace(Update *update, Text old, Text with);
 
 /* Finds a word of the old reply that someone must have typed, such as a command without its `> `
- * or a mistyped field, and that an update would wipe out. Empty if there is none. */
-Text update_find_foreign_word(const Exchange *exchange, Text actual);
+ * or a mistyped field, and that an update would wipe out. Empty if there is none. Unless the actual
+ * reply `is_ours`, the table of commands cannot tell what an earlier one may have held. */
+Text update_find_foreign_word(const Exchange *exchange, Text actual, bool is_ours);
 
 /* `fresh` comes from record_reply. Old lines are compared with `advice`, which may be NULL. */
 void update_reply(Update *update, const Exchange *exchange, Text fresh, const Advice *advice);

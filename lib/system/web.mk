@@ -8,7 +8,7 @@ WEB_CFLAGS = -O2
 # Without threads, this clang can only compile the C library's errno in one model.
 WEB_FEATURES = -msimd128 -mbulk-memory -ftls-model=local-exec
 # Of the tools, only `bench` can work without files.
-WEB_SOURCES = $(filter-out lib/arena/% lib/audit/% lib/replay/% lib/cli/%,$(SOURCES)) \
+WEB_SOURCES = $(filter-out lib/arena/% lib/audit/% lib/judge/% lib/replay/% lib/cli/%,$(SOURCES)) \
 	lib/cli/bench.c lib/cli/web/main.c
 # The stack comes first in memory, so that an overflow traps instead of overwriting data.
 WEB_LINK = $(LINK) -mexec-model=reactor -Wl,--stack-first,-z,stack-size=2097152,--strip-all \

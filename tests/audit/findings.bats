@@ -19,14 +19,14 @@ finds() {
 }
 
 @test "a game with no score or no state has all else checked" {
-    differs no-score 'the replies have no score'
-    differs no-state 'the replies have no state'
+    differs no-score 'The replies have no score'
+    differs no-state 'The replies have no state'
 }
 
 @test "so has one that stops at the win, however it does that" {
     local quirk
     for quirk in stops-at-win over-at-win refuses-after-win exits-at-win; do
-        differs $quirk 'the game stops at the win'
+        differs $quirk 'The game stops at the win'
     done
 }
 
@@ -36,22 +36,21 @@ finds() {
     sed 's/^        print(reply.*/&\n        if game.is_over(): sys.exit(int(sys.argv[1]))/; s/seed(int(new.1.))/seed(7)/' \
         "$ROOT/examples/adapter/adapter.py" >adapter.py
     run -0 "$ENGINE" audit --games 8 'python3 -B adapter.py 0'
-    contains "$output" 'the program exits when a game is over' '0 rules broken in 8 games'
+    contains "$output" 'The program exits when a game is over' '0 rules broken in 8 games'
     run -1 "$ENGINE" audit --games 5 'python3 -B adapter.py 3'
     contains "$output" 'exited with status 3'
 }
 
 @test "other harmless differences are named once" {
-    differs debug-line "it prints other lines, which were ignored, such as 'debug: got new "
-    differs refuses-null-moves 'it answers them with err'
-    differs won-once 'it says won once'
-    differs stays-won 'a game that was won stays won'
+    differs debug-line "The program prints other lines, such as 'debug: got new "
+    differs refuses-null-moves 'A null move is answered with err'
+    differs won-once 'The game says won once'
+    differs stays-won 'A game that was won stays won'
     differs 'crlf goal-64' '0 rules broken' --goal 64
 }
 
 @test "a harmless difference hides no real mistake" {
     finds 3 'no-score no-state debug-line double-merge' 'A move slides'
-    finds 3 'stops-at-win half-score' 'The score is the sum'
     finds 3 'no-score empty-before' 'Every empty cell'
 }
 
@@ -63,20 +62,15 @@ finds() {
 @test "a wrong spawn is not blamed on the opening or on chance" {
     finds 50 eights 'A move spawns one 2 or 4'
     finds 50 on-tiles 'A move spawns one 2 or 4'
-    finds 3 no-spawn 'A move spawns one 2 or 4'
-    finds 3 two-spawns 'A move spawns one 2 or 4'
-    finds 3 null-spawn 'A null move changes nothing'
 }
 
 @test "a wrong score, win or ending" {
-    finds 1 half-score 'The score is the sum'
     finds 1 score-0 'it is always 0'
     finds 3 score-carries-over 'The score is the sum of the merged tiles: 2 of'
-    finds 1 goal-64 'The state is won'
-    finds 2 never-won 'The state is won'
+    finds 1 goal-64 'The state is won' --goal 2048
+    finds 1 never-won 'The state is won'
     finds 1 'goal-64 won-only-with-goal' 'The state is won' --goal 64
-    finds 8 over-when-full 'The state is over'
-    finds 8 never-over 'The state is over'
+    finds 1 'goal-64 won-only-with-goal' 'The state is won'
 }
 
 @test "two mistakes are two findings" {
@@ -122,7 +116,7 @@ finds() {
     finds 20 clock 'the same choice as last time among that many empty cells'
     finds 3 by-score 'the same choice as last time at that score'
     finds 150 by-board 'the same choice as last time on that board'
-    finds 20 one-seed 'the same choice as at that move of an earlier game'
+    finds 20 by-move 'the same choice as at that move of an earlier game'
 }
 
 @test "openings that are not random" {

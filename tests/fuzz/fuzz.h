@@ -11,8 +11,6 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static inline void collect(void *buffer, Text bytes) { buffer_add(buffer, bytes); }
-
 /* Whole lines of sound UTF-8, none of which can act on a terminal. */
 static inline void check_harmless(Text text) {
     CHECK(text.size == 0 || text.bytes[text.size - 1] == '\n');
@@ -66,7 +64,7 @@ static inline Interpreter *engine_with_scores(Text bytes, Buffer *reply) {
     int fd = memfd_create("scores", 0);
     CHECK(io_write(fd, bytes));
     Settings settings = {.scores = {.scratch = true, .scratch_file = fd}};
-    Interpreter *engine = interpreter_create(settings, (Sink){collect, reply});
+    Interpreter *engine = interpreter_create(settings, reply_sink_to(reply));
     engine->analyst.hinters[0] = shared_hinter;
     return engine;
 }

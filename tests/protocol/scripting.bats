@@ -47,7 +47,22 @@ load ../helpers
     contains "$stderr" 'err bad-argument line 2: ' '{"ok":false,"error":"unknown-command"'
 }
 
-@test "--fields that no line has is status 1, and wrong usage is 2" {
+@test "--fields of an empty table prints nothing, and that is no failure" {
+    run -0 "$ENGINE" -c top --fields rank,name
+    same "$output" ''
+    run -0 "$ENGINE" -c 'new board=2,4/8,16' -c peek --fields dir
+    same "$output" ''
+}
+
+@test "--fields that no reply can have is wrong usage, and nothing runs" {
+    run -2 "$ENGINE" --state game -c 'new 42' --fields score,mvoes
+    same "$output" "2048-engine: no reply has the field 'mvoes'; did you mean 'moves'?"
+    run -2 "$ENGINE" --state game -c 'new 42' --fields rank,board
+    contains "$output" "no line of any reply has all of the fields 'rank,board'"
+    [ ! -e game ]
+}
+
+@test "--fields that only other commands give is status 1, and wrong usage is 2" {
     run -1 "$ENGINE" -c 'new 42' --fields score,max
     same "$output" "2048-engine: no line of the replies had all of the fields 'score,max'"
     run -2 "$ENGINE" -c 'new 42' --fields score --json

@@ -20,10 +20,18 @@ changed() {
 # finds FINDING...: the whole suite makes just these findings, and explains each broken rule once.
 finds() {
     run -1 "$ENGINE" verify --engine 'python3 -B adapter.py' "$RULES"
-    same "$(sed -nE 's/^(broken|differs) +(.*): [0-9]+ cases?, .*/\1: \2/p' <<<"$output")" "$(printf '%s\n' "$@")"
+    same "$(sed -nE 's/: [0-9]+ (of [0-9]+ )?cases?, .*//; s/^(broken|differs) +/\1: /p' <<<"$output")" "$(printf '%s\n' "$@")"
     same "$(grep -c '^  > ' <<<"$output")" "$(printf '%s\n' "$@" | grep -c ^broken)"
 }
 
+# blames RULE COMMENT: that rule alone is broken, and the case that explains it has that comment.
+blames() {
+    finds "broken: $1"
+    contains "$output" "# $2"
+}
+
+SCORE='The score is the sum of the merged tiles'
+OVER='The state is over when no move is left, and only then'
 STOPS='differs: The game stops at the win, so later moves are unchecked'
 
 @test "the suite passes on this engine and on the example game" {
@@ -49,6 +57,14 @@ STOPS='differs: The game stops at the win, so later moves are unchecked'
     same "$(grep -lE 'board=[^ ]*(65536|131072)' "$RULES"/*)" "$RULES/large-tiles.replay"
 }
 
+@test "each case names a rule that the judge knows" {
+    same "$(cat "$RULES"/* | grep -c '^# rule=')" "$(cat "$RULES"/* | grep -c '^> new')"
+    local name
+    while read -r name; do
+        grep -F "{\"$name\", RULE_" "$ROOT/lib/judge/rules.c"
+    done < <(sed -n 's/^# rule=//p' "$RULES"/* | sort -u)
+}
+
 @test "each direction has all 51 ways for a line's cells to be empty, equal or unequal" {
     local name
     for name in left right up down; do
@@ -69,7 +85,7 @@ STOPS='differs: The game stops at the win, so later moves are unchecked'
     changed ' state={state}' ''
     finds 'differs: The replies have no state, so it is unchecked'
     changed 'self.score += points' pass
-    finds 'broken: The score is always 0; if the game keeps none, leave the field out'
+    finds "broken: $SCORE: it is always 0; if the game keeps none, leave the field out"
 }
 
 @test "so is a game that stops at the win, however it says so" {
@@ -90,7 +106,21 @@ STOPS='differs: The game stops at the win, so later moves are unchecked'
     finds "$STOPS"
 }
 
-@test "so is one that exits when it is over, refuses null moves or stays won, as in the audit" {
+@test "another goal is one finding, and hides no fault in endings" {
+    changed 'GOAL = 2048' 'GOAL = 128'
+    finds 'differs: The game has another goal, 128'
+    changed 'GOAL = 2048' 'GOAL = 128' ' and not has_pair' ''
+    finds "broken: $OVER" 'differs: The game has another goal, 128'
+}
+
+@test "a game whose tiles end at 2048 stops at the win, even if two of them make it crash" {
+    changed 'waiting[0] == tile' 'waiting[0] == tile < 2048'
+    finds "$STOPS"
+    changed 'done.append(tile)' 'assert tile <= 2048; done.append(tile)'
+    finds "$STOPS"
+}
+
+@test "it is harmless to exit when a game is over, to refuse null moves or to stay won, as in the audit" {
     changed 'flush=True)' 'flush=True); game.is_over() and sys.exit()'
     finds 'differs: The program exits when a game is over, so later moves are unchecked'
     changed 'print(reply' 'print("err illegal" if "move" in line and "moved=0" in reply else reply'
@@ -111,9 +141,9 @@ STOPS='differs: The game stops at the win, so later moves are unchecked'
 
 @test "a harmless difference hides no fault" {
     changed ' score={game.score}' '' 'print(reply' 'print("hm"); print(reply' 'if waiting and' 'while waiting and'
-    finds "differs: The program prints other lines, such as 'hm'" \
-        'differs: The replies have no score, so it is unchecked' \
-        'broken: A merged tile does not merge again in the same move'
+    finds 'broken: A merged tile does not merge again in the same move' \
+        "differs: The program prints other lines, such as 'hm'" \
+        'differs: The replies have no score, so it is unchecked'
 }
 
 # ---- Games with one real fault ----
@@ -135,44 +165,48 @@ STOPS='differs: The game stops at the win, so later moves are unchecked'
     changed '"U": "up", "D": "down"' '"U": "down", "D": "up"'
     finds 'broken: Tiles slide all the way to the edge, in order'
     changed 'if moved:' 'if self.empty_cells():'
-    finds 'broken: Tiles at the edge with no equal neighbour stay, and nothing spawns'
+    blames 'A null move changes nothing, and spawns nothing' 'Tiles at the edge with no equal neighbour stay'
     changed '(int(move[3]), int(move[4]))' '(int(move[4]), int(move[3]))'
-    finds 'broken: A forced spawn goes to its row and column'
+    finds 'broken: A forced spawn goes to its row and column, and no other tile appears'
     changed 'self.grid = grid' 'self.grid = grid[::-1]'
     finds 'broken: A new game has the board that was asked for'
 }
 
 @test "a wrong score, ending or count blames no rule of merging" {
     changed 'points += tile' 'points += tile // 2'
-    finds 'broken: A merge scores its new tile'
+    blames "$SCORE" 'A merge scores its new tile: 2 and 2 score 4'
     changed 'points += tile' 'points = tile'
-    finds 'broken: Two merges in a line both score, here past 255'
+    blames "$SCORE" 'Two merges in a line both score'
     changed ' and not has_pair' ''
-    finds 'broken: A full board with one pair is not over, and moves only along that pair'
+    blames "$OVER" 'A full board with one pair is not over'
     changed ', *zip(*self.grid, strict=True)' ''
-    finds 'broken: A full board with one pair is not over, and moves only along that pair'
+    blames "$OVER" 'A full board with one pair is not over'
     changed '"over" if game.is_over() else' '"playing" if game.is_won() else "over" if game.is_over() else'
-    finds 'broken: A game with a 2048 ends like any other'
+    blames "$OVER" 'A game with a 2048 ends like any other'
     changed 'return moved
 
     def is_won' 'return True
 
     def is_won'
-    finds 'broken: A move that changes nothing spawns and scores nothing, however often it is made'
+    finds 'broken: A reply has moved=1 if the move changed the board, and else moved=0'
 }
 
-@test "a value in another spelling blames no rule" {
+@test "a value in another spelling blames no rule of play" {
+    local form='broken: A reply is one line, ok board=ROWS [score=N] [moved=0|1] [state=playing|won|over]'
     changed 'int(moved)' moved
-    finds "broken: The value of 'moved' is written as in the protocol"
+    finds "$form"
+    contains "$output" 'moved: expected '
     changed '{game.score}' '{game.score:.1f}'
-    finds "broken: The value of 'score' is written as in the protocol"
+    finds "$form"
+    contains "$output" 'score: expected '
     changed '"over" if' '"lost" if'
-    finds "broken: The value of 'state' is written as in the protocol"
+    finds "$form"
+    contains "$output" 'state: expected '
 }
 
 @test "a crash is explained once, and --all explains every case" {
     changed 'moved = False' 'raise SystemExit(3)'
-    finds 'broken: Each command gets a reply, or the rest of its file is unchecked'
+    finds 'broken: Each command gets a reply, or what follows is unchecked'
     changed 'if waiting and' 'if not points and waiting and'
     run -1 "$ENGINE" verify --all --engine 'python3 -B adapter.py' "$RULES/left.replay"
     same "$(grep -c '^  # Both pairs' <<<"$output")" 4

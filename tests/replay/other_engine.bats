@@ -103,6 +103,81 @@ has_ended() { [[ $(ps -o stat= -p "$1") != *[RSD]* ]]; }
     same "$output" '1 passed, 0 failed'
 }
 
+# ---- --update ----
+
+# program LINE...: a script that answers each command with those lines, where $c is the command.
+program() { printf '%s\n' 'while read -r c; do cat <<END' "$@" END 'done' >program.sh; }
+
+written() {
+    run -0 "$ENGINE" verify --update --engine 'sh program.sh' t.replay
+    same "${lines[-1]}" '1 updated, 0 passed, 0 failed'
+    same "$("$ENGINE" verify --exact --engine 'sh program.sh' t.replay)" '1 passed, 0 failed'
+}
+
+# left_alone STATUS WORDS
+left_alone() {
+    cp t.replay before
+    run "-$1" "$ENGINE" verify --update --engine 'sh program.sh' t.replay
+    contains "$output" "$2" '0 updated, 0 passed, 1 failed'
+    cmp t.replay before
+}
+
+@test "--update writes a program's own replies, and later rewrites those that changed" {
+    write t.replay '# Mine.' '> one' '> two' 'ok said=? ...'
+    program 'heard $c' 'ok said=$c version=1'
+    written
+    holds t.replay '# Mine.' '> one' 'heard one' 'ok said=one version=1' '> two' 'heard two' 'ok said=two ...'
+    program 'got $c' 'ok said=$c$c 2'
+    written
+    holds t.replay '# Mine.' '> one' 'got one' 'ok said=oneone 2' '> two' 'got two' 'ok said=twotwo ...'
+    program 'err my-code # and words'
+    written
+    holds t.replay '# Mine.' '> one' 'err my-code' '> two' 'err my-code'
+}
+
+@test "--update through our own engine writes what it writes without --engine" {
+    "$PROGRAMS/support/examples" | grep -v quit | sed 's/^/> /' >commands
+    { echo '> batch 4 42' && cat commands && echo '> format json' && grep -v format commands; } | tee ours >t.replay
+    "$ENGINE" verify --update ours
+    run -0 "$ENGINE" verify --update --engine '"$ENGINE"' t.replay
+    cmp ours t.replay
+}
+
+@test "--update gives a program a seed in place of random" {
+    write t.replay '> new random'
+    program 'ok $c'
+    written
+    grep -xE '> new [0-9]+' t.replay
+}
+
+@test "a line that a file would misread is written as a gap, or refused if it is the last" {
+    write t.replay '> one'
+    program '> quit' 'kept' '' '# note' 'a # b' '=======' 'wait ...' ok
+    written
+    holds t.replay '> one' ... kept ... ... ... ... ... ok
+    program 'ok 5 # five'
+    left_alone 2 'cannot hold the reply'
+}
+
+@test "--update leaves a file alone if the program fails, or a typed line would be lost" {
+    write t.replay '> one' '> two'
+    echo 'read -r c; echo ok; exit 3' >program.sh
+    left_alone 1 't.replay:2: the engine exited with status 3'
+    program 'ok gain=1'
+    write t.replay '> one' 'two'
+    left_alone 2 "t.replay:2: the reply cannot hold 'two'"
+    write t.replay '> one' 'move L' 'ok'
+    left_alone 2 "t.replay:2: a command with no '> '"
+    write t.replay '> one' 'ok gian=1 ...'
+    left_alone 2 "cannot hold 'gian=1'"
+}
+
+@test "--update does not write a program's mistakes into the rules suite" {
+    cp "$ROOT/replays/rules/left.replay" t.replay
+    program ok
+    left_alone 2 'this case tests a rule'
+}
+
 checking() {
     run "$PROGRAMS/failing-engine" verify --engine 'printf "ok 1\nok 3"' t.replay
     same "$status" "$([ -e fired ] && echo 2 || echo 1)"

@@ -165,8 +165,6 @@ saved() {
     refuses "t:3: the reply cannot hold '9'" '> new 42\n> playout 5\nplayout 9 seed=1\n'
     refuses 't:3: a reply with no command' '> new 42\nok\nmy notes\n'
     SOURCE_DATE_EPOCH=soon refuses 't:1: SOURCE_DATE_EPOCH' '> top period=day\n'
-    run -2 "$ENGINE" verify --update --engine cat t
-    contains "$output" '--update with --engine'
     run -2 "$ENGINE" verify --update - <<<'> new 1'
     contains "$output" 'cannot update: not an ordinary file'
 }

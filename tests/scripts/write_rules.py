@@ -2,7 +2,8 @@
 """Writes the rules suite: tests/scripts/write_rules.py replays/rules
 
 The replies are worked out here, by counting runs of equal tiles, and never by the engine.
-A board is a list of 16 tiles, row by row.
+A board is a list of 16 tiles, row by row. Each case names the rule that it tests, from the list in
+lib/judge/rules.c.
 """
 
 import sys
@@ -64,14 +65,15 @@ def reply(board, score, moved=""):
     return f"ok board={written(board)} score={score}{moved}{state} ..."
 
 
-def case(rule, board, moves, tile=None):
+def case(rule, comment, board, moves, tile=None):
     """Plays the moves. Spawns vary with the position, unless `tile` is given."""
-    lines, score = [f"# {rule}", f"> new board={written(board)}", reply(board, 0)], 0
-    for direction in moves:
+    score = 0
+    lines = [f"# rule={rule}", f"# {comment}", f"> new board={written(board)}", reply(board, 0)]
+    for number, direction in enumerate(moves):
         after, gain = pushed(board, direction)
         moved, spawn = after != board, ""
         if moved:
-            turn = sum((cell + 1) * t.bit_length() for cell, t in enumerate(board)) + len(lines)
+            turn = sum((cell + 1) * t.bit_length() for cell, t in enumerate(board)) + 2 * number + 3
             empty = [cell for cell in range(16) if not after[cell]]
             cell = empty[turn % len(empty)]
             after[cell] = tile or (4 if turn % 7 == 0 else 2)
@@ -99,100 +101,109 @@ def rule_of(line):
     lengths = [n for _, n in runs(line)]
     tiles, after = [tile for tile in line if tile], [tile for tile in slid(line) if tile]
     if slid(line) == line:
-        return "Tiles at the edge with no equal neighbour stay, and nothing spawns"
+        return "null-move", "Tiles at the edge with no equal neighbour stay, and nothing spawns"
     if lengths in ([4], [2, 2]):
-        return "Both pairs of a line merge, each once"
+        return "two-pairs", "Both pairs of a line merge, each once"
     if 3 in lengths:
-        return "Of three equal tiles, the two nearest the edge merge"
+        return "three-equal", "Of three equal tiles, the two nearest the edge merge"
     if any(a == b for a, b in pairwise(after)):
-        return "A merged tile does not merge again in the same move"
+        return "merge-once", "A merged tile does not merge again in the same move"
+    if any(a == b != 0 for a, b in pairwise(line)):
+        return "neighbours", "Equal neighbours merge"
     if 2 in lengths:
-        touching = any(a == b != 0 for a, b in pairwise(line))
-        return "Equal neighbours merge" if touching else "Equal tiles merge across a gap"
+        return "across-a-gap", "Equal tiles merge across a gap"
     if len(set(tiles)) < len(tiles):
-        return "Equal tiles do not merge through another tile"
-    return "Tiles slide all the way to the edge, in order"
+        return "not-through", "Equal tiles do not merge through another tile"
+    return "to-the-edge", "Tiles slide all the way to the edge, in order"
 
 
 def line_cases(direction):
     for lane, line in enumerate(patterns()):
         before, after = (" ".join(str(t or ".") for t in tiles) for tiles in (line, slid(line)))
-        rule = f"{rule_of(line)}: from the edge, {before} gives {after}"
-        yield case(rule, laid(direction, lane, line), direction)
+        rule, comment = rule_of(line)
+        comment = f"{comment}: from the edge, {before} gives {after}"
+        yield case(rule, comment, laid(direction, lane, line), direction)
 
 
 def merges(exponents):
     for exponent in exponents:
         tile, direction = 2**exponent, "LRUD"[exponent % 4]
-        rule = f"A merge scores its new tile: {tile} and {tile} score {2 * tile}."
-        yield case(rule, laid(direction, exponent // 4, (0, tile, 0, tile)), direction)
+        comment = f"A merge scores its new tile: {tile} and {tile} score {2 * tile}."
+        yield case("score", comment, laid(direction, exponent // 4, (0, tile, 0, tile)), direction)
+
+
+# In each file, the cases that go past 2048 come last. A game that ends there may crash on them,
+# which leaves the rest of the file unchecked.
 
 
 def scoring():
-    yield from merges(range(1, 15))
-    yield case("A slide scores nothing, and nor does a spawned 4.", parsed("0,0,8,2"), "L", tile=4)
-    yield case("Two merges in a line both score, here past 255.", parsed("128,128,64,64"), "L")
-    yield case("A score can pass 65535.", [8192] * 16, "L")
+    yield from merges(range(1, 11))
+    comment = "A slide scores nothing, and nor does a spawned 4."
+    yield case("score", comment, parsed("0,0,8,2"), "L", tile=4)
+    comment = "Two merges in a line both score, here past 255."
+    yield case("score", comment, parsed("128,128,64,64"), "L")
     for direction in NAMES:
         board = parsed("2,2,8,8/2,2,8,8/32,32,128,128/32,32,128,128")
-        yield case("The merges of all four lines add up.", board, direction)
-    yield case("The score adds up over moves.", parsed("2,2,4,8/16,0,0,0"), "LLLU")
+        yield case("score", "The merges of all four lines add up.", board, direction)
+    yield case("score", "The score adds up over moves.", parsed("2,2,4,8/16,0,0,0"), "LLLU")
+    yield from merges(range(11, 15))
+    yield case("score", "A score can pass 65535.", [8192] * 16, "L")
 
 
 def null_moves():
-    stuck = "2,4,8,16/4,8,16,32/8,16,32,64"
     for direction, back in zip("LRUD", "RLDU", strict=True):
-        rule = "A move that changes nothing spawns and scores nothing, however often it is made."
-        yield case(rule, laid(direction, 1, (2, 4, 0, 0)), direction * 2 + back + direction)
+        comment = "A move that changes nothing spawns and scores nothing, however often it is made."
+        board = laid(direction, 1, (2, 4, 0, 0))
+        yield case("null-move", comment, board, direction * 2 + back + direction)
         for lane in range(4):
             board = [0] * 16
             for i, cells in enumerate(LANES[direction]):
                 board[cells[i == lane]] = 2 ** (i + 1)
-            yield case("A move counts if any one line changes.", board, direction)
-    yield case("Empty cells behind the tiles do not make a move.", parsed("8,2,0,0/8,0,0,0"), "LU")
-    yield case("Full lines with no pair do not move.", parsed(stuck), "LRUD")
+            yield case("moved", "A move counts if any one line changes.", board, direction)
+    comment = "Empty cells behind the tiles do not make a move."
+    yield case("null-move", comment, parsed("8,2,0,0/8,0,0,0"), "LU")
+    stuck = parsed("2,4,8,16/4,8,16,32/8,16,32,64")
+    yield case("null-move", "Full lines with no pair do not move.", stuck, "LRUD")
 
 
 def endings():
     full = parsed("2,4,8,16/32,64,128,256/4,8,16,2/64,128,256,32")
-    yield case("A full board with no pair is over, and no move changes it.", full, "LRUD")
-    for rule, rows in [
+    yield case("over", "A full board with no pair is over, and no move changes it.", full, "LRUD")
+    for comment, rows in [
         ("Equal tiles on a diagonal are no pair.", "2,4,2,4/4,2,4,2/2,4,2,4/4,2,4,2"),
         ("A row's end and the next row's start are no pair.", "2,4,8,16/16,8,4,2/" * 2),
         ("The two ends of a line are no pair.", "2,4,8,2/4,8,16,4/8,16,32,8/2,4,8,2"),
-        ("A game with a 2048 ends like any other.", "2048,4,2,4/4,2,4,2/2,4,2,4/4,2,4,2"),
     ]:
-        yield case(rule, parsed(rows.rstrip("/")), "LU")
+        yield case("over", comment, parsed(rows.rstrip("/")), "LU")
     for a, b in NEIGHBOURS:
         board = [512 if cell in (a, b) else tile for cell, tile in enumerate(full)]
-        rule = "A full board with one pair is not over, and moves only along that pair."
-        yield case(rule, board, "UL" if b == a + 1 else "LU")
+        comment = "A full board with one pair is not over, and moves only along that pair."
+        yield case("over", comment, board, "UL" if b == a + 1 else "LU")
     for hole in range(16):
         board = [0 if cell == hole else tile for cell, tile in enumerate(full)]
-        yield case("A board with one empty cell is not over.", board, "")
+        yield case("over", "A board with one empty cell is not over.", board, "")
     for tile in (2, 4):
-        board = parsed("0,2,4,8/8,2,4,8/2,4,8,16/16,8,4,2")
-        yield case(
-            "The end is judged after the spawn, which is on the last board.", board, "L", tile
-        )
-        board = parsed("0,8,16,4/16,32,8,64/2,4,2,4/4,2,4,2")
-        yield case("The last spawn ends the game unless it makes a pair.", board, "L", tile)
-    yield case("Play goes on after a 2048.", parsed("1024,1024"), "LDRU")
+        comment = "The end is judged after the spawn, which is on the last board."
+        yield case("over", comment, parsed("0,2,4,8/8,2,4,8/2,4,8,16/16,8,4,2"), "L", tile)
+        comment = "The last spawn ends the game unless it makes a pair."
+        yield case("over", comment, parsed("0,8,16,4/16,32,8,64/2,4,2,4/4,2,4,2"), "L", tile)
     whole_game = ("LDRDLDLU"[turn % 8] for turn in count())
-    yield case("A whole game keeps to every rule, up to its end.", parsed("2,0,0,2"), whole_game)
+    comment = "A whole game keeps to every rule, up to its end."
+    yield case("over", comment, parsed("2,0,0,2"), whole_game)
+    yield case("won", "Play goes on after a 2048.", parsed("1024,1024"), "LDRU")
+    board = parsed("2048,4,2,4/4,2,4,2/2,4,2,4/4,2,4,2")
+    yield case("over", "A game with a 2048 ends like any other.", board, "LU")
 
 
 def large_tiles():
     yield from merges((15, 16))
     for direction in NAMES:
-        line = (32768, 32768, 65536, 65536)
-        yield case("Tiles have no ceiling.", laid(direction, 2, line), direction)
-        line = (0, 131072, 65536, 2)
-        yield case(
-            "Large tiles that differ slide and do not merge.", laid(direction, 1, line), direction
-        )
+        board = laid(direction, 2, (32768, 32768, 65536, 65536))
+        yield case("no-ceiling", "Tiles have no ceiling.", board, direction)
+        board = laid(direction, 1, (0, 131072, 65536, 2))
+        yield case("no-ceiling", "Large tiles that differ slide and do not merge.", board, direction)
     board = parsed("65536,131072,2,4/2,32768,4,2/4,2,8,4/2,4,2,8")
-    yield case("Large tiles that differ are no pair.", board, "LU")
+    yield case("over", "Large tiles that differ are no pair.", board, "LU")
 
 
 def main(folder):

@@ -1,5 +1,5 @@
-/* A 2048 for the audit to judge. Each argument names one way in which it differs from ours; with
- * none it is right. It follows its seeds, so every audit of it comes out the same. */
+/* A 2048 for the suite and the audit to judge. Each argument names one way in which it differs from
+ * ours; with none it is right. It follows its seeds, so every audit of it comes out the same. */
 #include "core.h"
 
 #include <inttypes.h>
@@ -10,12 +10,13 @@
 enum { SIDE = 4, CELLS = SIDE * SIDE };
 
 static char **quirks;
-static CoreTile goal = 11;
+static CoreTile goal;
 static CoreBoard board, before;
 static CoreDirection direction;
 static uint64_t seed, draws, score, moves, spawns, last_draw;
 static int last_cell, last_tile;
-static bool merged, said_won, after_null_move;
+static CoreSpawn forced;
+static bool moved, merged, said_won, after_null_move;
 
 static bool has(const char *quirk) {
     for (char **given = quirks; *given; given++)
@@ -59,12 +60,13 @@ static uint64_t draw_for_cell(uint64_t for_tile) {
     if (has("first-cell")) return 0;
     if (moves > 0 && has("by-board")) return core_draw(hash, 1) >> 32;
     if (moves > 0 && has("by-score")) return core_draw(score, 1) >> 32;
+    if (moves > 0 && has("by-move")) return core_draw(moves, 1) >> 32;
     if (moves > 0 && has("drift")) return last_draw = (last_draw + draw() / 2) & UINT32_MAX;
     return draw();
 }
 
 static bool is_four(uint64_t number) {
-    int percent = has("15-percent") ? 15 : 10, empty = 0;
+    int percent = has("15-percent") ? 15 : has("25-percent") ? 25 : 10, empty = 0;
     while (board.cells[empty] != 0 && empty < CELLS - 1)
         empty++;
     if (has("one-remainder")) return number % 10 == 0;
@@ -81,6 +83,11 @@ static bool is_four(uint64_t number) {
 
 static void spawn(void) {
     static uint64_t clock;
+    if (forced.tile) {
+        board.cells[forced.cell] = forced.tile;
+        forced.tile = 0;
+        return;
+    }
     uint64_t number = has("clock") ? core_draw(clock++ / 500, 1) >> 32 : draw();
     CoreTile tile = has("eights") && sometimes(2) ? 3 : is_four(number) ? 2 : 1;
     int cells[CELLS], count = 0;
@@ -104,6 +111,8 @@ static void spawn(void) {
 static CoreSlide slide(CoreDirection toward) {
     CoreSlide slid = core_slide(&board, has("mirrored") && toward < 2 ? toward ^ 1 : toward);
     if (has("ceiling") && core_max_tile(&slid.board) > 7) return (CoreSlide){.board = board};
+    if (has("ends-at-goal") && slid.gain > 0 && core_max_tile(&slid.board) > goal)
+        return (CoreSlide){.board = board};
     if (has("double-merge") && slid.moved) {
         CoreSlide again = core_slide(&slid.board, toward);
         slid.board = again.board;
@@ -120,6 +129,7 @@ static const char *state(void) {
         over &= !slide(toward).moved;
     if (has("over-when-full")) over = core_empty_count(&board) == 0;
     if (has("never-over")) over = false;
+    if (has("won-when-lost") && over) return "won";
     if (has("never-won") || (has("won-once") && said_won)) won = false;
     said_won |= won;
     if (won && has("over-at-win")) return "over";
@@ -128,6 +138,7 @@ static const char *state(void) {
 
 /* False if the move is refused. */
 static bool move(void) {
+    moved = false;
     if (has_won() && has("exits-at-win")) exit(0);
     if (has_won() && has("refuses-after-win")) return false;
     if (has_won() && (has("stops-at-win") || has("over-at-win"))) return true;
@@ -137,6 +148,7 @@ static bool move(void) {
     before = board;
     board = slid.board;
     score += has("half-score") ? slid.gain / 2 : slid.gain;
+    moved = true;
     merged = slid.gain > 0;
     moves++;
     if (!has("no-spawn")) spawn();
@@ -145,12 +157,23 @@ static bool move(void) {
     return true;
 }
 
-static void start(uint64_t given) {
-    seed = has("one-seed") ? 1 : given;
+/* Takes the number after the next byte. */
+static uint64_t take_number(char **at) { return strtoull(*at + 1, at, 10); }
+
+static void start(char *line) {
+    static uint64_t games;
+    char *given = strchr(line, '=');
+    seed = has("clock-seed") ? games++ / 60 /* as if it played so many games a second */
+                             : strtoull(line + strlen("new "), NULL, 10);
     board = (CoreBoard){.rows = SIDE, .columns = SIDE};
     draws = moves = spawns = 0;
-    said_won = after_null_move = false;
+    moved = said_won = after_null_move = false;
+    forced.tile = 0;
     if (!has("score-carries-over")) score = 0;
+    for (int cell = 0; given && cell < CELLS; cell++)
+        for (uint64_t value = take_number(&given); value > 1; value /= 2)
+            board.cells[cell]++;
+    if (given) return;
     if (has("fixed-opening")) {
         board.cells[0] = board.cells[5] = 1;
         return;
@@ -159,15 +182,24 @@ static void start(uint64_t given) {
     spawn();
 }
 
+static void read_move(char *line) {
+    direction = (CoreDirection)strcspn("LRUD", (char[]){line[strlen("move ")], '\0'});
+    char *at = strchr(line, '@');
+    forced.tile = 0;
+    if (!at) return;
+    uint64_t row = take_number(&at), column = take_number(&at);
+    forced = (CoreSpawn){(CoreCell)(row * SIDE + column), (CoreTile)(take_number(&at) / 2)};
+}
+
 int main(int count, char **arguments) {
     quirks = arguments + (count > 0);
-    if (has("goal-64")) goal = 6;
-    for (char line[64]; fgets(line, sizeof line, stdin); fflush(stdout)) {
+    goal = has("goal-64") ? 6 : has("goal-128") ? 7 : has("goal-4096") ? 12 : 11;
+    for (char line[256]; fgets(line, sizeof line, stdin); fflush(stdout)) {
         if (has("debug-line")) printf("debug: got %s", line);
         if (line[0] == 'n') {
-            start(strtoull(line + strlen("new "), NULL, 10));
+            start(line);
         } else {
-            direction = (CoreDirection)strcspn("LRUD", line + strlen("move "));
+            read_move(line);
             if (!move()) {
                 puts("err refused");
                 continue;
@@ -180,6 +212,7 @@ int main(int count, char **arguments) {
                                  : "/",
                    core_value(board.cells[cell]));
         if (!has("no-score")) printf(" score=%" PRIu64, has("score-0") ? 0 : score);
+        printf(" moved=%d", moved);
         if (!has("no-state")) printf(" state=%s", state());
         puts(has("crlf") ? "\r" : "");
     }

@@ -34,7 +34,7 @@ static SubprocessEvent read_on_time(Subprocess *child, Text *line) {
 #define other_start stand_in_start
 #define other_ask stand_in_ask
 #define other_stop stand_in_stop
-#include "replay/other_engine.c" // NOLINT(bugprone-suspicious-include)
+#include "judge/other_engine.c" // NOLINT(bugprone-suspicious-include)
 
 /* The verdict has these words; with NULL, there is none. */
 static void check_verdict(Timetable program, const char *words) {

@@ -17,11 +17,9 @@ typedef struct {
 
 static Buffer heard;
 
-static void hear(void *context, Text bytes) { buffer_add(context, bytes); }
-
 static Client connect_client(void) {
-    return (Client){interpreter_create((Settings){0}, (Sink){hear, &heard}),
-                    interpreter_create((Settings){.json = true}, (Sink){hear, &heard})};
+    return (Client){interpreter_create((Settings){0}, reply_sink_to(&heard)),
+                    interpreter_create((Settings){.json = true}, reply_sink_to(&heard))};
 }
 
 static void disconnect(Client client) {

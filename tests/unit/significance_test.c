@@ -60,7 +60,7 @@ static void check_right_games(CoreRules rules) {
             CoreSlide slide = core_slide(&game.board, direction);
             CoreGame next = core_move(&game, direction);
             if (slide.moved)
-                spawns_count(spawns, &game.board, direction, &slide, next.spawn);
+                spawns_count(spawns, &game.board, direction, &slide, next.spawn, true);
             else
                 spawns_count_null_move(spawns);
             game = next;

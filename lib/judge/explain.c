@@ -1,6 +1,6 @@
-#include "replay/explain.h"
+#include "judge/explain.h"
 
-#include "replay/picture.h"
+#include "judge/picture.h"
 #include "system/system.h"
 
 #include <inttypes.h>
@@ -42,16 +42,28 @@ static void show_line(const Explainer *explainer, const char *label, const char 
     say(explainer, "\n");
 }
 
-void explain_place(const Explainer *explainer, uint64_t line) {
+void explain_add_place(Buffer *out, Place place) {
+    buffer_add_escaped(out, text_of(place.name), QUOTE_TERMINAL);
+    if (place.line > 0) buffer_printf(out, ":%" PRIu64, place.line);
+}
+
+void explain_place(const Explainer *explainer, Place place) {
     paint(explainer, "\033[1m");
-    buffer_add_escaped(explainer->out, text_of(explainer->file), QUOTE_TERMINAL);
-    if (line > 0) buffer_printf(explainer->out, ":%" PRIu64, line);
+    explain_add_place(explainer->out, place);
     say(explainer, ":");
     paint(explainer, COLOUR_PLAIN);
     say(explainer, " ");
 }
 
 /* ---- Fields ---- */
+
+bool expected_take_partial(Text *line) {
+    if (line->size < 3 || !text_is(text_from(*line, line->size - 3), "...")) return false;
+    Text given = text_trim(text_head(*line, line->size - 3));
+    if (given.bytes + given.size == line->bytes + line->size - 3) return false; /* no blank */
+    *line = given;
+    return true;
+}
 
 /* Adds the fields of `line` that `other` lacks, or has with another value. */
 static void find_fields(Text line, Text other, Differing *fields) {
@@ -81,7 +93,7 @@ Differing explain_fields(const Difference *difference) {
         fields.summary =
             words_close_reply(actual) ? "the reply lacks a line" : "the reply has an extra line";
     } else if (text_equals(words_first(expected), words_first(actual))) {
-        bool partial = words_take_partial(&expected);
+        bool partial = expected_take_partial(&expected);
         find_fields(expected, actual, &fields);
         if (!partial) find_fields(actual, expected, &fields);
     }
@@ -116,26 +128,23 @@ static void show_field(const Explainer *explainer, Text name, const Difference *
 
 /* ---- Whole reports ---- */
 
-/* False if the lines have no boards to draw. */
-static bool draw_boards(const Explainer *explainer, const Difference *difference) {
-    Picture expected = picture_of_field(difference->expected);
-    Picture actual = picture_of_field(difference->actual);
-    Picture before = picture_of_field(difference->before);
-    if (actual.rows == 0 && difference->exchange->reply.size > 0) {
-        expected = picture_of_grid(difference->exchange->reply);
+/* Returns the name of the field that it drew. Its bytes are NULL for a grid, and for nothing. */
+static Text draw_boards(const Explainer *explainer, const Difference *difference) {
+    Picture before = picture_of_line(difference->before);
+    Picture expected = picture_of_line(difference->expected);
+    Picture actual = picture_of_line(difference->actual);
+    if (actual.board.rows == 0) {
+        expected = picture_of_grid(difference->expected_reply);
         actual = picture_of_grid(difference->reply);
     }
-    return picture_draw(&before, &expected, &actual, explainer->colour, explainer->out);
-}
-
-uint64_t explain_line(const Difference *difference) {
-    const Exchange *exchange = difference->exchange;
-    return exchange->number ? replay_line_number(exchange, difference->expected.bytes) : 0;
+    bool drawn = picture_draw(&before.board, &expected.board, &actual.board, explainer->colour,
+                              explainer->out);
+    return drawn ? actual.name : (Text){0};
 }
 
 void explain_difference(const Explainer *explainer, const Difference *difference) {
     Differing fields = explain_fields(difference);
-    explain_place(explainer, explain_line(difference));
+    explain_place(explainer, difference->place);
     for (size_t i = 0; i < fields.count; i++) {
         say(explainer, i == 0 ? "" : i + 1 < fields.count ? ", " : " and ");
         show(explainer, fields.names[i], VALUE_SHOWN);
@@ -143,31 +152,26 @@ void explain_difference(const Explainer *explainer, const Difference *difference
     say(explainer, fields.count == 0 ? fields.summary : fields.count == 1 ? " differs" : " differ");
     say(explainer, "\n");
     Text comment = difference->comment;
-    for (int i = 0; i < MOST_LINES && comment.size > 0; i++)
-        show_line(explainer, "  ", COLOUR_PLAIN, replay_take_comment(&comment));
-    show_line(explainer, "  > ", COLOUR_PLAIN, difference->exchange->command);
+    for (int i = 0; i < MOST_LINES && comment.size > 0; i++) {
+        Text line = text_take_line(&comment);
+        show_line(explainer, "  ", COLOUR_PLAIN, text_trim(text_from(line, text_find(line, '#'))));
+    }
+    show_line(explainer, "  > ", COLOUR_PLAIN, difference->command);
     show_line(explainer, "  expected: ", COLOUR_EXPECTED, difference->expected);
     show_line(explainer, "    actual: ", COLOUR_ACTUAL, difference->actual);
-    bool drawn = draw_boards(explainer, difference);
-    if (drawn && fields.count > 1) say(explainer, "\n");
+    Text drawn = draw_boards(explainer, difference);
+    if (drawn.bytes && fields.count > 1) say(explainer, "\n");
     for (size_t i = 0; i < fields.count; i++)
-        if (!drawn || !text_is(fields.names[i], "board"))
+        if (!text_equals(fields.names[i], drawn))
             show_field(explainer, fields.names[i], difference);
 }
 
-void explain_no_reply(const Explainer *explainer, const Exchange *exchange, const char *why,
-                      Text lines) {
-    explain_place(explainer, exchange->number);
+void explain_no_reply(const Explainer *explainer, const Difference *difference, const char *why) {
+    explain_place(explainer, difference->place);
     buffer_printf(explainer->out, "%s\n", why);
-    show_line(explainer, "  > ", COLOUR_PLAIN, exchange->command);
+    show_line(explainer, "  > ", COLOUR_PLAIN, difference->command);
+    Text lines = difference->reply;
     for (int i = 0; i < MOST_LINES && lines.size > 0; i++)
         show_line(explainer, "   printed: ", COLOUR_ACTUAL, text_take_until(&lines, '\n'));
     say(explainer, "\n");
-}
-
-void explain_rule(Buffer *out, bool colour, Verdict verdict, const char *rule) {
-    static const char *const names[] = {"ok", "broken", "untested", "differs"};
-    static const char *const colours[] = {COLOUR_EXPECTED, COLOUR_ACTUAL, "", ""};
-    buffer_printf(out, "%s%-8s%s  %s: ", colour ? colours[verdict] : "", names[verdict],
-                  colour ? COLOUR_PLAIN : "", rule);
 }

@@ -1,7 +1,7 @@
 /* Talks to someone else's program over pipes. It gets the reply to a command or, if none comes,
  * finds out why: a crash, a hang, a slow reply, a missing flush or endless output. */
-#ifndef REPLAY_OTHER_ENGINE_H
-#define REPLAY_OTHER_ENGINE_H
+#ifndef JUDGE_OTHER_ENGINE_H
+#define JUDGE_OTHER_ENGINE_H
 
 #include "base/io.h"
 #include "base/subprocess.h"

@@ -1,6 +1,6 @@
-#include "replay/other_engine.h"
+#include "judge/other_engine.h"
 
-#include "replay/file.h"
+#include "protocol/words.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -26,12 +26,12 @@ static SubprocessEvent read_reply(OtherEngine *other, Buffer *reply, Nanoseconds
     for (;;) {
         Text line;
         SubprocessEvent event = subprocess_read_line(&other->child, &line);
-        reply->failed |= other->child.lines.partial.failed;
         if (event != SUBPROCESS_OK) return event;
         buffer_add(reply, line);
         buffer_add(reply, text_of("\n"));
         /* A program may print objects of its own, to debug itself. */
-        if (words_of(line).json ? words_field(line, "ok").size > 0 : words_close_reply(line))
+        if (words_of(line).json ? words_find(line, text_of("ok")).size > 0
+                                : words_close_reply(line))
             return SUBPROCESS_OK;
         if (++other->lines > MOST_LINES || reply->size > MOST_BYTES) return SUBPROCESS_TOO_LONG;
     }
@@ -92,7 +92,6 @@ ExitStatus other_ask(OtherEngine *other, Text command, Buffer *reply) {
     reply->size = 0;
     buffer_add(reply, command);
     buffer_add(reply, text_of("\n"));
-    if (reply->failed) return blame(other, "out of memory");
     other->child.time_left = other->timeout;
     subprocess_send(&other->child, buffer_text(reply));
     reply->size = other->lines = 0;

@@ -1,36 +1,34 @@
-#include "replay/picture.h"
+#include "judge/picture.h"
 
-#include "replay/file.h"
+enum { BETWEEN = 3 };
 
-enum { WIDEST_CELL = 20, BETWEEN = 3 };
+/* ---- Finding a board ---- */
 
-static void add_cell(Picture *picture, int column, Text cell) {
-    if (column == 0) picture->rows++;
-    picture->invalid |=
-        picture->rows > CORE_MAX_SIDE || column >= CORE_MAX_SIDE || cell.size > WIDEST_CELL;
-    if (picture->invalid) return;
-    picture->cells[picture->rows - 1][column] = cell;
-    if (column >= picture->columns) picture->columns = column + 1;
-}
-
-/* Adds rows written as `2,0/0,4` or `[[2,0],[0,4]]`, or one row written as `2 0`. */
-static void add_rows(Picture *picture, Text rows) {
-    int column = 0;
-    while ((rows = text_skip_blanks(rows)).size > 0 && !picture->invalid) {
-        Text digits = text_take_digits(&rows);
-        if (digits.size > 0) add_cell(picture, column++, digits);
-        if (text_take(&rows, "/") || text_take(&rows, "]"))
-            column = 0;
-        else if (digits.size == 0 && !text_take(&rows, ",") && !text_take(&rows, "["))
-            picture->invalid = true;
+Picture picture_of_line(Text line) {
+    Fields fields = fields_of(NULL, line);
+    for (Field field; fields_next(&fields, &field);) {
+        Picture picture = {.name = field.name};
+        if (field_to_board_text(field, &picture.board)) return picture;
     }
+    return (Picture){0};
 }
 
-static bool is_board(const Picture *picture) { return picture->rows > 0 && !picture->invalid; }
+Picture picture_of_grid(Text reply) {
+    Picture picture = {0};
+    while (reply.size > 0) {
+        Text line = text_take_line(&reply), row = text_trim(text_take_until(&line, '#'));
+        if (words_close_reply(row)) break;
+        if (row.size > 0 && (!board_text_take_row(&picture.board, &row) || row.size > 0))
+            return (Picture){0};
+    }
+    return picture;
+}
+
+/* ---- Drawing ---- */
 
 typedef struct {
     const char *title;
-    const Picture *picture, *other; /* cells that differ from the other's are marked */
+    const BoardText *board, *other; /* cells that differ from the other's are marked */
     const char *colour;
 } Panel;
 
@@ -42,7 +40,7 @@ static void end_line(Buffer *out) {
 
 /* Takes exactly `width` + 2 columns of the terminal. */
 static void draw_cell(const Panel *panel, int row, int column, int width, Buffer *out) {
-    Text cell = panel->picture->cells[row][column];
+    Text cell = panel->board->cells[row][column];
     bool marked = cell.size > 0 && !text_equals(cell, panel->other->cells[row][column]);
     bool coloured = marked && panel->colour;
     if (text_is(cell, "0")) cell = text_of(".");
@@ -54,10 +52,10 @@ static void draw_cell(const Panel *panel, int row, int column, int width, Buffer
 static void draw_panels(const Panel *panels, size_t count, Buffer *out) {
     int rows = 0, columns = 0, width = 1;
     for (const Panel *panel = panels; panel < panels + count; panel++) {
-        if (panel->picture->rows > rows) rows = panel->picture->rows;
-        if (panel->picture->columns > columns) columns = panel->picture->columns;
+        if (panel->board->rows > rows) rows = panel->board->rows;
+        if (panel->board->columns > columns) columns = panel->board->columns;
         for (int cell = 0; cell < CORE_MAX_CELLS; cell++) {
-            int size = (int)panel->picture->cells[cell / CORE_MAX_SIDE][cell % CORE_MAX_SIDE].size;
+            int size = (int)panel->board->cells[cell / CORE_MAX_SIDE][cell % CORE_MAX_SIDE].size;
             if (size > width) width = size;
         }
     }
@@ -77,35 +75,22 @@ static void draw_panels(const Panel *panels, size_t count, Buffer *out) {
     }
 }
 
-static bool differ(const Picture *a, const Picture *b) {
+static bool differ(const BoardText *a, const BoardText *b) {
     for (int row = 0; row < CORE_MAX_SIDE; row++)
         for (int column = 0; column < CORE_MAX_SIDE; column++)
             if (!text_equals(a->cells[row][column], b->cells[row][column])) return true;
     return false;
 }
 
-bool picture_draw(const Picture *before, const Picture *expected, const Picture *actual,
+bool picture_draw(const BoardText *before, const BoardText *expected, const BoardText *actual,
                   bool colour, Buffer *out) {
-    if (!is_board(expected) || !is_board(actual) || !differ(expected, actual)) return false;
+    if (expected->rows == 0 || actual->rows == 0 || !differ(expected, actual)) return false;
     const Panel panels[] = {
         {"before", before, before, NULL},
         {"expected", expected, actual, colour ? COLOUR_EXPECTED : NULL},
         {"actual", actual, expected, colour ? COLOUR_ACTUAL : NULL},
     };
-    size_t first = is_board(before) ? 0 : 1;
+    size_t first = before->rows > 0 ? 0 : 1;
     draw_panels(panels + first, COUNT_OF(panels) - first, out);
     return true;
-}
-
-Picture picture_of_field(Text line) {
-    Picture picture = {0};
-    add_rows(&picture, words_field(line, "board"));
-    return picture;
-}
-
-Picture picture_of_grid(Text reply) {
-    Picture picture = {0};
-    for (Text row; (row = replay_take_expected(&reply)).size > 0 && !words_close_reply(row);)
-        add_rows(&picture, row);
-    return picture;
 }

@@ -1,0 +1,216 @@
+#include "judge/checks.h"
+
+#include "judge/filing.h"
+#include "protocol/reply.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+/* ---- Reading a reply ---- */
+
+/* Returns the value of the rule's field. It is empty if that is missing, which is harmless, or is
+ * not written as the protocol writes it. */
+static Text read_value(Judge *judge, Fields reply, RuleId rule, HarmlessId if_missing,
+                       const char *form) {
+    Field field = fields_get(reply, rules_list[rule].field);
+    Field unsigned_field = field; /* a number that has overflowed is wrong, but is a number */
+    text_take(&unsigned_field.value, "-");
+    if (field.word.size > 0 && field_is_valid(unsigned_field, reply)) return field.value;
+    if (field.word.size == 0)
+        filing_excuse_field(judge, if_missing, rule);
+    else if (filing_is_in_doubt(judge, rule) && !(judge->blamed >> RULE_REPLY & 1)) {
+        filing_blame_field(judge, RULE_REPLY, rule, text_of(form));
+        judge->blamed |= 1U << RULE_REPLY;
+    }
+    return text_head(field.value, 0);
+}
+
+CoreState claim_state(Text word) {
+    return text_is(word, "won") ? CORE_WON : text_is(word, "over") ? CORE_OVER : CORE_PLAYING;
+}
+
+static void read_score_and_state(Judge *judge, Fields reply, Claim *claim) {
+    Text score = read_value(judge, reply, RULE_SCORE, HARMLESS_NO_SCORE, "N");
+    bool negative = text_take(&score, "-");
+    claim->has_score = text_to_number(score, 10, &claim->score);
+    if (negative) claim->score = 0 - claim->score;
+    judge->findings.any_points |= claim->has_score && claim->score != 0;
+
+    Text state = read_value(judge, reply, RULE_OVER, HARMLESS_NO_STATE, "playing|won|over");
+    claim->has_state = state.size > 0;
+    claim->state = claim_state(state);
+}
+
+static bool has_size(const CoreBoard *board, int rows, int columns) {
+    return board->rows == rows && board->columns == columns;
+}
+
+static void blame_board_form(Judge *judge) {
+    if (!filing_is_in_doubt(judge, RULE_SLIDE)) return;
+    filing_blame_field(judge, RULE_REPLY, RULE_SLIDE, text_of("ROWS"));
+    judge->blamed |= 1U << RULE_REPLY;
+}
+
+/* ---- Boards and scores ---- */
+
+static bool same_board(const CoreBoard *a, const CoreBoard *b) {
+    return memcmp(a, b, sizeof *a) == 0;
+}
+
+/* Returns `holds`. */
+static bool check_board(Judge *judge, RuleId rule, bool holds, const CoreBoard *expected) {
+    if (filing_passes(judge, rule, holds)) return holds;
+    Buffer rows = {0};
+    reply_add_board(&rows, false, expected);
+    filing_blame_field(judge, rule, rule, buffer_text(&rows));
+    buffer_free(&rows);
+    return false;
+}
+
+static void check_score(Judge *judge, const Claim *claim, uint64_t expected) {
+    if (!claim->has_score || filing_passes(judge, RULE_SCORE, claim->score == expected)) return;
+    char number[24];
+    snprintf(number, sizeof number, "%" PRIu64, expected);
+    filing_blame(judge, RULE_SCORE, number);
+}
+
+/* Adds the spawn that the program seems to have made, or else one that it could have made. So a
+ * right board comes out equal to the program's, and a wrong one differs from it only where it must.
+ */
+static CoreSpawn add_likely_spawn(CoreBoard *board, const CoreBoard *actual) {
+    CoreSpawn spawn = {0};
+    for (int cell = 0; cell < core_cell_count(board); cell++) {
+        if (board->cells[cell] != 0 || (spawn.tile && !actual->cells[cell])) continue;
+        spawn = (CoreSpawn){(CoreCell)cell, actual->cells[cell] == 2 ? 2 : 1};
+        if (actual->cells[cell]) break;
+    }
+    board->cells[spawn.cell] = spawn.tile;
+    return spawn;
+}
+
+/* Whether the slid tiles are in their places. If just one has become a 2 or a 4, and there is no
+ * other new tile, the slide was right and the spawn landed on it. */
+static bool has_slid(const CoreBoard *slid, const CoreBoard *actual) {
+    int changed = 0, covered = 0, added = 0;
+    for (int cell = 0; cell < core_cell_count(slid); cell++) {
+        CoreTile old = slid->cells[cell], tile = actual->cells[cell];
+        changed += old && tile != old;
+        covered += old && tile != old && (tile == 1 || tile == 2);
+        added += !old && tile;
+    }
+    return changed == 0 || (changed == 1 && covered == 1 && added == 0);
+}
+
+/* Tells `winning` whether a legal move was played. `after` is NULL if it gave no board. */
+static void note_move(Judge *judge, const CoreSlide *slide, const CoreBoard *after) {
+    Winning *winning = &judge->findings.winning;
+    Reach reach = claim_reach(judge, &judge->now.board);
+    CoreTile largest = core_max_tile(&slide->board);
+    if (largest > reach.largest)
+        winning_note_merge(winning, largest, after && core_max_tile(after) >= largest);
+    if (slide->moved && judge->now.state != CORE_OVER)
+        winning_note_move(winning, reach, after && !same_board(after, &judge->now.board));
+}
+
+/* ---- Winning and losing, which are judged apart ---- */
+
+static const char *const state_names[] = {"playing", "won", "over"};
+
+static void check_won(Judge *judge, const Claim *now, CoreState right) {
+    judge->said_won_once |=
+        now->state == CORE_PLAYING && judge->said_won && judge->moves_since_won <= 1;
+    judge->said_won |= now->state == CORE_WON;
+    if (judge->said_won_once && now->state == CORE_PLAYING) {
+        filing_excuse_field(judge, HARMLESS_WON_ONCE, RULE_WON);
+        return;
+    }
+    winning_note_state(&judge->findings.winning, claim_reach(judge, &now->board), now->state);
+    if (now->state != CORE_OVER && !filing_passes(judge, RULE_WON, now->state == right))
+        filing_blame(judge, RULE_WON, state_names[right]);
+}
+
+void check_state(Judge *judge) {
+    const Claim *now = &judge->now;
+    Findings *findings = &judge->findings;
+    CoreTile largest = core_max_tile(&now->board);
+    bool is_over = !core_legal(&now->board);
+    if (largest > findings->largest) findings->largest = largest;
+    findings->any_end |= is_over;
+    if (!now->has_state) return;
+
+    CoreState if_not_over = largest >= findings->winning.expected ? CORE_WON : CORE_PLAYING;
+    if (!is_over) check_won(judge, now, if_not_over);
+    if (filing_passes(judge, RULE_OVER, is_over == (now->state == CORE_OVER))) return;
+    if (now->state != CORE_WON) {
+        filing_blame(judge, RULE_OVER, state_names[is_over ? CORE_OVER : if_not_over]);
+        return;
+    }
+    /* This is a breach after all if the game turns out not to have reached its goal. */
+    Finding *finding = filing_excuse_field(judge, HARMLESS_STAYS_WON, RULE_OVER);
+    if (finding) filing_explain(judge, RULE_OVER, "state", text_of("over"), &finding->explanation);
+}
+
+/* ---- The two commands ---- */
+
+Ruling check_new(Judge *judge, const Instruction *sent, Fields reply, Claim *claim) {
+    const CoreBoard *actual = &claim->board;
+    const CoreRules *rules = filing_has_file(judge) ? &sent->start.rules : &judge->options.rules;
+    bool is_given = sent->kind == SENT_POSITION;
+    bool is_sized = has_size(actual, rules->rows, rules->columns);
+    if (!claim_is_playable(actual) || !is_sized) blame_board_form(judge);
+    /* The audit goes on with another size than it expected, so that it can check the other rules.
+     */
+    if (!claim_is_playable(actual) || (filing_has_file(judge) && !is_sized)) return (Ruling){0};
+    read_score_and_state(judge, reply, claim);
+
+    CoreBoard expected = sent->start.board;
+    if (!is_given) {
+        expected = (CoreBoard){.rows = actual->rows, .columns = actual->columns};
+        add_likely_spawn(&expected, actual);
+        add_likely_spawn(&expected, actual);
+    }
+    bool is_right = check_board(judge, is_given ? RULE_POSITION : RULE_OPENING,
+                                same_board(&expected, actual), &expected);
+    check_score(judge, claim, sent->start.score);
+    return (Ruling){.goes_on = true, .is_right = is_right};
+}
+
+Ruling check_move(Judge *judge, const Instruction *sent, Fields reply, Claim *claim) {
+    const CoreSlide *slide = &sent->slide;
+    const CoreBoard *actual = &claim->board;
+    if (!slide->moved && words_are_error(reply.line, &(Text){0})) {
+        filing_excuse(judge, HARMLESS_REFUSES_NULL_MOVES);
+        *claim = judge->now; /* the next reply shows whether anything changed */
+        claim->has_state = false;
+        return (Ruling){.explains = true, .goes_on = true, .is_right = true};
+    }
+    bool is_sized = has_size(actual, slide->board.rows, slide->board.columns);
+    note_move(judge, slide, is_sized ? actual : NULL);
+    if (!is_sized) {
+        blame_board_form(judge);
+        return (Ruling){0};
+    }
+    read_score_and_state(judge, reply, claim);
+    judge->moves_since_won += judge->said_won && slide->moved;
+
+    CoreBoard expected = slide->board;
+    Ruling ruling = {.goes_on = claim_is_playable(actual), .spawn = sent->move.forced};
+    RuleId rule = !slide->moved       ? RULE_NULL_MOVE
+                  : ruling.spawn.tile ? RULE_FORCED_SPAWN
+                                      : RULE_SPAWN;
+    if (rule == RULE_FORCED_SPAWN) expected.cells[ruling.spawn.cell] = ruling.spawn.tile;
+    if (rule == RULE_SPAWN) ruling.spawn = add_likely_spawn(&expected, actual);
+    /* After a wrong slide, nobody knows what the spawn and the score should be. */
+    if (!check_board(judge, RULE_SLIDE, has_slid(&slide->board, actual), &expected)) return ruling;
+    ruling.is_right = check_board(judge, rule, same_board(&expected, actual), &expected);
+    if (judge->now.has_score) check_score(judge, claim, judge->now.score + slide->gain);
+
+    const char *right = slide->moved ? "1" : "0";
+    Text moved = filing_has_file(judge)
+                     ? read_value(judge, reply, RULE_MOVED, HARMLESS_NO_MOVED, "N")
+                     : text_of("");
+    if (ruling.is_right && moved.size > 0 &&
+        !filing_passes(judge, RULE_MOVED, text_is(moved, right)))
+        filing_blame(judge, RULE_MOVED, right);
+    return ruling;
+}

@@ -1,0 +1,100 @@
+#include "judge/filing.h"
+
+bool filing_has_file(const Judge *judge) { return judge->in_hand->difference.expected.bytes; }
+
+Text filing_closing_line(const Judge *judge) {
+    return words_closing_line(judge->in_hand->difference.reply);
+}
+
+bool filing_is_in_doubt(const Judge *judge, RuleId rule) {
+    if (!filing_has_file(judge)) return !rules_list[rule].suite_only;
+    Text name = text_of(rules_list[rule].field);
+    Text expected = words_find(judge->in_hand->difference.expected, name);
+    return expected.size > 0 &&
+           !text_equals(expected, words_find(filing_closing_line(judge), name));
+}
+
+bool filing_passes(Judge *judge, RuleId rule, bool holds) {
+    judge->findings.checks[rule]++;
+    return holds || !filing_is_in_doubt(judge, rule);
+}
+
+/* Counts the case in hand. Returns true if it is the simplest so far, and so needs explaining. The
+ * simplest case tests the rule, comes early in its game, has few and small tiles, and was the first
+ * such. */
+static bool file_case(Judge *judge, Finding *finding, RuleSet rules) {
+    enum { LATE = 1 << 16 };
+    const Case *asked = judge->in_hand;
+    const CoreBoard *board = &judge->now.board;
+    uint64_t tests_other = !asked->tests || !(rules >> asked->tests->id & 1);
+    uint64_t replies = judge->replies < LATE ? judge->replies : LATE;
+    uint64_t tiles = (uint64_t)(core_cell_count(board) - core_empty_count(board));
+    uint64_t largest = core_max_tile(board);
+    uint64_t order = judge->findings.checks[RULE_ANSWER] % (1 << 30);
+    uint64_t rank = tests_other << 61 | replies << 44 | tiles << 36 | largest << 30 | order;
+    if (!finding_count(finding, rank)) return false;
+    finding->tests = asked->tests;
+    explain_add_place(&finding->place, asked->difference.place);
+    return true;
+}
+
+/* The audit has no file, so it says what the rule is, and which option may be all that is wrong. */
+static void write_comment(const Judge *judge, RuleId rule, Buffer *out) {
+    const CoreRules *rules = &judge->options.rules;
+    buffer_printf(out, "# %s.\n", rules_list[rule].title);
+    if (rule == RULE_REPLY && !filing_has_file(judge))
+        buffer_printf(out, "# ROWS is %d rows of %d tiles (see --size), written as in 2,0/0,4.\n",
+                      rules->rows, rules->columns);
+    if (rule == RULE_WON && !filing_has_file(judge))
+        buffer_printf(out, "# If another tile wins in this game, or none does, see --goal.\n");
+}
+
+void filing_explain(const Judge *judge, RuleId rule, const char *name, Text value, Buffer *out) {
+    const Case *asked = judge->in_hand;
+    Difference difference = asked->difference;
+    Buffer expected = {0}, comment = {0};
+    difference.actual = filing_closing_line(judge);
+    difference.before = buffer_text(&judge->line);
+    if (!words_are_error(difference.actual, &(Text){0})) difference.field = text_of(name);
+    if (!filing_has_file(judge)) {
+        buffer_printf(&expected, "ok %s=%.*s ...", name, (int)value.size, value.bytes);
+        difference.expected = buffer_text(&expected);
+    }
+    if (difference.comment.size == 0 || (asked->tests && asked->tests->id != rule)) {
+        write_comment(judge, rule, &comment);
+        difference.comment = buffer_text(&comment);
+    }
+    explain_difference(&(Explainer){out, judge->options.colour}, &difference);
+    buffer_add(out, text_of("\n"));
+    buffer_free(&expected);
+    buffer_free(&comment);
+}
+
+void filing_blame_field(Judge *judge, RuleId rule, RuleId about, Text value) {
+    Finding *finding = &judge->findings.breaches[rule][core_max_tile(&judge->now.board)];
+    judge->blamed |= 1U << about;
+    if (file_case(judge, finding, 1U << rule))
+        filing_explain(judge, rule, rules_list[about].field, value, &finding->explanation);
+}
+
+void filing_blame(Judge *judge, RuleId rule, const char *value) {
+    filing_blame_field(judge, rule, rule, text_of(value));
+}
+
+Finding *filing_excuse(Judge *judge, HarmlessId kind) {
+    Finding *finding = &judge->findings.differences[kind][core_max_tile(&judge->now.board)];
+    return file_case(judge, finding, 0) ? finding : NULL;
+}
+
+Finding *filing_excuse_field(Judge *judge, HarmlessId kind, RuleId rule) {
+    if (!filing_is_in_doubt(judge, rule)) return NULL;
+    judge->blamed |= 1U << rule;
+    return filing_excuse(judge, kind);
+}
+
+void filing_blame_silence(Judge *judge, const char *why) {
+    Finding *finding = &judge->findings.breaches[RULE_ANSWER][core_max_tile(&judge->now.board)];
+    if (file_case(judge, finding, 0))
+        explain_no_reply(&(Explainer){&finding->explanation, judge->options.colour},
+                         &judge->in_hand->difference, why);
+}

@@ -1,0 +1,39 @@
+/* Files the case that the judge has in hand, as a breach of a rule or as a harmless difference. It
+ * goes under the largest tile of the judge's present board. */
+#ifndef JUDGE_FILING_H
+#define JUDGE_FILING_H
+
+#include "judge/judge.h"
+
+/* Whether the case comes from a replay file, and not from the audit. */
+bool filing_has_file(const Judge *judge);
+
+/* Of the program's reply. */
+Text filing_closing_line(const Judge *judge);
+
+/* Whether the reply can be blamed for this rule: a file must expect something else in its field. */
+bool filing_is_in_doubt(const Judge *judge, RuleId rule);
+
+/* Counts a check of the rule. Returns false if the caller should file a breach. */
+bool filing_passes(Judge *judge, RuleId rule, bool holds);
+
+/* Explains the case as `verify` does. Without a file, it is as if one expected `ok NAME=VALUE ...`.
+ * A case's own comment is shown, unless the case is about another rule. */
+void filing_explain(const Judge *judge, RuleId rule, const char *name, Text value, Buffer *out);
+
+/* Files a breach of a rule. The field of the rule `about` should have had this value. */
+void filing_blame_field(Judge *judge, RuleId rule, RuleId about, Text value);
+
+/* The same, in the rule's own field. */
+void filing_blame(Judge *judge, RuleId rule, const char *value);
+
+/* Files a harmless difference. Returns its finding if this is the simplest case, or else NULL. */
+Finding *filing_excuse(Judge *judge, HarmlessId kind);
+
+/* The same, for one that accounts for the field of this rule. */
+Finding *filing_excuse_field(Judge *judge, HarmlessId kind, RuleId rule);
+
+/* Files a command that got no reply. */
+void filing_blame_silence(Judge *judge, const char *why);
+
+#endif

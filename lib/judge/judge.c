@@ -1,0 +1,202 @@
+#include "judge/judge.h"
+
+#include "base/memory.h"
+#include "commands/commands.h"
+#include "game/setup.h"
+#include "judge/checks.h"
+#include "judge/filing.h"
+
+#include <stdlib.h>
+
+/* ---- What was sent ---- */
+
+static const Command *take_command(Text *line) { return commands_find(text_take_word(line)); }
+
+static bool is_one_move(Text list, const CoreBoard *board, Move *move) {
+    Fault ignored;
+    return notation_take_move(&list, board, move, &ignored) == LIST_MOVE && options_at_end(list);
+}
+
+/* The judge follows a game that starts in the usual way and goes on a move at a time. */
+static Instruction read_instruction(const Judge *judge, Text line) {
+    const Command *command = take_command(&line);
+    Instruction sent = {SENT_OTHER, .schema = commands_schema(command)};
+    Setup setup;
+    sent.starts_game = command && command->run == command_new;
+    if (sent.starts_game && setup_read(line, &setup, &(Fault){0}) && !setup.play.bytes &&
+        setup.start.rules.goal == core_classic_rules().goal) {
+        sent.kind = setup.start.draws == 0 ? SENT_POSITION : SENT_OPENING;
+        sent.start = setup.start;
+    } else if (command && command->run == command_move && judge->now.board.rows > 0 &&
+               is_one_move(text_skip_blanks(line), &judge->now.board, &sent.move)) {
+        sent.kind = SENT_MOVE;
+        sent.slide = core_slide(&judge->now.board, sent.move.direction);
+    }
+    return sent;
+}
+
+/* ---- Cases ---- */
+
+Judge *judge_create(JudgeOptions options) {
+    Judge *judge = memory_or_exit(calloc(1, sizeof *judge));
+    judge->options = options;
+    judge->findings.winning.expected = options.rules.goal ? options.rules.goal : NO_GOAL;
+    judge->findings.winning.is_told = options.goal_is_told;
+    return judge;
+}
+
+void judge_destroy(Judge *judge) {
+    if (!judge) return;
+    findings_free(&judge->findings);
+    buffer_free(&judge->line);
+    free(judge);
+}
+
+void judge_forget_game(Judge *judge) {
+    judge->game = GAME_UNKNOWN;
+    judge->now = (Claim){0};
+    judge->line.size = judge->replies = judge->moves_since_won = 0;
+    judge->said_won = judge->said_won_once = false;
+    judge->blamed = 0;
+}
+
+/* Until its reply is read, a new game stands at the board that was asked for. */
+static void start_game(Judge *judge, const Instruction *sent) {
+    judge_forget_game(judge);
+    if (sent->kind == SENT_OTHER) return;
+    judge->game = GAME_JUDGED;
+    judge->findings.games++;
+    judge->first_tile = 1;
+    if (sent->kind != SENT_POSITION) return;
+    judge->now.board = sent->start.board;
+    judge->first_tile = core_max_tile(&judge->now.board);
+}
+
+/* Whether a finding about this reply accounts for each field that differs from the file. */
+static bool explains_all(const Judge *judge) {
+    Difference difference = judge->in_hand->difference;
+    difference.actual = filing_closing_line(judge);
+    Differing fields = explain_fields(&difference);
+    for (size_t i = 0; i < fields.count; i++) {
+        bool is_blamed = false;
+        for (RuleId rule = 0; rule < RULE_COUNT; rule++)
+            is_blamed |= judge->blamed >> rule & 1 && rules_list[rule].field &&
+                         text_is(fields.names[i], rules_list[rule].field);
+        if (!is_blamed) return false;
+    }
+    return fields.count > 0;
+}
+
+/* A file's later commands were written for its own board, so they cannot be judged from another.
+ * If a rule explains the wrong board, the rest of the game's differences follow from it. */
+static void follow_file(Judge *judge, Ruling *ruling) {
+    const RuleSet about_board = 1 << RULE_OPENING | 1 << RULE_POSITION | 1 << RULE_SLIDE |
+                                1 << RULE_SPAWN | 1 << RULE_FORCED_SPAWN | 1 << RULE_NULL_MOVE;
+    if (ruling->explains) return;
+    if (judge->blamed & about_board)
+        judge->game = GAME_ASTRAY;
+    else if (!ruling->goes_on || filing_is_in_doubt(judge, RULE_SLIDE))
+        judge->game = GAME_UNKNOWN;
+    ruling->explains = judge->game == GAME_ASTRAY || (judge->blamed && explains_all(judge));
+}
+
+Ruling judge_reply(Judge *judge, const Case *asked) {
+    const Difference *difference = &asked->difference;
+    Instruction sent = read_instruction(judge, difference->command);
+    judge->in_hand = asked;
+    judge->findings.checks[RULE_ANSWER]++;
+    if (sent.starts_game) start_game(judge, &sent);
+    bool expects_ok = !filing_has_file(judge) || text_is(words_kind(difference->expected), "ok");
+    if (judge->game == GAME_JUDGED && (sent.kind == SENT_OTHER || !expects_ok))
+        judge->game = GAME_UNKNOWN;
+    judge->blamed &= 1U << RULE_SCORE;
+
+    Fields reply = fields_of(sent.schema, filing_closing_line(judge));
+    Claim claim = {0};
+    if (text_is(words_kind(reply.line), "ok"))
+        field_to_board(fields_get(reply, "board"), &claim.board);
+    Ruling ruling = {.explains = judge->game == GAME_ASTRAY};
+    bool is_judged = judge->game == GAME_JUDGED;
+    if (is_judged) {
+        judge->findings.checks[RULE_REPLY]++;
+        ruling = (sent.kind == SENT_MOVE ? check_move : check_new)(judge, &sent, reply, &claim);
+    } else {
+        claim.state = claim_state(words_unquoted(fields_get(reply, "state").value));
+    }
+
+    /* The board is kept even where it is not judged, since it may explain why the program exits. */
+    if (claim_is_playable(&claim.board)) judge->now = claim;
+    if (ruling.goes_on) check_state(judge);
+    if (is_judged && filing_has_file(judge)) follow_file(judge, &ruling);
+    ruling.goes_on = ruling.goes_on && claim.state != CORE_OVER && core_legal(&claim.board);
+    judge->replies++;
+    if (!words_are_error(reply.line, &(Text){0})) {
+        judge->line.size = 0;
+        buffer_add(&judge->line, reply.line);
+    }
+    return ruling;
+}
+
+bool judge_no_reply(Judge *judge, const Case *asked, const OtherEngine *program) {
+    Instruction sent = read_instruction(judge, asked->difference.command);
+    Findings *findings = &judge->findings;
+    judge->in_hand = asked;
+    findings->checks[RULE_ANSWER]++;
+
+    /* A program may exit after the last reply of a game, or in the move that would end it. */
+    bool is_move = sent.kind == SENT_MOVE;
+    if (is_move && program->left) judge->now.board = sent.slide.board;
+    const Claim *now = &judge->now;
+    bool may_exit = program->left && now->board.rows > 0;
+    bool is_over = may_exit && (now->state == CORE_OVER || !core_legal(&now->board));
+    bool is_won = may_exit && (now->state == CORE_WON ||
+                               core_max_tile(&now->board) >= findings->winning.expected);
+    if (is_over) {
+        filing_excuse(judge, HARMLESS_EXITS);
+    } else {
+        /* Whether the win excuses this is settled later, as for any other breach. */
+        if (is_won)
+            winning_note_move(&findings->winning, claim_reach(judge, &now->board), false);
+        else if (sent.starts_game)
+            start_game(judge, &sent);
+        else if (is_move && core_max_tile(&sent.slide.board) > core_max_tile(&now->board))
+            winning_note_merge(&findings->winning, core_max_tile(&sent.slide.board), false);
+        filing_blame_silence(judge, program->why);
+    }
+    judge_forget_game(judge);
+    return is_over || is_won;
+}
+
+/* Whether the command's reply can have such a data line. */
+static bool is_described(const LineSchema *schema, Text line) {
+    const LineSchema *closing = schema_find_line(schema, text_of("ok"));
+    for (const FieldSchema *field = closing ? closing->fields : NULL; field && field->name; field++)
+        if (field->kind == VALUE_GRID && words_are_row(line)) return true;
+    return schema_find_line(schema, words_kind(line)) && !words_of(line).json;
+}
+
+void judge_skip_other_lines(Judge *judge, const Case *asked, Buffer *reply) {
+    Text command = asked->difference.command;
+    const LineSchema *schema = commands_schema(take_command(&command));
+    /* If the file expects lines that are not ours, nobody can tell which are part of the reply. */
+    for (Text rest = asked->difference.expected_reply; rest.size > 0;) {
+        Text line = text_trim(text_take_line(&rest));
+        if (line.size > 0 && line.bytes[0] != '#' && !words_close_reply(line) &&
+            !is_described(schema, line))
+            return;
+    }
+
+    judge->in_hand = asked;
+    size_t kept = 0;
+    for (Text rest = buffer_text(reply); rest.size > 0;) {
+        Text line = text_take_until(&rest, '\n');
+        if (rest.size == 0 || is_described(schema, line)) {
+            memmove(reply->bytes + kept, line.bytes, line.size + 1);
+            kept += line.size + 1;
+            continue;
+        }
+        Finding *finding = filing_excuse(judge, HARMLESS_OTHER_LINES);
+        if (finding) buffer_printf(&finding->detail, ", such as %s", quote(line).string);
+    }
+    reply->size = kept;
+}
