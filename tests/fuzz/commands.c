@@ -1,6 +1,8 @@
 /* Any bytes as commands: one well-formed reply for each, and no change after an err. */
 #include "fuzz.h"
 
+#include "../unit/conforms.h"
+
 /* Everything that a later command could see. */
 static void describe(Interpreter *engine, Buffer *out) {
     buffer_printf(out, "%d %d", engine->reply.json, engine->quit);
@@ -40,6 +42,7 @@ static void run_line(Interpreter *engine, Buffer *reply, Text line) {
     Answer answer = interpreter_run(engine, (Text){copy, line.size}, 1);
     reply_flush(&engine->reply);
     check_reply(buffer_text(reply), engine->reply.json, answer);
+    if (answer == ANSWER_OK) check_conforms(engine->command, buffer_text(reply));
     CHECK((answer == ANSWER_NONE) == options_at_end(line));
     describe(engine, &after);
     CHECK(answer == ANSWER_OK || text_equals(buffer_text(&before), buffer_text(&after)));

@@ -136,8 +136,8 @@ left_alone() {
 }
 
 @test "--update through our own engine writes what it writes without --engine" {
-    "$PROGRAMS/support/examples" | grep -v quit | sed 's/^/> /' >commands
-    { echo '> batch 4 42' && cat commands && echo '> format json' && grep -v format commands; } | tee ours >t.replay
+    "$PROGRAMS/support/examples" | grep -vE '^(new|quit)' | sed 's/^/> /' >commands
+    { printf '> %s\n' 'new 42 size=2x3' 'batch 4 42' && cat commands && echo '> format json' && grep -v format commands; } | tee ours >t.replay
     "$ENGINE" verify --update ours
     run -0 "$ENGINE" verify --update --engine '"$ENGINE"' t.replay
     cmp ours t.replay
