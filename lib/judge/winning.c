@@ -41,7 +41,7 @@ bool winning_stops_game(const Winning *winning) {
 
     /* One that stops before the win, and never plays at all, is only broken. */
     bool ever_plays = winning->plays_on[0] || winning->plays_on[1];
-    if (!ever_plays && (winning->stops[0] | winning->stops[1]) & up_to(goal - 1)) return false;
+    if (!ever_plays && (winning->stops[0] | winning->stops[1]) & (only(goal) - 1)) return false;
     for (int made = 0; made < 2; made++)
         if (winning->stops[made] >> goal && !(winning->plays_on[made] >> goal)) return true;
     return false;

@@ -19,6 +19,7 @@
 typedef struct {
     const char *name; /* in capitals, such as N, if the value is only ever given bare */
     bool bare;        /* it may be given without its name; bare values are taken in order */
+    bool or_random;   /* for a seed: `random` takes one from the system */
 
     /* The value as it was typed, without its quotes. This may stand beside one of the targets
      * below. Start it zeroed, and its bytes then tell whether the option was given. */
@@ -28,7 +29,6 @@ typedef struct {
     int *integer;     /* the same */
     uint64_t min, max;
     uint64_t *seed; /* decimal or 0x hex */
-    bool or_random; /* `random` takes the seed from the system */
     CoreRules *size, *four;
     CoreTile *goal;
     int *choice; /* the value's index in `words`, which are in lower case and end with NULL */

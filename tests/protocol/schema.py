@@ -78,7 +78,11 @@ def compare_class(where, reply, fields):
         if name in names:
             kind, nullable, words = python_shape(hints[name])
             actual = (kind, nullable, name in reply.__optional_keys__)
-            if actual != (field["kind"].replace("grid", "board"), field["nullable"], field["optional"]):
+            if actual != (
+                field["kind"].replace("grid", "board"),
+                field["nullable"],
+                field["optional"],
+            ):
                 yield f"{where}: {name} is {actual} in Python"
             if words and field["words"] and words != set(field["words"].split()):
                 yield f"{where}: {name} has the words {words} in Python"

@@ -201,7 +201,9 @@ def large_tiles():
         board = laid(direction, 2, (32768, 32768, 65536, 65536))
         yield case("no-ceiling", "Tiles have no ceiling.", board, direction)
         board = laid(direction, 1, (0, 131072, 65536, 2))
-        yield case("no-ceiling", "Large tiles that differ slide and do not merge.", board, direction)
+        yield case(
+            "no-ceiling", "Large tiles that differ slide and do not merge.", board, direction
+        )
     board = parsed("65536,131072,2,4/2,32768,4,2/4,2,8,4/2,4,2,8")
     yield case("over", "Large tiles that differ are no pair.", board, "LU")
 
