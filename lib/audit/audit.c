@@ -81,7 +81,8 @@ static TurnEnd take_turn(Audit *audit, const char *command, uint64_t move, Rulin
              audit->seed, move);
     Case asked = {.difference = {.place.name = place, .command = text_of(command)}};
     audit->talk = other_ask(&audit->program, text_of(command), &audit->reply);
-    if (audit->talk == EXIT_FINE) judge_skip_other_lines(audit->judge, &asked, &audit->reply);
+    if (audit->talk == EXIT_FINE && audit->program.lines > 0)
+        judge_skip_other_lines(audit->judge, &asked, &audit->reply);
     asked.difference.reply = buffer_text(&audit->reply);
     if (audit->talk == EXIT_FINE) {
         *ruling = judge_reply(audit->judge, &asked);
@@ -121,18 +122,18 @@ static bool open_game(Audit *audit) {
 
 static Ruling play_move(Audit *audit, CoreDirection direction, uint64_t move) {
     const CoreBoard before = audit->judge->now.board;
-    CoreSlide slide = core_slide(&before, direction);
     char command[] = {'m', 'o', 'v', 'e', ' ', NOTATION_LETTERS[direction], '\0'};
     Ruling ruling = {0};
     audit->moves++;
     if (take_turn(audit, command, move, &ruling) != TURN_JUDGED) return ruling;
 
-    Fresh fresh = repeats_move(&audit->repeats, direction, &audit->judge->now.board, slide.moved);
+    const CoreSlide *slide = &ruling.slide;
+    Fresh fresh = repeats_move(&audit->repeats, direction, &audit->judge->now.board, slide->moved);
     count_opening(audit, fresh);
-    if (!slide.moved)
+    if (!slide->moved)
         spawns_count_null_move(audit->spawns);
     else if (ruling.is_right && audit->has_right_size)
-        spawns_count(audit->spawns, &before, direction, &slide, ruling.spawn, fresh.spawn);
+        spawns_count(audit->spawns, &before, direction, slide, ruling.spawn, fresh.spawn);
     return ruling;
 }
 

@@ -129,16 +129,10 @@ static void check_won(Judge *judge, const Claim *now, CoreState right) {
         filing_blame(judge, RULE_WON, state_names[right]);
 }
 
-void check_state(Judge *judge) {
+static void check_won_and_over(Judge *judge, bool is_over) {
     const Claim *now = &judge->now;
-    Findings *findings = &judge->findings;
-    CoreTile largest = core_max_tile(&now->board);
-    bool is_over = !core_legal(&now->board);
-    if (largest > findings->largest) findings->largest = largest;
-    findings->any_end |= is_over;
-    if (!now->has_state) return;
-
-    CoreState if_not_over = largest >= findings->winning.expected ? CORE_WON : CORE_PLAYING;
+    CoreState if_not_over =
+        core_max_tile(&now->board) >= judge->findings.winning.expected ? CORE_WON : CORE_PLAYING;
     if (!is_over) check_won(judge, now, if_not_over);
     if (filing_passes(judge, RULE_OVER, is_over == (now->state == CORE_OVER))) return;
     if (now->state != CORE_WON) {
@@ -150,6 +144,17 @@ void check_state(Judge *judge) {
     if (finding) filing_explain(judge, RULE_OVER, "state", text_of("over"), &finding->explanation);
 }
 
+bool check_state(Judge *judge) {
+    const Claim *now = &judge->now;
+    Findings *findings = &judge->findings;
+    CoreTile largest = core_max_tile(&now->board);
+    bool is_over = !core_legal(&now->board);
+    if (largest > findings->largest) findings->largest = largest;
+    findings->any_end |= is_over;
+    if (now->has_state) check_won_and_over(judge, is_over);
+    return !is_over && now->state != CORE_OVER;
+}
+
 /* ---- The two commands ---- */
 
 Ruling check_new(Judge *judge, const Instruction *sent, Fields reply, Claim *claim) {
@@ -158,8 +163,7 @@ Ruling check_new(Judge *judge, const Instruction *sent, Fields reply, Claim *cla
     bool is_given = sent->kind == SENT_POSITION;
     bool is_sized = has_size(actual, rules->rows, rules->columns);
     if (!claim_is_playable(actual) || !is_sized) blame_board_form(judge);
-    /* The audit goes on with another size than it expected, so that it can check the other rules.
-     */
+    /* The audit goes on with an unexpected size, so that it can check the other rules. */
     if (!claim_is_playable(actual) || (filing_has_file(judge) && !is_sized)) return (Ruling){0};
     read_score_and_state(judge, reply, claim);
 

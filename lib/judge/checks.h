@@ -21,8 +21,8 @@ Ruling check_new(Judge *judge, const Instruction *sent, Fields reply, Claim *cla
 Ruling check_move(Judge *judge, const Instruction *sent, Fields reply, Claim *claim);
 
 /* A state is judged by the program's own board, so call this once the claim is the judge's `now`.
- */
-void check_state(Judge *judge);
+ * Returns whether the game goes on. */
+bool check_state(Judge *judge);
 
 /* The state that a word names; CORE_PLAYING if it names none. */
 CoreState claim_state(Text word);

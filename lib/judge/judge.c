@@ -126,9 +126,10 @@ Ruling judge_reply(Judge *judge, const Case *asked) {
 
     /* The board is kept even where it is not judged, since it may explain why the program exits. */
     if (claim_is_playable(&claim.board)) judge->now = claim;
-    if (ruling.goes_on) check_state(judge);
+    bool goes_on = ruling.goes_on && check_state(judge);
     if (is_judged && filing_has_file(judge)) follow_file(judge, &ruling);
-    ruling.goes_on = ruling.goes_on && claim.state != CORE_OVER && core_legal(&claim.board);
+    ruling.goes_on = goes_on;
+    ruling.slide = sent.slide;
     judge->replies++;
     if (!words_are_error(reply.line, &(Text){0})) {
         judge->line.size = 0;

@@ -53,10 +53,13 @@ typedef struct {
 } Judge;
 
 typedef struct {
-    bool explains;   /* the findings account for all that differs from the file */
-    bool goes_on;    /* the game can take another move */
-    bool is_right;   /* the board is one that the rules allow */
-    CoreSpawn spawn; /* on that board, after a move */
+    bool explains; /* the findings account for all that differs from the file */
+    bool goes_on;  /* the game can take another move */
+    bool is_right; /* the board is one that the rules allow */
+
+    /* Of a move: what it should have done, and if the board is right, what it spawned. */
+    CoreSlide slide;
+    CoreSpawn spawn;
 } Ruling;
 
 Judge *judge_create(JudgeOptions options);

@@ -12,7 +12,7 @@ typedef struct {
     Subprocess child;
     const char *command;
     Nanoseconds timeout;
-    size_t lines; /* of the reply in hand */
+    size_t lines; /* before the closing line, in the reply in hand */
     bool has_replied;
     bool left; /* it then exited with status 0, as a game may at its end */
     char why[160];

@@ -19,21 +19,27 @@ const FieldSchema *schema_find_field(const LineSchema *line, Text name) {
     return NULL;
 }
 
+const FieldSchema *schema_text_field(const LineSchema *line) {
+    for (const FieldSchema *field = line ? line->fields : NULL; field && field->name; field++)
+        if (field->kind == VALUE_TEXT) return field;
+    return NULL;
+}
+
 /* ---- Lines and fields ---- */
 
 Fields fields_of(const LineSchema *reply, Text line) {
-    Fields fields = {line, schema_find_line(reply, words_kind(line)), words_of(line)};
-    words_take(&fields.words);
-    return fields;
+    Words words = words_of(line);
+    Text first = words_take(&words);
+    return (Fields){line, schema_find_line(reply, words.json ? words_kind(line) : first), words};
 }
 
 static bool is_string(ValueKind kind) {
     return kind == VALUE_WORD || kind == VALUE_STRING || kind == VALUE_TEXT;
 }
 
-bool fields_next(Fields *fields, Field *field) {
+/* Gives its type to the word that was just taken. */
+static Field read_field(Fields *fields, Text word, Text name) {
     Words *words = &fields->words;
-    Text word = words_take(words), name = words_name(word);
     const FieldSchema *schema = schema_find_field(fields->schema, name);
     if (schema && schema->kind == VALUE_TEXT && !words->json) {
         word.size += words->rest.size;
@@ -41,15 +47,23 @@ bool fields_next(Fields *fields, Field *field) {
     }
     Text value = words_value(word);
     if (words->json && schema && is_string(schema->kind)) value = words_unquoted(value);
-    *field = (Field){word, name, value, schema, words->json};
+    return (Field){word, name, value, schema, words->json};
+}
+
+bool fields_next(Fields *fields, Field *field) {
+    Text word = words_take(&fields->words);
+    *field = read_field(fields, word, words_name(word));
     return word.size > 0;
 }
 
 Field fields_find(Fields fields, Text name) {
-    Field field;
-    while (fields_next(&fields, &field) && !text_equals(field.name, name))
-        continue;
-    return field;
+    /* What follows the name of a user's text is that text, even if it looks like more fields. */
+    const FieldSchema *text = fields.words.json ? NULL : schema_text_field(fields.schema);
+    for (Text word; (word = words_take(&fields.words)).size > 0;) {
+        if (words_is_named(word, name)) return read_field(&fields, word, name);
+        if (text && words_is_named(word, text_of(text->name))) break;
+    }
+    return (Field){.value = text_of(""), .json = fields.words.json};
 }
 
 /* ---- Values ---- */
@@ -99,7 +113,7 @@ bool field_is_valid(Field field, Fields fields) {
 enum { WIDEST_CELL = 20 };
 
 /* Takes a mark, and any blanks before it. */
-static bool take_mark(Text *rest, const char *mark) {
+static inline ALWAYS_INLINED bool take_mark(Text *rest, const char *mark) {
     *rest = text_skip_blanks(*rest);
     return text_take(rest, mark);
 }
@@ -135,9 +149,9 @@ static CoreTile tile_of(Text cell) {
     uint64_t value;
     if (!text_to_number(cell, 10, &value)) return NOT_A_TILE;
     CoreTile tile = 0;
-    while (tile < NOT_A_TILE && value != (tile ? UINT64_C(1) << tile : 0))
+    while (tile < NOT_A_TILE && value >> tile > 1)
         tile++;
-    return tile;
+    return value == (tile ? UINT64_C(1) << tile : 0) ? tile : NOT_A_TILE;
 }
 
 bool field_to_board(Field field, CoreBoard *board) {

@@ -13,6 +13,9 @@
 const LineSchema *schema_find_line(const LineSchema *reply, Text kind);
 const FieldSchema *schema_find_field(const LineSchema *line, Text name);
 
+/* The line's VALUE_TEXT. This takes NULL too, and gives it if there is none. */
+const FieldSchema *schema_text_field(const LineSchema *line);
+
 /* Whether there is such a field, and it has any of these traits. */
 static inline bool schema_says(const FieldSchema *field, unsigned traits) {
     return field && field->traits & traits;

@@ -13,7 +13,7 @@ typedef enum {
     VALUE_SIGNED,
     VALUE_WORD,   /* a name for something, such as `playing` */
     VALUE_STRING, /* any other ASCII without blanks, such as `LRD` or `4x4`; `-` if it is empty */
-    VALUE_TEXT,   /* a user's text, which in a text reply takes the rest of its line */
+    VALUE_TEXT,   /* a user's text; in a text reply it takes the rest of its line, so it is last */
     VALUE_BOARD,
     VALUE_GRID, /* a board, which a text reply draws as rows of numbers instead of as a field */
     VALUE_CELL,

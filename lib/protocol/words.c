@@ -31,14 +31,14 @@ static Text take_member(Text *rest) {
     return member;
 }
 
-/* The same as text_take_word, but it first skips eight bytes at a time while all are visible ASCII.
- * A board, or the cells of a batch, is one long word. */
+/* The same as text_take_word, but it first skips visible ASCII eight bytes at a time. A board, or
+ * the cells of a batch, is one long word. */
 static Text take_long_word(Text *rest) {
     Text text = text_skip_blanks(*rest);
-    size_t size = 0;
-    for (; text.size - size >= 8; size += 8) {
+    size_t size = 0, step = 8;
+    for (; step == 8 && text.size - size >= 8; size += step) {
         uint64_t bytes = bytes_load(text.bytes + size);
-        if (bytes & BYTES_ONES << 7 || bytes_first_below(bytes, ' ' + 1) < 8) break;
+        step = bytes & BYTES_ONES << 7 ? 0 : bytes_first_below(bytes, ' ' + 1);
     }
     *rest = text_from(text, size);
     if (text_blank_size(*rest) == 0) size += text_take_word(rest).size;
@@ -73,7 +73,7 @@ Text words_value(Text word) {
 Text words_find(Text line, Text name) {
     Words words = words_of(line);
     Text word = words_take(&words);
-    while (word.size > 0 && !text_equals(words_name(word), name))
+    while (word.size > 0 && !words_is_named(word, name))
         word = words_take(&words);
     return word;
 }

@@ -28,6 +28,13 @@ Text words_first(Text line);
 Text words_name(Text word);
 Text words_value(Text word);
 
+/* Whether the word is a field of that name. This looks at no more of it than it must. */
+static inline bool words_is_named(Text word, Text name) {
+    char end = text_take(&word, "\"") ? '"' : '=';
+    return word.size > name.size && word.bytes[name.size] == end &&
+           text_equals(text_head(word, name.size), name);
+}
+
 /* The line's first word with that name; it is empty if there is none. */
 Text words_find(Text line, Text name);
 

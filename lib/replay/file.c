@@ -7,11 +7,7 @@
 /* ---- Lines ---- */
 
 bool replay_ends_in_text(Text line) {
-    const LineSchema *schema =
-        words_close_reply(line) ? NULL : commands_find_line(words_first(line));
-    for (const FieldSchema *field = schema ? schema->fields : NULL; field && field->name; field++)
-        if (field->kind == VALUE_TEXT) return true;
-    return false;
+    return !words_close_reply(line) && schema_text_field(commands_find_line(words_first(line)));
 }
 
 static Text before_comment(Text line) {
