@@ -76,6 +76,7 @@ static bool ask_other(Run *run, const Exchange *exchange, Text command) {
     run->in_hand.difference.reply = buffer_text(&run->reply);
     if (!options->update && judge_no_reply(options->judge, &run->in_hand, run->other))
         return ask_other(run, exchange, command);
+    if (options->update) run->result.report.size = 0; /* no edit that it told of will be made */
     if (options->all || options->update)
         explain_no_reply(&run->explainer, &run->in_hand.difference, run->other->why);
     return false;
@@ -211,8 +212,7 @@ static bool compare(Run *run, const Exchange *exchange, const Advice *advice,
     return false;
 }
 
-/* Hands another program's reply to the judge. Returns whether its findings explain the difference.
- */
+/* Hands another program's reply to the judge. Returns whether a finding explains its difference. */
 static bool judge_explains(Run *run, const Exchange *exchange, const Difference *difference) {
     Case asked = run->in_hand;
     asked.difference.reply = buffer_text(&run->reply);
