@@ -159,6 +159,8 @@ static void play_games(Audit *audit) {
 
 /* ---- The report ---- */
 
+static const char *plural(uint64_t count) { return count == 1 ? "" : "s"; }
+
 /* A few games of a small board can repeat by chance, so those go unmentioned. */
 static void note_repeats(const Audit *audit, Findings *findings) {
     uint64_t repeated = audit->repeats.repeated;
@@ -178,14 +180,15 @@ static int write_report(const Audit *audit, Buffer *out) {
     Findings *findings = &audit->judge->findings;
     note_repeats(audit, findings);
     findings_settle(findings);
+    if (findings_breaches(findings, RULE_OPENING) == 0) /* a repeat is no more evidence for it */
+        findings->checks[RULE_OPENING] -= audit->repeats.repeated;
     findings_write_cases(findings, out);
     int broken = findings_write_verdicts(findings, true, &explainer);
     broken += chance_write_verdicts(audit->spawns, judging->rules.four, findings, &explainer);
-    buffer_printf(out,
-                  "\n%d %s broken in %" PRIu64 " %s of %" PRIu64 " moves, with tiles up to %" PRIu64
-                  "%s\n",
-                  broken, broken == 1 ? "rule" : "rules", audit->games,
-                  audit->games == 1 ? "game" : "games", audit->moves, core_value(findings->largest),
+    buffer_printf(out, "\n%d rule%s broken in %" PRIu64 " game%s of %" PRIu64 " move%s", broken,
+                  plural((uint64_t)broken), audit->games, plural(audit->games), audit->moves,
+                  plural(audit->moves));
+    buffer_printf(out, ", with tiles up to %" PRIu64 "%s\n", core_value(findings->largest),
                   audit->talk == EXIT_FINE ? "" : "; then the program failed");
     return broken;
 }

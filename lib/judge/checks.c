@@ -1,7 +1,6 @@
 #include "judge/checks.h"
 
 #include "judge/filing.h"
-#include "protocol/reply.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -59,12 +58,8 @@ static bool same_board(const CoreBoard *a, const CoreBoard *b) {
 
 /* Returns `holds`. */
 static bool check_board(Judge *judge, RuleId rule, bool holds, const CoreBoard *expected) {
-    if (filing_passes(judge, rule, holds)) return holds;
-    Buffer rows = {0};
-    reply_add_board(&rows, false, expected);
-    filing_blame_field(judge, rule, rule, buffer_text(&rows));
-    buffer_free(&rows);
-    return false;
+    if (!filing_passes(judge, rule, holds)) filing_blame_board(judge, rule, expected);
+    return holds;
 }
 
 static void check_score(Judge *judge, const Claim *claim, uint64_t expected) {
@@ -106,8 +101,12 @@ static void note_move(Judge *judge, const CoreSlide *slide, const CoreBoard *aft
     Winning *winning = &judge->findings.winning;
     Reach reach = claim_reach(judge, &judge->now.board);
     CoreTile largest = core_max_tile(&slide->board);
-    if (largest > reach.largest)
-        winning_note_merge(winning, largest, after && core_max_tile(after) >= largest);
+    judge->has_just_grown = largest > reach.largest;
+    if (judge->has_just_grown)
+        winning_note_merge(winning, largest,
+                           !after || core_max_tile(after) < largest ? MERGE_NOT_MADE
+                           : same_board(after, &slide->board)       ? MERGE_UNSPAWNED
+                                                                    : MERGE_MADE);
     if (slide->moved && judge->now.state != CORE_OVER)
         winning_note_move(winning, reach, after && !same_board(after, &judge->now.board));
 }
@@ -182,7 +181,8 @@ Ruling check_new(Judge *judge, const Instruction *sent, Fields reply, Claim *cla
 Ruling check_move(Judge *judge, const Instruction *sent, Fields reply, Claim *claim) {
     const CoreSlide *slide = &sent->slide;
     const CoreBoard *actual = &claim->board;
-    if (!slide->moved && words_are_error(reply.line, &(Text){0})) {
+    bool is_refused = words_are_error(reply.line, &(Text){0});
+    if (is_refused && !slide->moved) {
         filing_excuse(judge, HARMLESS_REFUSES_NULL_MOVES);
         *claim = judge->now; /* the next reply shows whether anything changed */
         claim->has_state = false;
@@ -190,10 +190,11 @@ Ruling check_move(Judge *judge, const Instruction *sent, Fields reply, Claim *cl
     }
     bool is_sized = has_size(actual, slide->board.rows, slide->board.columns);
     note_move(judge, slide, is_sized ? actual : NULL);
-    if (!is_sized) {
+    if (is_refused)
+        check_board(judge, RULE_SLIDE, false, &slide->board);
+    else if (!is_sized)
         blame_board_form(judge);
-        return (Ruling){0};
-    }
+    if (!is_sized) return (Ruling){0};
     read_score_and_state(judge, reply, claim);
     judge->moves_since_won += judge->said_won && slide->moved;
 

@@ -1,5 +1,7 @@
 #include "judge/filing.h"
 
+#include "protocol/reply.h"
+
 bool filing_has_file(const Judge *judge) { return judge->in_hand->difference.expected.bytes; }
 
 Text filing_closing_line(const Judge *judge) {
@@ -70,11 +72,25 @@ void filing_explain(const Judge *judge, RuleId rule, const char *name, Text valu
     buffer_free(&comment);
 }
 
-void filing_blame_field(Judge *judge, RuleId rule, RuleId about, Text value) {
-    Finding *finding = &judge->findings.breaches[rule][core_max_tile(&judge->now.board)];
+static void blame_at(Judge *judge, RuleId rule, CoreTile tile, RuleId about, Text value) {
+    Finding *finding = &judge->findings.breaches[rule][tile];
     judge->blamed |= 1U << about;
     if (file_case(judge, finding, 1U << rule))
         filing_explain(judge, rule, rules_list[about].field, value, &finding->explanation);
+}
+
+void filing_blame_field(Judge *judge, RuleId rule, RuleId about, Text value) {
+    blame_at(judge, rule, core_max_tile(&judge->now.board), about, value);
+}
+
+void filing_blame_board(Judge *judge, RuleId rule, const CoreBoard *expected) {
+    /* A spawn comes after the slide, and so after a win that the slide has made. */
+    bool is_spawn = rule == RULE_SPAWN || rule == RULE_FORCED_SPAWN;
+    Buffer rows = {0};
+    reply_add_board(&rows, false, expected);
+    blame_at(judge, rule, core_max_tile(is_spawn ? expected : &judge->now.board), rule,
+             buffer_text(&rows));
+    buffer_free(&rows);
 }
 
 void filing_blame(Judge *judge, RuleId rule, const char *value) {

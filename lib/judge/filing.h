@@ -27,6 +27,9 @@ void filing_blame_field(Judge *judge, RuleId rule, RuleId about, Text value);
 /* The same, in the rule's own field. */
 void filing_blame(Judge *judge, RuleId rule, const char *value);
 
+/* The same, for a rule that speaks of the board. */
+void filing_blame_board(Judge *judge, RuleId rule, const CoreBoard *expected);
+
 /* Files a harmless difference. Returns its finding if this is the simplest case, or else NULL. */
 Finding *filing_excuse(Judge *judge, HarmlessId kind);
 

@@ -68,6 +68,12 @@ void findings_settle(Findings *findings) {
             merge(into, &findings->breaches[rule][tile]);
         }
     }
+    /* A game whose slides fail anywhere may only seem to stop at the win. */
+    if (findings_breaches(findings, RULE_SLIDE) > 0 && winning_stops_early(&findings->winning))
+        drop(stops_at_win);
+    /* Stopping may have been the only sign of the goal, and the user should hear which it is. */
+    if (goal != expected && stops_at_win->cases > 0 && other_goal->cases == 0)
+        other_goal->cases = 1;
     buffer_printf(&other_goal->detail, ", %" PRIu64, core_value(goal));
 }
 

@@ -56,7 +56,7 @@ void judge_forget_game(Judge *judge) {
     judge->game = GAME_UNKNOWN;
     judge->now = (Claim){0};
     judge->line.size = judge->replies = judge->moves_since_won = 0;
-    judge->said_won = judge->said_won_once = false;
+    judge->said_won = judge->said_won_once = judge->has_just_grown = false;
     judge->blamed = 0;
 }
 
@@ -138,34 +138,49 @@ Ruling judge_reply(Judge *judge, const Case *asked) {
     return ruling;
 }
 
+/* Whether the game is lost, or could be after the spawn that the move in hand has yet to make. */
+static bool may_be_lost(const Judge *judge, const Instruction *sent) {
+    CoreBoard board = sent->kind == SENT_MOVE ? sent->slide.board : judge->now.board;
+    if (judge->now.state == CORE_OVER || !core_legal(&board)) return true;
+    if (sent->kind != SENT_MOVE || !sent->slide.moved || core_empty_count(&board) != 1)
+        return false;
+    CoreTile *last_cell = memchr(board.cells, 0, sizeof board.cells);
+    CoreTile forced = sent->move.forced.tile;
+    for (*last_cell = 1; *last_cell <= 2; ++*last_cell)
+        if ((!forced || *last_cell == forced) && !core_legal(&board)) return true;
+    return false;
+}
+
+/* A program may exit after the last reply of a game, or in the move that would end it. An exit
+ * that comes with a new largest tile may be a win, at a goal that we do not know yet. So it is
+ * filed as a breach, and settled later like any other. */
 bool judge_no_reply(Judge *judge, const Case *asked, const OtherEngine *program) {
     Instruction sent = read_instruction(judge, asked->difference.command);
-    Findings *findings = &judge->findings;
+    Winning *winning = &judge->findings.winning;
+    Claim *now = &judge->now;
     judge->in_hand = asked;
-    findings->checks[RULE_ANSWER]++;
+    judge->findings.checks[RULE_ANSWER]++;
 
-    /* A program may exit after the last reply of a game, or in the move that would end it. */
-    bool is_move = sent.kind == SENT_MOVE;
-    if (is_move && program->left) judge->now.board = sent.slide.board;
-    const Claim *now = &judge->now;
-    bool may_exit = program->left && now->board.rows > 0;
-    bool is_over = may_exit && (now->state == CORE_OVER || !core_legal(&now->board));
-    bool is_won = may_exit && (now->state == CORE_WON ||
-                               core_max_tile(&now->board) >= findings->winning.expected);
-    if (is_over) {
+    bool is_move = sent.kind == SENT_MOVE, has_exited = program->left && now->board.rows > 0;
+    bool grows = is_move && core_max_tile(&sent.slide.board) > core_max_tile(&now->board);
+    bool had_won = now->state == CORE_WON || judge->has_just_grown ||
+                   core_max_tile(&now->board) >= winning->expected;
+    if (has_exited && is_move && now->state != CORE_WON) now->board = sent.slide.board;
+    bool is_over = has_exited && may_be_lost(judge, &sent);
+    bool may_be_won = has_exited && !is_over && (had_won || grows);
+
+    if (may_be_won)
+        winning_note_move(winning, claim_reach(judge, &now->board), false);
+    else if (!is_over && sent.starts_game)
+        start_game(judge, &sent);
+    else if (!is_over && grows)
+        winning_note_merge(winning, core_max_tile(&sent.slide.board), MERGE_NOT_MADE);
+    if (is_over)
         filing_excuse(judge, HARMLESS_EXITS);
-    } else {
-        /* Whether the win excuses this is settled later, as for any other breach. */
-        if (is_won)
-            winning_note_move(&findings->winning, claim_reach(judge, &now->board), false);
-        else if (sent.starts_game)
-            start_game(judge, &sent);
-        else if (is_move && core_max_tile(&sent.slide.board) > core_max_tile(&now->board))
-            winning_note_merge(&findings->winning, core_max_tile(&sent.slide.board), false);
+    else
         filing_blame_silence(judge, program->why);
-    }
     judge_forget_game(judge);
-    return is_over || is_won;
+    return is_over || may_be_won;
 }
 
 /* Whether the command's reply can have such a data line. */

@@ -47,6 +47,7 @@ typedef struct {
     CoreTile first_tile;
     uint64_t replies, moves_since_won;
     bool said_won, said_won_once;
+    bool has_just_grown; /* the latest move should have made a new largest tile */
     RuleSet blamed; /* for the latest reply; a wrong score stays wrong for the rest of the game */
 
     const Case *in_hand;

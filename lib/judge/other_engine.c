@@ -83,7 +83,8 @@ static ExitStatus blame_silence(OtherEngine *other, Buffer *reply) {
         return blame(other, "the reply was never flushed: it came only at the end of input; "
                             "print a newline and flush after each reply");
     if (reply->size > 0)
-        return blame(other, "the reply has no last line that starts with ok or err");
+        return blame(other, "the reply has no last line that starts with ok or err; "
+                            "a prompt before those words must be turned off");
     return blame(other, "the engine hangs: no reply in %" PRId64 " ms", limit);
 }
 

@@ -22,14 +22,15 @@ typedef struct {
     CoreTile expected;
     bool is_told; /* the user gave that goal, so no other is harmless */
 
-    Tiles says_won, says_over; /* of boards that still have a move */
-    Tiles not_goals;           /* a game made these, and still said that it was playing */
+    Tiles says_won;  /* of boards that still have a move */
+    Tiles not_goals; /* a game made these, and still said that it was playing */
 
-    /* Some games only notice a winning tile that a merge has made. So these are kept apart for a
+    /* Many games notice a winning tile only when a merge makes it. So these are kept apart for a
      * largest tile that was given [0], and one that was made [1]. */
-    Tiles stops[2], plays_on[2];
+    Tiles says_playing[2], plays_on[2], stops[2];
 
-    Tiles made, not_made; /* new largest tiles that a merge should have made */
+    /* New largest tiles that a merge made, failed to make, or made with no spawn after it. */
+    Tiles made, not_made, unspawned;
 } Winning;
 
 /* The program gave this state for a board that still has a move. */
@@ -39,12 +40,16 @@ void winning_note_state(Winning *winning, Reach reach, CoreState state);
 void winning_note_move(Winning *winning, Reach reach, bool played);
 
 /* That move should have made a new largest tile. */
-void winning_note_merge(Winning *winning, CoreTile tile, bool made);
+typedef enum { MERGE_MADE, MERGE_NOT_MADE, MERGE_UNSPAWNED } MergeOutcome;
+void winning_note_merge(Winning *winning, CoreTile tile, MergeOutcome outcome);
 
 /* The expected goal, unless all the signs agree on another. */
 CoreTile winning_goal(const Winning *winning);
 
 /* Whether the game goes no further than that goal. */
 bool winning_stops_game(const Winning *winning);
+
+/* Whether it has also stopped before that goal. */
+bool winning_stops_early(const Winning *winning);
 
 #endif

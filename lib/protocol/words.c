@@ -67,7 +67,7 @@ Text words_name(Text word) {
 Text words_value(Text word) {
     char separator = text_take(&word, "\"") ? ':' : '=';
     text_take_until(&word, separator);
-    return word;
+    return separator == ':' ? text_skip_blanks(word) : word;
 }
 
 Text words_find(Text line, Text name) {
@@ -97,8 +97,8 @@ Text words_kind(Text line) {
     Text first = words_take(&words);
     if (!words.json) return first;
     if (text_is(words_name(first), "kind")) return words_unquoted(words_value(first));
-    if (text_is(first, "\"ok\":true")) return text_of("ok");
-    return text_of(text_is(first, "\"ok\":false") ? "err" : "");
+    if (!words_is_named(first, text_of("ok"))) return text_of("");
+    return text_of(text_is(words_value(first), "true") ? "ok" : "err");
 }
 
 bool words_close_reply(Text line) {
@@ -109,9 +109,9 @@ bool words_close_reply(Text line) {
 }
 
 bool words_are_error(Text line, Text *code) {
+    if (!text_equals(words_kind(line), text_of("err"))) return false;
     Words words = words_of(line);
-    if (!text_equals(words_take(&words), text_of(words.json ? "\"ok\":false" : "err")))
-        return false;
+    words_take(&words);
     *code = words.json ? words_find(line, text_of("error")) : words_take(&words);
     return true;
 }

@@ -25,6 +25,11 @@ static void add_line_without(const Command *command, Text line, unsigned traits,
                              Buffer *out) {
     Fields fields = fields_of(command->reply, line);
     bool json = fields.words.json;
+    if (!fields.schema) { /* it is another program's own, so nothing says that it may vary */
+        buffer_add(out, line);
+        buffer_add(out, text_of("\n"));
+        return;
+    }
     buffer_add(out, text_of(json ? "{" : ""));
     buffer_add(out, words_first(line));
     for (Field field; fields_next(&fields, &field);) {

@@ -107,7 +107,8 @@ static bool replace_odd_lines(Buffer *reply) {
     bool can_hold = true;
     for (Text rest = buffer_text(reply); rest.size > 0;) {
         Text line = text_take_until(&rest, '\n');
-        can_hold = replay_can_hold(line) || words_are_error(line, &(Text){0});
+        can_hold = rest.size > 0 ? replay_can_hold(line) && !words_close_reply(line)
+                                 : replay_can_hold(line) || words_are_error(line, &(Text){0});
         buffer_add(&kept, can_hold ? line : text_of("..."));
         buffer_add(&kept, text_of("\n"));
     }

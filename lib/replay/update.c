@@ -48,7 +48,11 @@ static Text find_foreign_word(Text old, Text like) {
 static Text find_typed_word(Text old, Text like, bool is_closed) {
     Text first = words_first(old);
     if (words_are_error(old, &(Text){0})) return text_head(old, 0);
-    if (like.bytes && expected_is_partial(old)) return find_foreign_word(old, like);
+    if (like.bytes && expected_is_partial(old)) { /* its fields were chosen, so they must stay */
+        Fields fields = fields_of(NULL, old);
+        for (Field field; fields_next(&fields, &field);)
+            if (field.name.size > 0 && words_find(like, field.name).size == 0) return field.word;
+    }
     bool is_typed = !like.bytes && !words_close_reply(old) && (!is_closed || commands_find(first));
     return text_head(first, is_typed ? first.size : 0);
 }
@@ -118,9 +122,10 @@ static void remove_line(Update *update, ReplayLine line) {
     cut(update, text_head(line.whole, end + text_find(after, '#')));
 }
 
+static bool has_comment(ReplayLine line) { return text_find(line.whole, '#') < line.whole.size; }
+
 static void rewrite_line(Update *update, ReplayLine line, Text fresh, Text ending) {
-    bool has_comment = text_find(line.whole, '#') < line.whole.size;
-    if (has_comment && replay_ends_in_text(fresh) && !replay_ends_in_text(line.content)) {
+    if (has_comment(line) && replay_ends_in_text(fresh) && !replay_ends_in_text(line.content)) {
         insert_lines(update, line.whole.bytes, fresh, ending);
         remove_line(update, line);
         return;
@@ -137,8 +142,10 @@ static Text first_line(Text lines) { return text_take_until(&lines, '\n'); }
 
 /* Finds the fresh line that an old one should become, and returns the data lines from there on.
  * They are empty if the old line should go. */
-static Text find_partner(const Advice *advice, Text old, Text next_old, bool after_gap, Text data) {
-    if (after_gap || expected_is_partial(old))
+static Text find_partner(const Advice *advice, ReplayLine line, Text next_old, bool after_gap,
+                         Text data) {
+    Text old = line.content;
+    if (after_gap || expected_is_partial(old) || has_comment(line))
         for (Text rest = data; rest.size > 0; text_take_until(&rest, '\n'))
             if (compare_line(advice, old, first_line(rest))) return rest;
     while (after_gap && data.size > 0 &&
@@ -155,15 +162,17 @@ void update_reply(Update *update, const Exchange *exchange, Text fresh, const Ad
     Text data = text_head(fresh, (size_t)(words_closing_line(fresh).bytes - fresh.bytes));
     Text closing = text_from(fresh, data.size), reply = exchange->reply;
     bool after_gap = false, closed = false;
+    /* Where the fresh reply has gaps of its own, the old ones were not chosen, and may move. */
+    bool keeps_gaps = !find_line(data, text_of("...")).bytes;
 
     while (reply.size > 0) {
         ReplayLine old = replay_take_line(&reply);
-        bool is_gap = replay_is_gap(old.content);
+        bool is_gap = keeps_gaps && replay_is_gap(old.content);
         after_gap |= is_gap;
         if (old.content.size == 0 || is_gap) continue;
         closed = words_close_reply(old.content);
         Text next_old = replay_take_expected(&(Text){reply.bytes, reply.size});
-        Text from = closed ? closing : find_partner(advice, old.content, next_old, after_gap, data);
+        Text from = closed ? closing : find_partner(advice, old, next_old, after_gap, data);
         if (from.size == 0) {
             remove_line(update, old);
             continue;

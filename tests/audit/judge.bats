@@ -50,8 +50,22 @@ both() {
 @test "several harmless differences together break no rule" {
     both 'goal-128 no-score stops-at-win' "$NO_SCORE" "$GOAL" "$STOPS"
     both 'goal-128 exits-at-win' "$GOAL" "$STOPS"
-    both 'goal-128 over-at-win' "$STOPS"
+    both 'goal-128 over-at-win' "$GOAL" "$STOPS"
     both 'goal-128 stays-won' "$GOAL" 'differs A game that was won stays won when no move is left'
+}
+
+@test "a game may stop in the winning or the losing move itself, or only at a goal that it made" {
+    both 'goal-128 won-by-merge stops-at-win' "$GOAL" "$STOPS"
+    both 'goal-128 won-by-merge exits-in-winning-move' "$GOAL" "$STOPS"
+    both 'goal-128 no-state stops-at-win' 'differs The replies have no state, so it is unchecked' "$GOAL" "$STOPS"
+    both 'won-by-merge no-last-spawn stops-at-win' "$STOPS"
+    both exits-in-losing-move 'differs The program exits when a game is over, so later moves are unchecked'
+}
+
+@test "a legal move that is refused is a wrong slide" {
+    same "$(audit 'mirrored refuses-null-moves' | grep broken)" 'broken A move slides and merges the tiles'
+    same "$(suite 'mirrored refuses-null-moves')" 'broken Tiles slide all the way to the edge, in order
+differs A null move is answered with err'
 }
 
 @test "a game that ends at 2048 need not merge two of them" {
@@ -92,7 +106,7 @@ both() {
 
 @test "games that repeat are counted once, which still shows too many 4s" {
     run -0 "$ENGINE" audit "'$GAME' clock-seed"
-    contains "$output" 'only 3 of 150 count as distinct' '0 rules broken'
+    contains "$output" 'only 3 of 150 count as distinct' 'each a 2 or a 4: 3 cases' '0 rules broken'
     same "$(audit 'clock-seed 25-percent')" "$REPEATS"$'\nbroken 10% of spawns are 4s'
 }
 

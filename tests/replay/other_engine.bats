@@ -135,6 +135,27 @@ left_alone() {
     holds t.replay '# Mine.' '> one' 'err my-code' '> two' 'err my-code'
 }
 
+@test "a comment stays with its line when a program adds another before it" {
+    write t.replay '> list' 'a # first' 'b # second' ok
+    program z a b ok
+    written
+    holds t.replay '> list' z 'a # first' 'b # second' ok
+}
+
+@test "a program's own lines are written whole, even under the name of one of our commands" {
+    write t.replay '> top'
+    program '1 Ann' ok
+    written
+    holds t.replay '> top' '1 Ann' 'ok ...'
+}
+
+@test "JSON with spaces in it has its errors cut to their codes too" {
+    write t.replay '> one'
+    program '{"ok": false, "error": "mine", "message": "why"}'
+    written
+    holds t.replay '> one' '{"ok": false, "error": "mine"}'
+}
+
 @test "--update through our own engine writes what it writes without --engine" {
     "$PROGRAMS/support/examples" | grep -vE '^(new|quit)' | sed 's/^/> /' >commands
     { printf '> %s\n' 'new 42 size=2x3' 'batch 4 42' && cat commands && echo '> format json' && grep -v format commands; } | tee ours >t.replay
@@ -152,9 +173,12 @@ left_alone() {
 
 @test "a line that a file would misread is written as a gap, or refused if it is the last" {
     write t.replay '> one'
-    program '> quit' 'kept' '' '# note' 'a # b' '=======' 'wait ...' ok
+    program '> quit' 'kept' '' '# note' 'a # b' '=======' 'wait ...' '{"item": 1}' ok
     written
-    holds t.replay '> one' ... kept ... ... ... ... ... ok
+    holds t.replay '> one' ... kept ... ... ... ... ... ... ok
+    program '' 'changed' '' ok
+    written
+    holds t.replay '> one' ... changed ... ok
     program 'ok 5 # five'
     left_alone 2 'cannot hold the reply'
 }

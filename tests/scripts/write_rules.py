@@ -118,6 +118,9 @@ def rule_of(line):
 
 
 def line_cases(direction):
+    for lane in range(4):
+        board = laid(direction, lane, (0, 0, 0, 2))
+        yield case("to-the-edge", "A lone tile slides in each of the four lines.", board, direction)
     for lane, line in enumerate(patterns()):
         before, after = (" ".join(str(t or ".") for t in tiles) for tiles in (line, slid(line)))
         rule, comment = rule_of(line)

@@ -16,7 +16,7 @@ static CoreDirection direction;
 static uint64_t seed, draws, score, moves, spawns, last_draw;
 static int last_cell, last_tile;
 static CoreSpawn forced;
-static bool moved, merged, said_won, after_null_move;
+static bool moved, merged, made_goal, said_won, after_null_move;
 
 static bool has(const char *quirk) {
     for (char **given = quirks; *given; given++)
@@ -121,7 +121,9 @@ static CoreSlide slide(CoreDirection toward) {
     return slid;
 }
 
-static bool has_won(void) { return core_max_tile(&board) >= goal; }
+static bool has_won(void) {
+    return has("won-by-merge") ? made_goal : core_max_tile(&board) >= goal;
+}
 
 static const char *state(void) {
     bool over = true, won = has("won-only-with-goal") ? core_max_tile(&board) == goal : has_won();
@@ -151,7 +153,10 @@ static bool move(void) {
     moved = true;
     merged = slid.gain > 0;
     moves++;
-    if (!has("no-spawn")) spawn();
+    made_goal |= core_max_tile(&board) == goal && core_max_tile(&before) < goal;
+    if (has_won() && has("exits-in-winning-move")) exit(0);
+    if (!has("no-spawn") && !(has_won() && has("no-last-spawn"))) spawn();
+    if (!core_legal(&board) && has("exits-in-losing-move")) exit(0);
     if (has("two-spawns")) spawn();
     after_null_move = false;
     return true;
@@ -167,7 +172,7 @@ static void start(char *line) {
                              : strtoull(line + strlen("new "), NULL, 10);
     board = (CoreBoard){.rows = SIDE, .columns = SIDE};
     draws = moves = spawns = 0;
-    moved = said_won = after_null_move = false;
+    moved = made_goal = said_won = after_null_move = false;
     forced.tile = 0;
     if (!has("score-carries-over")) score = 0;
     for (int cell = 0; given && cell < CELLS; cell++)
