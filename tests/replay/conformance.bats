@@ -18,8 +18,10 @@ changed() {
 }
 
 # finds FINDING...: the whole suite makes just these findings, and explains each broken rule once.
+# Starting Python takes most of the time, so the files are joined, unless FILES names the folder.
 finds() {
-    run -1 "$ENGINE" verify --engine 'python3 -B adapter.py' "$RULES"
+    cat "$RULES"/* >all.replay
+    run -1 "$ENGINE" verify --engine 'exec python3 -BS adapter.py' "${FILES:-all.replay}"
     same "$(sed -nE 's/: [0-9]+ (of [0-9]+ )?cases?, .*//; s/^(broken|differs) +/\1: /p' <<<"$output")" "$(printf '%s\n' "$@")"
     same "$(grep -c '^  > ' <<<"$output")" "$(printf '%s\n' "$@" | grep -c ^broken)"
 }
@@ -117,7 +119,7 @@ STOPS='differs: The game stops at the win, so later moves are unchecked'
     changed 'waiting[0] == tile' 'waiting[0] == tile < 2048'
     finds "$STOPS"
     changed 'done.append(tile)' 'assert tile <= 2048; done.append(tile)'
-    finds "$STOPS"
+    FILES=$RULES finds "$STOPS"
 }
 
 @test "it is harmless to exit when a game is over, to refuse null moves or to stay won, as in the audit" {
@@ -206,7 +208,7 @@ STOPS='differs: The game stops at the win, so later moves are unchecked'
 
 @test "a crash is explained once, and --all explains every case" {
     changed 'moved = False' 'raise SystemExit(3)'
-    finds 'broken: Each command gets a reply, or what follows is unchecked'
+    FILES=$RULES finds 'broken: Each command gets a reply, or what follows is unchecked'
     changed 'if waiting and' 'if not points and waiting and'
     run -1 "$ENGINE" verify --all --engine 'python3 -B adapter.py' "$RULES/left.replay"
     same "$(grep -c '^  # Both pairs' <<<"$output")" 4
