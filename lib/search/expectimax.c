@@ -25,10 +25,10 @@ uint32_t expectimax_margin(uint32_t best) {
 
 /* ---- Weighing replies ---- */
 
-void judge_open(Judge *judge, const Weights *weights) {
-    if (judge->network.weights == weights) return;
-    if (judge->network.weights) memset(judge->memory, 0, sizeof judge->memory);
-    network_open(&judge->network, weights);
+void evaluator_open(Evaluator *evaluator, const Weights *weights) {
+    if (evaluator->network.weights == weights) return;
+    if (evaluator->network.weights) memset(evaluator->memory, 0, sizeof evaluator->memory);
+    network_open(&evaluator->network, weights);
 }
 
 /* A mark is a board's log-odds, shifted to be positive, or 0 for a move that is not legal. While a
@@ -48,8 +48,8 @@ typedef struct {
  * others above the mark. */
 static inline uint64_t hash_of(Packed board) { return search_hash(board, 64); }
 
-static inline uint64_t *entry_of(Judge *judge, uint64_t hash) {
-    return &judge->memory[hash >> (64 - JUDGE_MEMORY_BITS)];
+static inline uint64_t *entry_of(Evaluator *evaluator, uint64_t hash) {
+    return &evaluator->memory[hash >> (64 - EVALUATOR_MEMORY_BITS)];
 }
 
 static inline Mark mark_of(int log_odds) {
@@ -58,14 +58,14 @@ static inline Mark mark_of(int log_odds) {
                   (log_odds < -NETWORK_MAX_LOG_ODDS ? -NETWORK_MAX_LOG_ODDS : log_odds));
 }
 
-static void weigh_replies(Judge *judge, Replies *replies, int boards) {
+static void weigh_replies(Evaluator *evaluator, Replies *replies, int boards) {
     int places[MOST_REPLIES], log_odds[MOST_REPLIES], legal = 0, waiting = 0;
     Packed queue[MOST_REPLIES];
     for (int i = 0; i < boards; i++) {
-        packed_slide_all(&judge->network.rules, replies->boards[i], &replies->after[4 * i]);
+        packed_slide_all(&evaluator->network.rules, replies->boards[i], &replies->after[4 * i]);
         UNROLLED
         for (int place = 4 * i; place < 4 * i + 4; place++) {
-            __builtin_prefetch(entry_of(judge, hash_of(replies->after[place])));
+            __builtin_prefetch(entry_of(evaluator, hash_of(replies->after[place])));
             replies->marks[place] = 0;
             places[legal] = place;
             legal += replies->after[place] != replies->boards[i];
@@ -73,21 +73,21 @@ static void weigh_replies(Judge *judge, Replies *replies, int boards) {
     }
     for (int i = 0; i < legal; i++) {
         uint64_t hash = hash_of(queue[waiting] = replies->after[places[i]]);
-        uint64_t *entry = entry_of(judge, hash), known = *entry ^ hash << JUDGE_MEMORY_BITS;
+        uint64_t *entry = entry_of(evaluator, hash), known = *entry ^ hash << EVALUATOR_MEMORY_BITS;
         uint64_t is_new = known - 1 >= PENDING + MOST_REPLIES;
         uint64_t mark = known ^ ((known ^ (uint64_t)(PENDING + waiting)) & -is_new);
-        *entry = hash << JUDGE_MEMORY_BITS | mark;
+        *entry = hash << EVALUATOR_MEMORY_BITS | mark;
         replies->marks[places[i]] = (Mark)mark;
         waiting += (int)is_new;
     }
     if (waiting == 0) return;
 
     Mark answers[MOST_REPLIES + 1];
-    network_weigh(&judge->network, queue, waiting, log_odds);
+    network_weigh(&evaluator->network, queue, waiting, log_odds);
     for (int i = 0; i < waiting; i++) {
         uint64_t hash = hash_of(queue[i]);
-        *entry_of(judge, hash) =
-            hash << JUDGE_MEMORY_BITS | (answers[i + 1] = mark_of(log_odds[i]));
+        *entry_of(evaluator, hash) =
+            hash << EVALUATOR_MEMORY_BITS | (answers[i + 1] = mark_of(log_odds[i]));
     }
     for (int i = 0; i < legal; i++) {
         Mark *mark = &replies->marks[places[i]];
@@ -110,11 +110,11 @@ static inline uint32_t guess(const Network *network, Mark mark, uint64_t tile_su
                   (uint32_t)(ceiling * network->chances.of_log_odds[mark - 1] / NETWORK_CERTAIN));
 }
 
-uint32_t expectimax_glance(Judge *judge, Packed board, uint64_t tile_sum) {
+uint32_t expectimax_glance(Evaluator *evaluator, Packed board, uint64_t tile_sum) {
     Replies replies;
     replies.boards[0] = board;
-    weigh_replies(judge, &replies, 1);
-    return guess(&judge->network, best_mark(replies.marks), tile_sum);
+    weigh_replies(evaluator, &replies, 1);
+    return guess(&evaluator->network, best_mark(replies.marks), tile_sum);
 }
 
 /* ---- Searching ---- */
@@ -125,33 +125,33 @@ static inline Outlook leaf(const Network *network, const Mark *marks, uint64_t t
     return (Outlook){guess(network, top, tile_sum), top == 0 ? SEARCH_CERTAIN : 0};
 }
 
-static Outlook outlook_of(Search *search, Judge *judge, Packed board, uint64_t tile_sum,
+static Outlook outlook_of(Search *search, Evaluator *evaluator, Packed board, uint64_t tile_sum,
                           int depth) {
     SearchEntry *entry = search_entry(search, board, depth);
     if (search_knows(search, entry, board, depth)) return (Outlook){entry->value, entry->risk};
     Outlook outlook = {0};
     if (search_must_stop(search)) return outlook;
-    expectimax_values(search, judge, &board, 1, tile_sum, depth, &outlook);
+    expectimax_values(search, evaluator, &board, 1, tile_sum, depth, &outlook);
     search_keep(search, entry, board, depth, outlook);
     return outlook;
 }
 
 /* The best of four moves, each searched to `depth`. The favourite goes first: if it proves to be a
  * trap, the others are not so hopeless after all. */
-static inline Outlook best_reply(Search *search, Judge *judge, const Packed *after,
+static inline Outlook best_reply(Search *search, Evaluator *evaluator, const Packed *after,
                                  const Mark *marks, uint64_t tile_sum, int depth) {
     Mark top = best_mark(marks);
-    if (depth == 0 || top == 0) return leaf(&judge->network, marks, tile_sum);
-    uint32_t hope = guess(&judge->network, top, tile_sum);
+    if (depth == 0 || top == 0) return leaf(&evaluator->network, marks, tile_sum);
+    uint32_t hope = guess(&evaluator->network, top, tile_sum);
     int favourite = marks[0] == top ? 0 : marks[1] == top ? 1 : marks[2] == top ? 2 : 3;
-    Outlook best = outlook_of(search, judge, after[favourite], tile_sum, depth);
+    Outlook best = outlook_of(search, evaluator, after[favourite], tile_sum, depth);
     if (best.value < hope) hope = best.value;
     uint32_t margin = expectimax_margin(hope);
     for (int i = 0; i < CORE_DIRECTIONS; i++) {
         if (i == favourite || marks[i] == 0 ||
-            guess(&judge->network, marks[i], tile_sum) + margin < hope)
+            guess(&evaluator->network, marks[i], tile_sum) + margin < hope)
             continue;
-        Outlook other = outlook_of(search, judge, after[i], tile_sum, depth);
+        Outlook other = outlook_of(search, evaluator, after[i], tile_sum, depth);
         if (other.value > best.value) best = other;
     }
     return best;
@@ -176,37 +176,37 @@ static inline Outlook mean_of(Sums sums, uint32_t total) {
 }
 
 /* `first` is the place in `replies` of those to this afterstate's first spawn. */
-static Outlook mean_reply(Search *search, Judge *judge, const Replies *replies, int first,
+static Outlook mean_reply(Search *search, Evaluator *evaluator, const Replies *replies, int first,
                           int cells, uint64_t tile_sum, int depth) {
     Sums sums = {0};
     for (int kind = 0, place = first; kind < 2; kind++) {
         uint32_t odds = search->odds[kind];
         int further = odds <= RARE_ODDS && depth > 1 ? depth - 2 : depth - 1;
         for (int cell = 0; odds != 0 && cell < cells; cell++, place += CORE_DIRECTIONS) {
-            Outlook best = best_reply(search, judge, &replies->after[place], &replies->marks[place],
-                                      tile_sum + (2U << kind), further);
+            Outlook best = best_reply(search, evaluator, &replies->after[place],
+                                      &replies->marks[place], tile_sum + (2U << kind), further);
             add_spawn(&sums, odds, best);
         }
     }
     return mean_of(sums, 100 * (uint32_t)cells);
 }
 
-void expectimax_values(Search *search, Judge *judge, const Packed *boards, int count,
+void expectimax_values(Search *search, Evaluator *evaluator, const Packed *boards, int count,
                        uint64_t tile_sum, int depth, Outlook *outlooks) {
     Replies replies;
     int firsts[CORE_DIRECTIONS], cells[CORE_DIRECTIONS], spawns = 0;
     for (int i = 0; i < count; i++) {
-        Packed empty_cells = packed_empty_cells(&judge->network.rules, boards[i]);
+        Packed empty_cells = packed_empty_cells(&evaluator->network.rules, boards[i]);
         firsts[i] = CORE_DIRECTIONS * spawns;
         cells[i] = packed_count(empty_cells);
         for (int kind = 0; kind < 2; kind++)
             for (Packed empty = search->odds[kind] ? empty_cells : 0; empty; empty &= empty - 1)
                 replies.boards[spawns++] = boards[i] | (empty & -empty) << kind;
     }
-    weigh_replies(judge, &replies, spawns);
+    weigh_replies(evaluator, &replies, spawns);
     search->work += REPLY_WORK * (uint32_t)spawns;
     for (int i = 0; i < count; i++)
-        outlooks[i] = mean_reply(search, judge, &replies, firsts[i], cells[i], tile_sum, depth);
+        outlooks[i] = mean_reply(search, evaluator, &replies, firsts[i], cells[i], tile_sum, depth);
 }
 
 /* ---- The best move alone, at depth 1 ----
@@ -223,7 +223,7 @@ typedef struct {
     Outlook outlook; /* as if there were no others */
 } Runner;
 
-static void weigh_spawns(const Search *search, Judge *judge, Runner *runners, unsigned set,
+static void weigh_spawns(const Search *search, Evaluator *evaluator, Runner *runners, unsigned set,
                          int kind, uint64_t tile_sum) {
     Replies replies;
     Runner *owners[MOST_SPAWNS];
@@ -235,11 +235,11 @@ static void weigh_spawns(const Search *search, Judge *judge, Runner *runners, un
             replies.boards[spawns++] = runner->board | (empty & -empty) << kind;
         }
     }
-    weigh_replies(judge, &replies, spawns);
+    weigh_replies(evaluator, &replies, spawns);
     for (int i = 0; i < spawns; i++)
-        add_spawn(
-            &owners[i]->sums, search->odds[kind],
-            leaf(&judge->network, &replies.marks[CORE_DIRECTIONS * i], tile_sum + (2U << kind)));
+        add_spawn(&owners[i]->sums, search->odds[kind],
+                  leaf(&evaluator->network, &replies.marks[CORE_DIRECTIONS * i],
+                       tile_sum + (2U << kind)));
     for (unsigned rest = set; rest; rest &= rest - 1) {
         Runner *runner = &runners[__builtin_ctz(rest)];
         runner->odds += search->odds[kind];
@@ -263,23 +263,23 @@ static unsigned front_runners(const Runner *runners, int count, bool *is_crowded
     return *is_crowded ? (1U << count) - 1 : set;
 }
 
-void expectimax_race(Search *search, Judge *judge, const Packed *boards, int count,
+void expectimax_race(Search *search, Evaluator *evaluator, const Packed *boards, int count,
                      uint64_t tile_sum, Outlook *outlooks) {
     int usual = search->odds[1] > search->odds[0], rare = !usual;
     if (search->odds[rare] > RARE_ODDS || search->odds[rare] == 0) {
-        expectimax_values(search, judge, boards, count, tile_sum, 1, outlooks);
+        expectimax_values(search, evaluator, boards, count, tile_sum, 1, outlooks);
         return;
     }
     Runner runners[CORE_DIRECTIONS];
     for (int i = 0; i < count; i++) {
-        Packed empty = packed_empty_cells(&judge->network.rules, boards[i]);
+        Packed empty = packed_empty_cells(&evaluator->network.rules, boards[i]);
         runners[i] = (Runner){boards[i], empty, .cells = packed_count(empty)};
     }
-    weigh_spawns(search, judge, runners, (1U << count) - 1, usual, tile_sum);
+    weigh_spawns(search, evaluator, runners, (1U << count) - 1, usual, tile_sum);
     bool is_crowded = false;
     unsigned set = front_runners(runners, count, &is_crowded);
     if (is_crowded || (set & (set - 1)) != 0)
-        weigh_spawns(search, judge, runners, set, rare, tile_sum);
+        weigh_spawns(search, evaluator, runners, set, rare, tile_sum);
     for (int i = 0; i < count; i++)
         outlooks[i] = set >> i & 1 ? runners[i].outlook : (Outlook){0};
 }

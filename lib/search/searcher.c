@@ -13,7 +13,7 @@ static Root open_root(Searcher *searcher, const CoreBoard *board, int four) {
     Root root = {.board = board, .weights = weights_for(board, four)};
     Packing packing = root.weights ? packed_from_board(board, &root.packed) : PACKING_FAILED;
     if (packing == PACKING_FAILED) return (Root){.board = board, .unit = HINT_UNITLESS};
-    judge_open(&searcher->judge, root.weights);
+    evaluator_open(&searcher->evaluator, root.weights);
     if (board->rows > board->columns) root.packed = packed_transpose(root.packed);
     root.tile_sum = packed_tile_sum(board);
     root.unit = packing == PACKING_FAITHFUL ? HINT_MILLIMOVES : HINT_UNITLESS;
@@ -50,7 +50,7 @@ static void level_by_network(Searcher *searcher, const Root *root, CoreDirection
     Packed after[CORE_DIRECTIONS], boards[CORE_DIRECTIONS];
     Outlook outlooks[CORE_DIRECTIONS];
     int count = 0;
-    packed_slide_all(&searcher->judge.network.rules, root->packed, after);
+    packed_slide_all(&searcher->evaluator.network.rules, root->packed, after);
     for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++) {
         boards[count] = after[root->board->rows > root->board->columns ? move ^ CORE_UP : move];
         if (boards[count] == root->packed) continue;
@@ -58,10 +58,10 @@ static void level_by_network(Searcher *searcher, const Root *root, CoreDirection
         count += has(moves, move);
     }
     if (best_only)
-        expectimax_race(&searcher->search, &searcher->judge, boards, count, root->tile_sum,
+        expectimax_race(&searcher->search, &searcher->evaluator, boards, count, root->tile_sum,
                         outlooks);
     else
-        expectimax_values(&searcher->search, &searcher->judge, boards, count, root->tile_sum,
+        expectimax_values(&searcher->search, &searcher->evaluator, boards, count, root->tile_sum,
                           hint->depth, outlooks);
     const Outlook *outlook = outlooks;
     for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++) {
@@ -174,6 +174,6 @@ bool searcher_glance(Searcher *searcher, const CoreBoard *board, int four, uint3
     Root root = open_root(searcher, board, four);
     if (root.unit == HINT_UNITLESS) return false;
     *value = weights_calibrate(root.weights,
-                               expectimax_glance(&searcher->judge, root.packed, root.tile_sum));
+                               expectimax_glance(&searcher->evaluator, root.packed, root.tile_sum));
     return true;
 }

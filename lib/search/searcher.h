@@ -9,7 +9,7 @@
 /* Zeroed, it is ready. Its caches change no result. */
 typedef struct {
     Search search;
-    Judge judge;
+    Evaluator evaluator;
 } Searcher;
 
 /* How deep to search. Between the two depths, a level is begun only if the position deserves it. */
