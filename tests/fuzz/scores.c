@@ -20,6 +20,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     bool readable = succeeds(engine, "top 2 games=yes");
     CHECK(succeeds(engine, "format json"));
     CHECK(succeeds(engine, "top size=3 four=50 period=week") == readable);
+    /* Adding to UTF-16 replaces the file, which this one in memory has no name for. */
+    if (size >= 2 && data[0] + data[1] == 0xFE + 0xFF) return destroy_engine(engine), 0;
     CHECK(succeeds(engine, "new 42 play=LDRU"));
     CHECK(succeeds(engine, "submit Zoë") == readable);
     CHECK(!readable || (succeeds(engine, "submit Zoë") && strstr(reply.bytes, "\"added\":0")));
