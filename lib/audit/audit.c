@@ -166,11 +166,10 @@ static void note_repeats(const Audit *audit, Findings *findings) {
     uint64_t repeated = audit->repeats.repeated;
     Finding *finding = findings->differences[HARMLESS_REPEATS];
     if (10 * repeated < audit->games || !finding_count(finding, 0)) return;
-    buffer_printf(&finding->detail,
-                  ", so only %" PRIu64 " of %" PRIu64
-                  " count as distinct; the program may seed its "
-                  "random numbers at each 'new', from the clock or with a constant",
+    buffer_printf(&finding->detail, ", so only %" PRIu64 " of %" PRIu64 " count as distinct; ",
                   audit->games - repeated, audit->games);
+    buffer_printf(&finding->detail, "the program may seed its random numbers at each 'new', from "
+                                    "the clock or with a constant");
 }
 
 /* Returns how many rules are broken. */

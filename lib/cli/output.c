@@ -2,7 +2,7 @@
 
 typedef struct {
     size_t start, end;
-} Span;
+} ErrorSpan;
 
 /* `cause` is NULL if someone has complained already. */
 static bool fail(Output *output, const char *cause) {
@@ -82,7 +82,7 @@ void output_take(void *context, Text replies) {
 static void keep_only_fields(Output *output, Text reply, Answer answer) {
     const Interpreter *engine = output->engine;
     if (answer == ANSWER_ERR) {
-        Span error = {output->latest, output->held.size};
+        ErrorSpan error = {output->latest, output->held.size};
         buffer_add(&output->errors, (Text){(const char *)&error, sizeof error});
         return;
     }
@@ -117,7 +117,7 @@ bool output_add(Output *output, Text line, Answer answer) {
 
 static bool print_held(const Output *output) {
     Text held = buffer_text(&output->held);
-    const Span *errors = (const void *)output->errors.bytes;
+    const ErrorSpan *errors = (const void *)output->errors.bytes;
     size_t printed = 0;
     for (size_t i = 0; i < output->errors.size / sizeof *errors; i++) {
         if (errors[i].start > printed &&
