@@ -166,21 +166,22 @@ bool judge_no_reply(Judge *judge, const Case *asked, const OtherEngine *program)
     bool had_won = now->state == CORE_WON || judge->has_just_grown ||
                    core_max_tile(&now->board) >= winning->expected;
     if (has_exited && is_move && now->state != CORE_WON) now->board = sent.slide.board;
-    bool is_over = has_exited && may_be_lost(judge, &sent);
-    bool may_be_won = has_exited && !is_over && (had_won || grows);
+    if (has_exited && may_be_lost(judge, &sent)) {
+        filing_excuse(judge, HARMLESS_EXITS);
+        judge_forget_game(judge);
+        return true;
+    }
 
+    bool may_be_won = has_exited && (had_won || grows);
     if (may_be_won)
         winning_note_move(winning, claim_reach(judge, &now->board), false);
-    else if (!is_over && sent.starts_game)
+    else if (sent.starts_game)
         start_game(judge, &sent);
-    else if (!is_over && grows)
+    else if (grows)
         winning_note_merge(winning, core_max_tile(&sent.slide.board), MERGE_NOT_MADE);
-    if (is_over)
-        filing_excuse(judge, HARMLESS_EXITS);
-    else
-        filing_blame_silence(judge, program->why);
+    filing_blame_silence(judge, program->why);
     judge_forget_game(judge);
-    return is_over || may_be_won;
+    return may_be_won;
 }
 
 /* Whether the command's reply can have such a data line. */
