@@ -17,10 +17,8 @@ static Text read_value(Judge *judge, Fields reply, RuleId rule, HarmlessId if_mi
     if (field.word.size > 0 && field_is_valid(unsigned_field, reply)) return field.value;
     if (field.word.size == 0)
         filing_excuse_field(judge, if_missing, rule);
-    else if (filing_is_in_doubt(judge, rule) && !(judge->blamed >> RULE_REPLY & 1)) {
-        filing_blame_field(judge, RULE_REPLY, rule, text_of(form));
-        judge->blamed |= 1U << RULE_REPLY;
-    }
+    else
+        filing_blame_form(judge, rule, form);
     return text_head(field.value, 0);
 }
 
@@ -42,12 +40,6 @@ static void read_score_and_state(Judge *judge, Fields reply, Claim *claim) {
 
 static bool has_size(const CoreBoard *board, int rows, int columns) {
     return board->rows == rows && board->columns == columns;
-}
-
-static void blame_board_form(Judge *judge) {
-    if (!filing_is_in_doubt(judge, RULE_SLIDE)) return;
-    filing_blame_field(judge, RULE_REPLY, RULE_SLIDE, text_of("ROWS"));
-    judge->blamed |= 1U << RULE_REPLY;
 }
 
 /* ---- Boards and scores ---- */
@@ -161,7 +153,7 @@ Ruling check_new(Judge *judge, const Instruction *sent, Fields reply, Claim *cla
     const CoreRules *rules = filing_has_file(judge) ? &sent->start.rules : &judge->options.rules;
     bool is_given = sent->kind == SENT_POSITION;
     bool is_sized = has_size(actual, rules->rows, rules->columns);
-    if (!claim_is_playable(actual) || !is_sized) blame_board_form(judge);
+    if (!claim_is_playable(actual) || !is_sized) filing_blame_form(judge, RULE_SLIDE, "ROWS");
     /* The audit goes on with an unexpected size, so that it can check the other rules. */
     if (!claim_is_playable(actual) || (filing_has_file(judge) && !is_sized)) return (Ruling){0};
     read_score_and_state(judge, reply, claim);
@@ -193,7 +185,7 @@ Ruling check_move(Judge *judge, const Instruction *sent, Fields reply, Claim *cl
     if (is_refused)
         check_board(judge, RULE_SLIDE, false, &slide->board);
     else if (!is_sized)
-        blame_board_form(judge);
+        filing_blame_form(judge, RULE_SLIDE, "ROWS");
     if (!is_sized) return (Ruling){0};
     read_score_and_state(judge, reply, claim);
     judge->moves_since_won += judge->said_won && slide->moved;

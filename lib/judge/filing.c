@@ -79,8 +79,10 @@ static void blame_at(Judge *judge, RuleId rule, CoreTile tile, RuleId about, Tex
         filing_explain(judge, rule, rules_list[about].field, value, &finding->explanation);
 }
 
-void filing_blame_field(Judge *judge, RuleId rule, RuleId about, Text value) {
-    blame_at(judge, rule, core_max_tile(&judge->now.board), about, value);
+void filing_blame_form(Judge *judge, RuleId about, const char *form) {
+    if (!filing_is_in_doubt(judge, about) || judge->blamed >> RULE_REPLY & 1) return;
+    blame_at(judge, RULE_REPLY, core_max_tile(&judge->now.board), about, text_of(form));
+    judge->blamed |= 1U << RULE_REPLY;
 }
 
 void filing_blame_board(Judge *judge, RuleId rule, const CoreBoard *expected) {
@@ -94,7 +96,7 @@ void filing_blame_board(Judge *judge, RuleId rule, const CoreBoard *expected) {
 }
 
 void filing_blame(Judge *judge, RuleId rule, const char *value) {
-    filing_blame_field(judge, rule, rule, text_of(value));
+    blame_at(judge, rule, core_max_tile(&judge->now.board), rule, text_of(value));
 }
 
 Finding *filing_excuse(Judge *judge, HarmlessId kind) {

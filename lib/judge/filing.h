@@ -21,14 +21,15 @@ bool filing_passes(Judge *judge, RuleId rule, bool holds);
  * A case's own comment is shown, unless the case is about another rule. */
 void filing_explain(const Judge *judge, RuleId rule, const char *name, Text value, Buffer *out);
 
-/* Files a breach of a rule. The field of the rule `about` should have had this value. */
-void filing_blame_field(Judge *judge, RuleId rule, RuleId about, Text value);
-
-/* The same, in the rule's own field. */
+/* Files a breach of a rule, whose field should have had this value. */
 void filing_blame(Judge *judge, RuleId rule, const char *value);
 
 /* The same, for a rule that speaks of the board. */
 void filing_blame_board(Judge *judge, RuleId rule, const CoreBoard *expected);
+
+/* Files a reply that does not write the field of the rule `about` in this form, if that field is in
+ * doubt. A reply counts once, however many of its fields are wrongly written. */
+void filing_blame_form(Judge *judge, RuleId about, const char *form);
 
 /* Files a harmless difference. Returns its finding if this is the simplest case, or else NULL. */
 Finding *filing_excuse(Judge *judge, HarmlessId kind);
