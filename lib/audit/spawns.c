@@ -279,8 +279,7 @@ void spawns_count_opening(Spawns *spawns, const CoreBoard *board) {
 void spawns_count_null_move(Spawns *spawns) { spawns->after_null_move = true; }
 
 static void count_spawn(Spawns *spawns, const CoreBoard *before, CoreDirection direction,
-                        const CoreSlide *slide, CoreSpawn spawn, int place) {
-    Cells empty = holding(&slide->board, 0);
+                        const CoreSlide *slide, CoreSpawn spawn, Cells empty, int place) {
     int count = size_of(empty);
     spawns->choices += count > 1;
     spawns->kinds_named = spawns->cases_named = spawns->cases_holding = 0;
@@ -310,7 +309,7 @@ void spawns_count(Spawns *spawns, const CoreBoard *before, CoreDirection directi
     int count = 1 + size_of(empty & ~only(spawn.cell));
     spawns->moves++;
     spawns->score += slide->gain;
-    if (fresh) count_spawn(spawns, before, direction, slide, spawn, place);
+    if (fresh) count_spawn(spawns, before, direction, slide, spawn, empty, place);
     spawns->last = spawn;
     spawns->last_place = place;
     spawns->last_quarter = 4 * place / count;
