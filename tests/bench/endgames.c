@@ -8,6 +8,7 @@
  * 128 is made, and then the hint. */
 #include "../support/hints.h"
 #include "calibration.h"
+#include "known_endgames.h"
 #include "solve/solver.h"
 #include "train/formation.h"
 
@@ -88,21 +89,12 @@ static void show_board(const CoreBoard *board) {
 }
 
 static void play_known(int games) {
-    static const struct {
-        CoreBoard board;
-        double best_play;
-    } known[] = {
-        {{{10, 11, 12, 13, 9, 8, 7, 6, 1, 1, 1, 2, 0, 0, 1, 1}, 4, 4}, 97.7},
-        {{{14, 12, 10, 8, 13, 11, 9, 7, 1, 1, 1, 2, 0, 0, 1, 1}, 4, 4}, 78.2},
-        {{{15, 13, 11, 9, 14, 12, 10, 8, 1, 1, 1, 2, 0, 0, 1, 1}, 4, 4}, 12.5},
-        {{{13, 11, 9, 0, 12, 10, 8, 0, 7, 6, 2, 1, 1, 1, 1, 1}, 4, 4}, 99.1},
-        {{{14, 13, 10, 0, 12, 11, 9, 0, 8, 7, 2, 1, 1, 1, 1, 1}, 4, 4}, 81.2},
-        {{{15, 14, 13, 0, 12, 11, 10, 0, 9, 8, 2, 1, 1, 1, 1, 1}, 4, 4}, 17.3},
-    };
-    for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
-        show_board(&known[i].board);
-        printf(" hint %.1f%%, best play %.1f%%\n", percent_doubled(&known[i].board, 1, games, NULL),
-               known[i].best_play);
+    for (size_t i = 0; i < COUNT_OF(known_endgames); i++) {
+        const KnownEndgame *known = &known_endgames[i];
+        if (known->best_play == 0) continue;
+        show_board(&known->board);
+        printf(" hint %.1f%%, best play %.1f%%\n", percent_doubled(&known->board, 1, games, NULL),
+               known->best_play);
     }
 }
 

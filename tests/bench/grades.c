@@ -7,6 +7,7 @@
  * which share no code with the review's own rollouts. It also counts the moves that risked losing
  * at once when another was safe, and checks those that the review let pass with such games too. */
 #include "../support/player.h"
+#include "known_endgames.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -34,21 +35,6 @@ static const Kind kinds[] = {
     {"exact-endgames", {.kind = EXACT_PLAYER}, 48, 0},
 };
 
-/* Each is played by its table, until the smallest held tile is made again on that cell. */
-static const struct {
-    CoreBoard board;
-    int target;
-} endgames[] = {
-    {{{10, 11, 12, 13, 9, 8, 7, 6, 1, 1, 1, 2, 0, 0, 1, 1}, 4, 4}, 11},
-    {{{14, 12, 10, 8, 13, 11, 9, 7, 1, 1, 1, 2, 0, 0, 1, 1}, 4, 4}, 11},
-    {{{15, 13, 11, 9, 14, 12, 10, 8, 1, 1, 1, 2, 0, 0, 1, 1}, 4, 4}, 11},
-    {{{13, 11, 9, 0, 12, 10, 8, 0, 7, 6, 2, 1, 1, 1, 1, 1}, 4, 4}, 10},
-    {{{14, 13, 10, 0, 12, 11, 9, 0, 8, 7, 2, 1, 1, 1, 1, 1}, 4, 4}, 10},
-    {{{15, 14, 13, 0, 12, 11, 10, 0, 9, 8, 2, 1, 1, 1, 1, 1}, 4, 4}, 10},
-    {{{14, 13, 12, 11, 7, 8, 9, 10, 1, 1, 1, 2, 0, 0, 1, 1}, 4, 4}, 8},
-    {{{14, 13, 12, 11, 8, 9, 10, 7, 1, 1, 1, 2, 0, 0, 1, 1}, 4, 4}, 11},
-};
-
 /* Turns that fresh games check. */
 typedef struct {
     Turn turns[MOST_CHECKED];
@@ -69,9 +55,11 @@ static Turn turns[MOST_TURNS];
 
 /* ---- Playing and reviewing ---- */
 
+/* It is played by its table, until the smallest held tile is made again on the target. */
 static size_t play_endgame(CoreGame *game) {
-    const CoreBoard *board = &endgames[game->seed % COUNT_OF(endgames)].board;
-    int target = endgames[game->seed % COUNT_OF(endgames)].target;
+    const KnownEndgame *known = &known_endgames[game->seed % COUNT_OF(known_endgames)];
+    const CoreBoard *board = &known->board;
+    int target = known->target;
     Cells held = solver_largest(board, 8);
     CoreTile goal = board->cells[__builtin_ctzll(held ^ solver_largest(board, 7))];
     Player player = {EXACT_PLAYER, .question = {FOUR, goal, held, (Cells)1 << target}};
