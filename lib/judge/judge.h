@@ -27,7 +27,8 @@ typedef struct {
 } Claim;
 
 typedef struct {
-    CoreRules rules; /* of a game whose `new` gives none; a goal of 0 means that no tile wins */
+    /* The audit's rules; a file gives its own with `new`. A goal of 0 means that no tile wins. */
+    CoreRules rules;
     bool goal_is_told;
     bool colour;
 } JudgeOptions;
@@ -40,8 +41,8 @@ typedef struct {
     enum {
         GAME_UNKNOWN,
         GAME_JUDGED,
-        GAME_ASTRAY
-    } game; /* astray: a wrong board left the file's */
+        GAME_ASTRAY, /* a wrong board has left the file's game */
+    } game;
     Claim now;
     Buffer line; /* that made this claim */
     CoreTile first_tile;

@@ -19,8 +19,8 @@ void record_command(const Interpreter *engine, Text line, Buffer *out) {
     buffer_add(out, line);
 }
 
-/* Adds a line without the fields that have any of these traits. A partial
- * line in JSON cannot reach into the data lines, so they are left out too. */
+/* Adds a line without the fields that have any of these traits. A partial line in JSON cannot reach
+ * into the data lines, so they are left out too. */
 static void add_line_without(const Command *command, Text line, unsigned traits, bool partial,
                              Buffer *out) {
     Fields fields = fields_of(command->reply, line);
