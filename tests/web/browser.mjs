@@ -78,6 +78,12 @@ export async function playing({ context, visit }, fields = {}) {
   return visit();
 }
 
+// A page fetches its engine after it has loaded, and throws if the test's host has gone by then.
+export async function reload(page) {
+  await page.reload();
+  await page.waitForSelector(".tile");
+}
+
 export async function press(page, keys) {
   for (const key of keys.split(" ")) await page.keyboard.press(key);
 }

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { decodeLink } from "../../examples/web/game.mjs";
 import { answering, gameText, isOnScreen, keysOf, MOVES, OLD_LINK, pageTest } from "./browser.mjs";
-import { playing, press, savedGames, says, shows } from "./browser.mjs";
+import { playing, press, reload, savedGames, says, shows } from "./browser.mjs";
 import { eventually, sample } from "./common.mjs";
 
 const DESKTOP = { screens: ["desktop"] };
@@ -58,8 +58,7 @@ pageTest("an idle tab keeps its position, unless its game was deleted", DESKTOP,
   await other.click("#games");
   await other.getByRole("button", { name: /^Delete: .* 20 moves/ }).click();
   await eventually(async () => assert.equal((await savedGames(idle)).length, 2));
-  await idle.reload();
-  await idle.waitForSelector(".tile");
+  await reload(idle);
   assert.equal((await savedGames(idle)).length, 2);
 });
 
@@ -122,7 +121,7 @@ pageTest("Saved marks its rows, and no choice there costs the current game", {},
   await page.click("#list li >> text=Delete");
   await says(page, /^0 points in 0 moves Current/, "list");
   await press(page, "Escape a s");
-  await page.reload();
+  await reload(page);
   assert.ok(!(await savedGames(page)).some((text) => text.includes("seed=42&play=Ng")));
 });
 
