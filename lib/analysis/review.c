@@ -17,6 +17,7 @@ typedef struct {
     size_t count;
     CoreRules rules;
     int depth;
+    bool for_goal; /* values are the chance of making the rules' goal */
     atomic_size_t done;
 } Job;
 
@@ -51,7 +52,8 @@ static void convict(Turn *turn, CoreDirection best, uint64_t value, uint64_t los
 /* ---- By the solver ---- */
 
 static bool judge_exactly(const Job *job, Turn *turn, Fault *fault) {
-    const Question question = {.four = job->rules.four};
+    const Question question = {.four = job->rules.four,
+                               .goal = job->for_goal ? job->rules.goal : 0};
     CoreSlide slide = core_slide(&turn->board, turn->played);
     slide.board.cells[turn->spawn.cell] = turn->spawn.tile;
     Solution before, after;
@@ -62,8 +64,11 @@ static bool judge_exactly(const Job *job, Turn *turn, Fault *fault) {
     acquit(turn);
     turn->depth = job->depth == HINT_DEFAULT_DEPTH ? HINT_MAX_DEPTH : job->depth;
     turn->value = best;
-    /* Less its own gain, a move's value is the mean over all the spawns that can follow. */
-    turn->luck = (int64_t)(after.values[after.move] + 1000 * slide.gain) - (int64_t)played;
+    /* Less its own gain, a move's value is the mean over all the spawns that can follow. Once the
+     * goal is made, no spawn can matter. */
+    uint64_t gain = job->for_goal ? 0 : 1000 * slide.gain;
+    if (!job->for_goal || !makes_the_goal(turn, job->rules.goal))
+        turn->luck = (int64_t)(after.values[after.move] + gain) - (int64_t)played;
     turn->has_value = turn->has_luck = true;
     if (played < best && !makes_the_goal(turn, job->rules.goal))
         convict(turn, before.move, best, best - played);
@@ -202,6 +207,18 @@ bool review_turns(Analyst *analyst, Turn *turns, size_t count, CoreRules rules, 
     review->depth = least_depth(turns, count, depth);
     review->has_luck = review->unit == HINT_MILLIPOINTS || hint_unit(&size) == HINT_MILLIMOVES;
     for (size_t i = 0; i < count; i++)
+        review_add(review, &turns[i]);
+    return true;
+}
+
+bool review_for_goal(Analyst *analyst, Turn *turns, size_t *count, CoreRules rules, Review *review,
+                     Fault *fault) {
+    for (size_t i = 0; i < *count; i++)
+        if (makes_the_goal(&turns[i], rules.goal)) *count = i + 1;
+    Job job = {analyst, turns, *count, rules, HINT_DEFAULT_DEPTH, .for_goal = true};
+    *review = (Review){.depth = HINT_MAX_DEPTH, .has_luck = true};
+    if (!judge_all_exactly(&job, fault)) return false;
+    for (size_t i = 0; i < *count; i++)
         review_add(review, &turns[i]);
     return true;
 }

@@ -11,6 +11,7 @@ enum { MAX_MOVES = 100000, MAX_SHOWN = 1000 };
 typedef struct {
     uint64_t shown;
     int depth, all;
+    CoreTile goal; /* 0 unless the moves are judged by the chance of this tile */
 } Request;
 
 static bool read_request(Text arguments, const CoreGame *game, Request *request, Fault *fault) {
@@ -19,9 +20,14 @@ static bool read_request(Text arguments, const CoreGame *game, Request *request,
         {"N", .bare = true, .number = &request->shown, .max = MAX_SHOWN},
         commands_depth_option(&request->depth),
         {"all", .choice = &request->all, .words = options_no_yes},
+        {"goal", .goal = &request->goal},
         {0},
     };
     if (!options_parse(arguments, options, fault)) return false;
+    if (request->goal && core_cell_count(&game->board) > SOLVER_MAX_CELLS)
+        return FAIL(fault, FAULT_LIMIT,
+                    "a review for a goal needs a board of up to %d cells; leave the goal out",
+                    SOLVER_MAX_CELLS);
     if (game->moves > MAX_MOVES)
         return FAIL(fault, FAULT_LIMIT,
                     "review takes a game of up to %d moves, and this one has %" PRIu64
@@ -74,13 +80,13 @@ static void reply_mistakes(Reply *reply, const Turn *turns, size_t count, size_t
     }
 }
 
-static void reply_totals(Reply *reply, const Review *review, size_t count) {
+static void reply_totals(Reply *reply, const Review *review, size_t count, const char *unit) {
     reply_ok(reply);
     reply_number(reply, "moves", count);
     reply_number(reply, "agreed", review->grades[GRADE_FORCED] + review->grades[GRADE_BEST]);
     reply_number(reply, "loss", review->loss);
     reply_number(reply, "depth", (uint64_t)review->depth);
-    reply_word(reply, "unit", text_of(hint_unit_name(review->unit)));
+    reply_word(reply, "unit", text_of(unit));
     reply_number(reply, "accuracy", (uint64_t)review_accuracy(review->choices, review->shares));
     reply_luck(reply, review->luck, review->has_luck);
     reply_number(reply, "inaccuracies", review->grades[GRADE_INACCURACY]);
@@ -88,6 +94,22 @@ static void reply_totals(Reply *reply, const Review *review, size_t count) {
     reply_number(reply, "blunders", review->grades[GRADE_BLUNDER]);
     if (review->grades[GRADE_UNJUDGED])
         reply_number(reply, "unjudged", review->grades[GRADE_UNJUDGED]);
+}
+
+/* Lowers `count` if the review ends before the game does. */
+static bool judge(Interpreter *engine, const Request *request, Turn *turns, size_t *count,
+                  Review *review) {
+    Analyst *analyst = commands_analyst(engine);
+    CoreRules rules = engine->game->now.core.rules;
+    if (!request->goal)
+        return review_turns(analyst, turns, *count, rules, request->depth, review, &engine->fault);
+    rules.goal = request->goal;
+    CoreTile at_start = core_max_tile(*count ? &turns[0].board : &engine->game->now.core.board);
+    if (at_start >= rules.goal)
+        return REJECT(&engine->fault,
+                      "goal must be larger than %" PRIu64 ", which the game began with",
+                      core_value(at_start));
+    return review_for_goal(analyst, turns, count, rules, review, &engine->fault);
 }
 
 bool command_review(Interpreter *engine, Text arguments) {
@@ -105,13 +127,13 @@ bool command_review(Interpreter *engine, Text arguments) {
     if (count > 0) turns[count - 1].spawn = game->spawn;
 
     Review review;
-    bool done = review_turns(commands_analyst(engine), turns, count, game->rules, request.depth,
-                             &review, &engine->fault);
+    bool done = judge(engine, &request, turns, &count, &review);
     if (done) {
         reply_lines(&engine->reply);
         if (request.all) reply_turns(&engine->reply, turns, count);
         reply_mistakes(&engine->reply, turns, count, (size_t)request.shown);
-        reply_totals(&engine->reply, &review, count);
+        reply_totals(&engine->reply, &review, count,
+                     request.goal ? "ppm" : hint_unit_name(review.unit));
     }
     free(turns);
     return done;

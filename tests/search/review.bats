@@ -2,13 +2,13 @@
 # turn. Elsewhere they come from the rules, and from games that were played apart from it.
 load ../helpers
 
-# turns_by_solve NEW: for each move of that game, what `solve` says of it, as fields.
+# turns_by_solve NEW [OPTION]: for each move of that game, what `solve` says of it, as fields.
 turns_by_solve() {
     local moves
     moves=$(field play "$(last "$1" export)")
     {
         echo "$1" && echo "undo ${#moves}"
-        for ((i = 0; i < ${#moves}; i++)); do printf 'status\nsolve\nredo\n'; done
+        for ((i = 0; i < ${#moves}; i++)); do printf 'status\nsolve %s\nredo\n' "${2:-}"; done
     } | "$ENGINE" | awk -v moves="$moves" '
         BEGIN { name["L"] = "left"; name["R"] = "right"; name["U"] = "up"; name["D"] = "down" }
         { for (i = 2; i <= NF; i++) { split($i, pair, "="); field[pair[1]] = pair[2] } }
@@ -52,13 +52,33 @@ as_in_the_manual() {
         }'
 }
 
-reviewed() { ask "$1" 'review 1000 all=yes' | sed -E '1d; s/ (luck|depth|unit)=[^ ]*//g'; }
+reviewed() { ask "$1" "review 1000 all=yes ${2:-}" | sed -E '1d; s/ (luck|depth|unit)=[^ ]*//g'; }
 
 @test "on up to nine cells, every line follows from solve by the manual's formulas" {
     for rules in size=2x3 'size=3x2 four=50' board=2,0,4/128,8,0/1024,512,256; do
         new="new 7 $rules play=$(repeat 40 LDRU)"
         same "$(reviewed "$new")" "$(turns_by_solve "$new" | as_in_the_manual)"
     done
+}
+
+@test "with a goal, every line follows from the chances that solve gives" {
+    new="new 7 size=2x3 play=$(repeat 40 LDRU)"
+    same "$(reviewed "$new" goal=64)" "$(turns_by_solve "$new" goal=64 | as_in_the_manual)"
+    contains "$(last "$new" 'review goal=64')" ' unit=ppm '
+}
+
+@test "a review for a goal ends with the move that makes it, and its luck explains the rest" {
+    new="new 7 size=2x3 play=$(repeat 40 LDRU)"
+    moves=$(field moves "$(last "$new" 'review goal=8')")
+    played=$(field play "$(last "$new" export)")
+    same "$(field max "$(last "new 7 size=2x3 play=${played:0:moves}" status)")" 8
+    same "$(field max "$(last "new 7 size=2x3 play=${played:0:moves-1}" status)")" 4
+    # The chance at the start, less the losses and plus the luck, is the chance at the end: none.
+    total=$(last "$new" 'review goal=64')
+    start=$(field value "$(ask "$new" 'review goal=64 all=yes' | sed -n 2p)")
+    same $((start - $(field loss "$total") + $(field luck "$total"))) 0
+    fails limit 'up to 9 cells' 'new 1 play=L' 'review goal=64'
+    fails bad-argument 'larger than 64' 'new board=64,2/0,0 play=D' 'review goal=64'
 }
 
 @test "on larger boards, the grades and the totals follow from the losses by the same formulas" {
