@@ -43,8 +43,8 @@ export class EngineError extends Error {
  * @param {T.EngineOptions} options
  * @returns {Promise<Connection>}
  */
-async function connect({ weights = true, worker = false, native = false, args = [] }) {
-  if (native) return startProcess(native, args);
+async function connect({ weights = true, worker = false, native = false, args = [], signal }) {
+  if (native) return startProcess(native, args, signal);
   if (worker && weights) return startAdviser();
   const engine = await load({ weights });
   engine.send("format json");
@@ -68,7 +68,7 @@ export class Engine {
 
   /** @param {T.EngineOptions} [options] */
   constructor(options = {}) {
-    const known = ["weights", "worker", "native", "args"];
+    const known = ["weights", "worker", "native", "args", "signal"];
     const isPlain = typeof options === "object" && !("then" in options);
     if (!isPlain || Object.keys(options).some((name) => !known.includes(name))) {
       throw new TypeError(`an Engine takes an object with these options: ${known.join(", ")}`);
@@ -158,7 +158,7 @@ export class Engine {
     return this.#call("hint", options);
   }
 
-  /** @param {T.Cancellable & { count?: number, depth?: number, all?: boolean }} [options] */
+  /** @param {T.Cancellable & T.ReviewOptions} [options] */
   review(options) {
     return this.#call("review", options);
   }

@@ -17,14 +17,20 @@ async function findProgram() {
 /**
  * @param {string | true} program
  * @param {string[]} args
+ * @param {AbortSignal} [end] Kills the process.
  * @returns {Promise<import("./index.mjs").Connection>}
  */
-export async function startProcess(program, args) {
+export async function startProcess(program, args, end) {
   if (!globalThis.process?.versions?.node) throw new Error("a native engine needs Node");
   /** @type {typeof import("node:child_process")} */
   const { spawn } = await builtIn("child_process");
   const path = program === true ? await findProgram() : program;
-  const child = spawn(path, ["--json", ...args], { stdio: ["pipe", "pipe", "inherit"] });
+  end?.throwIfAborted();
+  const child = spawn(path, ["--json", ...args], {
+    stdio: ["pipe", "pipe", "inherit"],
+    signal: end,
+    killSignal: "SIGKILL",
+  });
   const output = /** @type {import("node:net").Socket} */ (child.stdout);
 
   /** @type {{ resolve(line: string): void, reject(error: Error): void }[]} */
@@ -39,7 +45,7 @@ export async function startProcess(program, args) {
     for (const call of waiting.splice(0)) call.reject(failure);
   }
   child.on("error", (cause) =>
-    fail(new Error(`cannot start ${path}: ${cause.message}`, { cause })),
+    fail(end?.aborted ? end.reason : new Error(`cannot start ${path}: ${cause.message}`, { cause })),
   );
   output.on("close", () => fail(new Error("the engine has stopped")));
   child.stdin.on("error", () => {}); // the end of the output reports it

@@ -107,7 +107,8 @@ export interface Entry extends Partial<Setup> {
   kind: "entry";
   rank: number;
   score: number;
-  max: number;
+  /** Null for a game that is longer than the option `replay`. */
+  max: number | null;
   moves: number;
   date: string;
   seed: string;
@@ -190,6 +191,13 @@ export interface NewOptions extends Rules {
   play?: string;
 }
 
+export interface ReviewOptions {
+  count?: number;
+  depth?: number;
+  all?: boolean;
+  goal?: number;
+}
+
 export interface OddsOptions {
   goal?: number;
   games?: number;
@@ -204,6 +212,7 @@ export interface TopOptions extends Rules {
   period?: Period;
   games?: boolean;
   unique?: boolean;
+  replay?: number;
 }
 
 export interface EngineOptions {
@@ -215,4 +224,6 @@ export interface EngineOptions {
   native?: boolean | string;
   /** The native engine's options, as in ["--threads", "4"]. */
   args?: string[];
+  /** Kills the native engine, whatever it is doing. Calls that wait are rejected with its reason. */
+  signal?: AbortSignal;
 }

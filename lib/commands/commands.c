@@ -121,6 +121,7 @@ const Command commands[] = {
      .details = "N        how many mistakes, up to 1000 (10)\n"
                 "depth=N  as for 'hint', which names the moves to suspect\n"
                 "all=yes  add a line for every move\n"
+                "goal=N   on up to 9 cells: judge by the exact chance of making that tile\n"
                 "A loss counts only if the exact solution shows it, on up to 9 cells, or else\n"
                 "games that are played after the move and after a better one.\n"
                 "accuracy is 0 to 1000; luck is above 0 if the spawns were kinder than usual.",
@@ -200,11 +201,12 @@ const Command commands[] = {
                 "seed=N      only games of this seed\n"
                 "name=NAME   only this player's entries, with their ranks among all\n"
                 "unique=yes  only each name's best entry\n"
-                "games=yes   add each entry's game, as 'export' prints it",
-     .reply = REPLY(LINE("entry", NUMBER("rank"), NUMBER("score"), NUMBER("max"), NUMBER("moves"),
-                         STRING("date", VARIES), STRING("seed"), STRING("size", IF_ANY),
-                         NUMBER("four", IF_ANY), NUMBER("goal", IF_ANY), STRING("play", IF_ANY),
-                         TEXT("name")),
+                "games=yes   add each entry's game, as 'export' prints it\n"
+                "replay=N    save time: give max only for games of up to N moves",
+     .reply = REPLY(LINE("entry", NUMBER("rank"), NUMBER("score"), NUMBER("max", MAY_BE_NONE),
+                         NUMBER("moves"), STRING("date", VARIES), STRING("seed"),
+                         STRING("size", IF_ANY), NUMBER("four", IF_ANY), NUMBER("goal", IF_ANY),
+                         STRING("play", IF_ANY), TEXT("name")),
                     OK(NUMBER("entries"), NUMBER("skipped"), STRING("size"), NUMBER("four"),
                        WORD("period", .words = "day week month all")))},
     {"format", "text|json", command_format, NEEDS_NOTHING, .example = "format text",

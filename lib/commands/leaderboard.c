@@ -64,7 +64,9 @@ static bool read_name(Text name, TopRequest *request, Fault *fault) {
 }
 
 static bool read_top(Text arguments, TopRequest *request, Fault *fault) {
-    *request = (TopRequest){.query = {.count = DEFAULT_TOP, .rules = core_classic_rules()},
+    *request = (TopRequest){.query = {.count = DEFAULT_TOP,
+                                      .rules = core_classic_rules(),
+                                      .longest_replay = UINT64_MAX},
                             .period = PERIOD_ALL};
     Query *query = &request->query;
     Text count = {0}, seed = {0}, name = {0};
@@ -78,6 +80,7 @@ static bool read_top(Text arguments, TopRequest *request, Fault *fault) {
         {"games", .choice = &request->with_games, .words = options_no_yes},
         {"name", .text = &name},
         {"unique", .choice = &unique, .words = options_no_yes},
+        {"replay", .number = &query->longest_replay, .max = LINES_MAX_SIZE},
         {0},
     };
     if (!options_parse(arguments, options, fault) ||
@@ -92,15 +95,15 @@ static bool read_top(Text arguments, TopRequest *request, Fault *fault) {
 static void describe(Reply *reply, const Shown *shown, bool with_game) {
     reply_line(reply, "entry");
     reply_number(reply, "rank", shown->rank);
-    reply_number(reply, "score", shown->end.score);
-    reply_number(reply, "max", core_value(core_max_tile(&shown->end.board)));
-    reply_number(reply, "moves", shown->end.moves);
+    reply_number(reply, "score", shown->entry.score);
+    reply_number_or_none(reply, "max", core_value(shown->largest), shown->largest != 0);
+    reply_number(reply, "moves", shown->entry.play.size);
     reply_word(reply, "date", text_of(calendar_date(shown->entry.time).string));
     if (with_game) {
-        reply_setup(reply, &shown->end);
+        reply_setup(reply, &(CoreGame){.seed = shown->entry.seed, .rules = shown->entry.rules});
         reply_word(reply, "play", shown->entry.play);
     } else {
-        reply_seed(reply, shown->end.seed);
+        reply_seed(reply, shown->entry.seed);
     }
     reply_text(reply, "name", shown->entry.name);
 }

@@ -1,6 +1,7 @@
 /* Reads and writes the lines of the scores file, and the file itself. */
 #include "scores/file.h"
 
+#include "game/game.h"
 #include "protocol/notation.h"
 
 #include <inttypes.h>
@@ -63,9 +64,12 @@ static bool take_rules(Text *rest, CoreRules *rules) {
     return rules->goal != 0;
 }
 
-/* False for a damaged line. The entry points into the line. */
-static bool entry_read(Text line, Entry *entry) {
-    if (line.size < CHECK_FIELD_SIZE) return false;
+typedef enum { ENTRY_WHOLE, ENTRY_OF_OTHER_TABLE, ENTRY_DAMAGED } EntryStatus;
+
+/* The entry points into the line. A line of another table is read only up to its moves, so that
+ * long games cost the other tables little. */
+static EntryStatus entry_read(Text line, CoreRules table, Entry *entry) {
+    if (line.size < CHECK_FIELD_SIZE) return ENTRY_DAMAGED;
     Text rest = text_head(line, line.size - CHECK_FIELD_SIZE), digits = text_from(line, rest.size);
     uint64_t check;
     if (!take_key(&digits, " check=") || !text_to_number(digits, 16, &check) ||
@@ -73,14 +77,15 @@ static bool entry_read(Text line, Entry *entry) {
         !take_number(&rest, " time=", 0, ENTRY_LAST_TIME, &entry->time) ||
         !take_number(&rest, " seed=", 0, UINT64_MAX, &entry->seed) ||
         !take_rules(&rest, &entry->rules) || !take_key(&rest, " play="))
-        return false;
+        return ENTRY_DAMAGED;
+    if (!game_rules_match(entry->rules, table)) return ENTRY_OF_OTHER_TABLE;
     entry->play = text_head(rest, text_find(rest, ' '));
     rest = text_from(rest, entry->play.size);
     Text checked = text_head(line, (size_t)(rest.bytes - line.bytes));
-    if (check != text_checksum(checked) || !take_key(&rest, " name=")) return false;
+    if (check != text_checksum(checked) || !take_key(&rest, " name=")) return ENTRY_DAMAGED;
     entry->name = text_trim(rest); /* it may have been corrected by hand */
     Fault ignored;
-    return entry_check_name(entry->name, &ignored);
+    return entry_check_name(entry->name, &ignored) ? ENTRY_WHOLE : ENTRY_DAMAGED;
 }
 
 /* ---- Opening ---- */
@@ -175,7 +180,7 @@ static bool read_piece(ScoresFile *file, Fault *fault) {
     return true;
 }
 
-ScoresEvent scores_next(ScoresFile *file, Entry *entry, Fault *fault) {
+ScoresEvent scores_next(ScoresFile *file, CoreRules table, Entry *entry, Fault *fault) {
     for (bool readable = true; readable;) {
         Text line;
         LinesEvent event = lines_next(&file->lines, &line);
@@ -187,14 +192,15 @@ ScoresEvent scores_next(ScoresFile *file, Entry *entry, Fault *fault) {
         file->ends_in_mid_line = file->lines.ended;
         if (event == LINES_TOO_LONG) line = text_of("too long to be an entry");
         Text content = text_trim(line);
-        if (event == LINES_NO_MEMORY)
+        if (event == LINES_NO_MEMORY) {
             readable = OUT_OF_MEMORY(fault);
-        else if (!file->has_header)
+        } else if (!file->has_header) {
             readable = content.size == 0 || read_header(file, line, fault);
-        else if (entry_read(content, entry))
-            return SCORES_ENTRY;
-        else
-            file->skipped += content.size > 0 && content.bytes[0] != '#';
+        } else if (content.size > 0 && content.bytes[0] != '#') {
+            EntryStatus status = entry_read(content, table, entry);
+            if (status == ENTRY_WHOLE) return SCORES_ENTRY;
+            file->skipped += status == ENTRY_DAMAGED;
+        }
     }
     return SCORES_FAULT;
 }

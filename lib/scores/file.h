@@ -64,8 +64,8 @@ typedef enum { SCORES_ENTRY, SCORES_END, SCORES_FAULT } ScoresEvent;
 /* Opens and locks the file, and creates it only to write. Close it even if this fails. */
 bool scores_open(ScoresFile *file, ScoresPlace *place, bool to_write, Fault *fault);
 
-/* The entry lasts until the next call. */
-ScoresEvent scores_next(ScoresFile *file, Entry *entry, Fault *fault);
+/* Finds the next entry with the size and odds of `table`. It lasts until the next call. */
+ScoresEvent scores_next(ScoresFile *file, CoreRules table, Entry *entry, Fault *fault);
 
 /* Saves a file that turned out to be UTF-16 as UTF-8. Close it then, and open it again. */
 bool scores_convert(ScoresFile *file, Fault *fault);

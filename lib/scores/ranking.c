@@ -1,16 +1,11 @@
-/* `submit` and `top` read the file line by line, and keep only the entries that they show. Anyone
- * can write a line, so an entry's game is played before it is shown or pushes another down. */
+/* `submit` and `top` each read the file once, and rank by the scores that its lines state. A score
+ * was proved when `submit` took its game, and whoever can forge a line can also delete the file. So
+ * no game is played while the file is locked. */
 #include "scores/ranking.h"
 
 #include "game/game.h"
 
 #include <stdlib.h>
-
-/* Whether each move of the entry takes effect, and they come to its score. */
-static bool entry_replay(const Entry *entry, CoreGame *end) {
-    *end = core_new(entry->rules, entry->seed);
-    return game_replay(end, entry->play) && end->moves > 0 && end->score == entry->score;
-}
 
 /* ---- Submitting ---- */
 
@@ -18,14 +13,12 @@ static bool find_standing(ScoresFile *file, const Entry *entry, Standing *standi
     *standing = (Standing){.rank = 1, .added = true};
     Entry other;
     ScoresEvent event;
-    while ((event = scores_next(file, &other, fault)) == SCORES_ENTRY) {
-        if (!game_rules_match(other.rules, entry->rules)) continue;
+    while ((event = scores_next(file, entry->rules, &other, fault)) == SCORES_ENTRY) {
         if (other.seed == entry->seed && other.score == entry->score &&
             text_equals(other.name, entry->name) && text_equals(other.play, entry->play))
             standing->added = false;
-        bool ahead = other.score > entry->score || (other.score == entry->score && standing->added);
-        if (ahead && !entry_replay(&other, &(CoreGame){0})) continue;
-        standing->rank += ahead;
+        standing->rank +=
+            other.score > entry->score || (other.score == entry->score && standing->added);
         standing->entries++;
     }
     standing->entries += standing->added;
@@ -44,17 +37,12 @@ bool ranking_submit(ScoresPlace *place, const Entry *entry, Standing *standing, 
     return done && (!utf16 || ranking_submit(place, entry, standing, fault));
 }
 
-/* ---- The best ---- */
-
-static bool matches(const Entry *entry, const Query *query) {
-    return game_rules_match(entry->rules, query->rules) && entry->time >= query->span.first &&
-           entry->time < query->span.end && (!query->one_seed || entry->seed == query->seed);
-}
+/* ---- The list of the best ---- */
 
 static Shown *copy_entry(const Entry *entry) {
     Shown *shown = malloc(sizeof *shown + entry->play.size + entry->name.size);
     if (!shown) return NULL;
-    shown->entry = *entry;
+    *shown = (Shown){.entry = *entry};
     shown->entry.play.bytes = memcpy(shown->text, entry->play.bytes, entry->play.size);
     shown->entry.name.bytes =
         memcpy(shown->text + entry->play.size, entry->name.bytes, entry->name.size);
@@ -68,14 +56,22 @@ static void drop(Ranking *ranking, size_t at) {
     ranking->shown[at] = NULL;
 }
 
-/* The entry that a new one has to beat for a place, or the list's length if there is room. */
-static size_t find_rival(const Ranking *ranking, const Entry *entry, const Query *query) {
+/* The entry that a new one would push out, or the list's length if there is room. */
+static size_t find_displaced(const Ranking *ranking, const Entry *entry, const Query *query) {
     for (size_t at = 0; query->unique && at < ranking->count; at++)
         if (text_equals(ranking->shown[at]->entry.name, entry->name)) return at;
     return ranking->count - (ranking->count == query->count);
 }
 
-static bool insert(Ranking *ranking, const Entry *entry, size_t index) {
+/* Puts the entry into the list if it is good enough. False if memory ran out. */
+static bool offer(Ranking *ranking, const Entry *entry, size_t index, const Query *query) {
+    bool is_full = ranking->count == query->count;
+    if (is_full && entry->score <= ranking->shown[ranking->count - 1]->entry.score) return true;
+    size_t displaced = find_displaced(ranking, entry, query);
+    if (displaced < ranking->count) {
+        if (entry->score <= ranking->shown[displaced]->entry.score) return true;
+        drop(ranking, displaced);
+    }
     Shown *shown = copy_entry(entry);
     if (!shown) return false;
     shown->index = index;
@@ -86,118 +82,136 @@ static bool insert(Ranking *ranking, const Entry *entry, size_t index) {
     return true;
 }
 
-/* Counts the different names, which are kept one after another, each ended by a NUL. */
-typedef struct {
-    Buffer bytes;
-    size_t added;
-} Names;
+/* ---- Counting the rest of the table ---- */
 
-static void names_add(Names *names, Text name) {
-    buffer_add(&names->bytes, name);
-    buffer_add(&names->bytes, (Text){"", 1});
-    names->added++;
+/* What is remembered of an entry that is only counted. */
+typedef struct {
+    uint64_t score;
+    size_t index; /* how many of the table's entries come before it in the file */
+    size_t name;  /* where its name starts in `names` */
+} Rival;
+
+typedef struct {
+    Buffer list;  /* an array of Rival */
+    Buffer names; /* each is ended by a NUL; only kept if the query is for unique names */
+} Rivals;
+
+static void rivals_add(Rivals *rivals, const Entry *entry, size_t index, const Query *query) {
+    Rival rival = {entry->score, index, rivals->names.size};
+    buffer_add(&rivals->list, (Text){(const char *)&rival, sizeof rival});
+    if (!query->unique) return;
+    buffer_add(&rivals->names, entry->name);
+    buffer_add(&rivals->names, (Text){"", 1});
+}
+
+static size_t rivals_count(const Rivals *rivals) { return rivals->list.size / sizeof(Rival); }
+
+static Rival rivals_get(const Rivals *rivals, size_t i) {
+    Rival rival;
+    memcpy(&rival, rivals->list.bytes + i * sizeof rival, sizeof rival);
+    return rival;
+}
+
+static bool is_ahead(Rival rival, const Shown *shown) {
+    return rival.score > shown->entry.score ||
+           (rival.score == shown->entry.score && rival.index < shown->index);
 }
 
 static int compare_names(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-/* Adds their number to `count`, and frees them. False if memory ran out. */
-static bool names_count(Names *names, uint64_t *count) {
-    const char **sorted = names->bytes.failed ? NULL : calloc(names->added + 1, sizeof *sorted);
-    bool counted = sorted != NULL;
-    for (size_t i = 0; counted && i < names->added; i++)
-        sorted[i] = i == 0 ? names->bytes.bytes : strchr(sorted[i - 1], '\0') + 1;
-    if (counted) qsort(sorted, names->added, sizeof *sorted, compare_names);
-    for (size_t i = 0; counted && i < names->added; i++)
-        *count += i == 0 || strcmp(sorted[i - 1], sorted[i]) != 0;
-    free(sorted);
-    buffer_free(&names->bytes);
-    return counted;
+/* Adds to `count` how many different names are ahead of `shown`, or how many there are in all if
+ * that is NULL. False if memory ran out. */
+static bool count_names(const Rivals *rivals, const Shown *shown, uint64_t *count) {
+    const char **names = calloc(rivals_count(rivals) + 1, sizeof *names);
+    if (!names) return false;
+    size_t size = 0;
+    for (size_t i = 0; i < rivals_count(rivals); i++) {
+        Rival rival = rivals_get(rivals, i);
+        if (!shown || is_ahead(rival, shown)) names[size++] = rivals->names.bytes + rival.name;
+    }
+    qsort(names, size, sizeof *names, compare_names);
+    for (size_t i = 0; i < size; i++)
+        *count += i == 0 || strcmp(names[i - 1], names[i]) != 0;
+    free(names);
+    return true;
 }
 
-/* Keeps the best entries by their stated scores. With `play_each`, an entry must first
- * replay to its score. */
-static bool collect(ScoresPlace *place, const Query *query, bool play_each, Ranking *ranking,
-                    Fault *fault) {
-    ScoresFile file;
-    Entry entry;
-    Names names = {0};
-    ScoresEvent event = SCORES_FAULT;
-    memset(ranking, 0, sizeof *ranking);
-    bool readable = scores_open(&file, place, false, fault);
-    for (size_t index = 0; readable && (event = scores_next(&file, &entry, fault)) == SCORES_ENTRY;
-         index++) {
-        if (!matches(&entry, query) || (query->name.size && !text_equals(entry.name, query->name)))
-            continue;
-        size_t rival = find_rival(ranking, &entry, query);
-        bool places = rival == ranking->count || entry.score > ranking->shown[rival]->entry.score;
-        if (places && play_each && !entry_replay(&entry, &(CoreGame){0})) {
-            ranking->skipped++;
-            continue;
-        }
-        if (query->unique)
-            names_add(&names, entry.name);
-        else
-            ranking->entries++;
-        if (places && rival < ranking->count) drop(ranking, rival);
-        if (places && !insert(ranking, &entry, index)) readable = OUT_OF_MEMORY(fault);
-    }
+/* Gives each shown entry its rank, and corrects the number of entries where a name counts once.
+ * False if memory ran out. */
+static bool set_ranks(Ranking *ranking, const Rivals *rivals, const Query *query) {
+    if (rivals->list.failed || rivals->names.failed) return false;
     for (size_t i = 0; i < ranking->count; i++)
         ranking->shown[i]->rank = i + 1;
-    ranking->skipped += file.skipped;
-    scores_close(&file);
-    return (names_count(&names, &ranking->entries) || OUT_OF_MEMORY(fault)) && event == SCORES_END;
+    if (!query->unique) {
+        for (size_t i = 0; i < rivals_count(rivals); i++)
+            for (size_t at = 0; at < ranking->count; at++)
+                ranking->shown[at]->rank += is_ahead(rivals_get(rivals, i), ranking->shown[at]);
+        return true;
+    }
+    if (query->name.size == 0) {
+        ranking->entries = 0;
+        return count_names(rivals, NULL, &ranking->entries);
+    }
+    ranking->entries = ranking->count;
+    return ranking->count == 0 || count_names(rivals, ranking->shown[0], &ranking->shown[0]->rank);
 }
 
-static bool is_ahead(const Entry *entry, size_t index, const Shown *shown) {
-    return entry->score > shown->entry.score ||
-           (entry->score == shown->entry.score && index < shown->index);
+/* ---- Answering a query ---- */
+
+static bool matches(const Entry *entry, const Query *query) {
+    return entry->time >= query->span.first && entry->time < query->span.end &&
+           (!query->one_seed || entry->seed == query->seed);
 }
 
-/* Moves one player's entries down by those of others that are ahead of them. */
-static bool rank_among_all(ScoresPlace *place, const Query *query, Ranking *ranking, Fault *fault) {
-    ScoresFile file;
+/* Reads the table. The best entries that were asked for go into the ranking. Those that will have
+ * to be counted go into `rivals`: other players' if one name is asked for, and all if each name
+ * counts once. */
+static bool collect(ScoresFile *file, const Query *query, Ranking *ranking, Rivals *rivals,
+                    Fault *fault) {
     Entry entry;
-    Names names = {0};
-    ScoresEvent event = SCORES_FAULT;
-    bool readable = scores_open(&file, place, false, fault);
-    for (size_t index = 0; readable && (event = scores_next(&file, &entry, fault)) == SCORES_ENTRY;
+    ScoresEvent event;
+    for (size_t index = 0; (event = scores_next(file, query->rules, &entry, fault)) == SCORES_ENTRY;
          index++) {
-        if (!matches(&entry, query) || text_equals(entry.name, query->name) ||
-            !is_ahead(&entry, index, ranking->shown[ranking->count - 1]))
-            continue;
-        if (!entry_replay(&entry, &(CoreGame){0}))
-            ranking->skipped++;
-        else if (query->unique)
-            names_add(&names, entry.name);
-        else
-            for (size_t i = 0; i < ranking->count; i++)
-                ranking->shown[i]->rank += is_ahead(&entry, index, ranking->shown[i]);
+        if (!matches(&entry, query)) continue;
+        bool is_wanted = query->name.size == 0 || text_equals(entry.name, query->name);
+        if (query->name.size > 0 ? !is_wanted : query->unique)
+            rivals_add(rivals, &entry, index, query);
+        ranking->entries += is_wanted;
+        if (is_wanted && !offer(ranking, &entry, index, query)) return OUT_OF_MEMORY(fault);
     }
-    scores_close(&file);
-    return (names_count(&names, &ranking->shown[0]->rank) || OUT_OF_MEMORY(fault)) &&
-           event == SCORES_END;
+    ranking->skipped = file->skipped;
+    return event == SCORES_END;
 }
 
-static bool replay_all(Ranking *ranking) {
-    bool honest = true;
-    for (size_t i = 0; i < ranking->count; i++)
-        honest &= entry_replay(&ranking->shown[i]->entry, &ranking->shown[i]->end);
-    return honest;
+/* Plays the entry's game, which is the only way to learn its largest tile. False if a move takes no
+ * effect, or if they do not come to its score. */
+static bool replay(Shown *shown) {
+    CoreGame game = core_new(shown->entry.rules, shown->entry.seed);
+    if (!game_replay(&game, shown->entry.play)) return false;
+    shown->largest = core_max_tile(&game.board);
+    return game.moves > 0 && game.score == shown->entry.score;
 }
 
-/* Only the winners are played. If one of them is forged, the search starts again and plays every
- * entry that would get a place. */
 bool ranking_top(ScoresPlace *place, const Query *query, Ranking *ranking, Fault *fault) {
-    bool found = collect(place, query, false, ranking, fault);
-    if (found && !replay_all(ranking)) {
-        ranking_free(ranking);
-        found = collect(place, query, true, ranking, fault) && replay_all(ranking);
-    }
-    if (found && query->name.size > 0 && ranking->count > 0)
-        found = rank_among_all(place, query, ranking, fault);
+    ScoresFile file;
+    Rivals rivals = {0};
+    memset(ranking, 0, sizeof *ranking);
+    bool found =
+        scores_open(&file, place, false, fault) && collect(&file, query, ranking, &rivals, fault);
+    scores_close(&file);
+    found = found && (set_ranks(ranking, &rivals, query) || OUT_OF_MEMORY(fault));
+    buffer_free(&rivals.list);
+    buffer_free(&rivals.names);
     if (!found) ranking_free(ranking);
+
+    for (size_t at = ranking->count; at-- > 0;) {
+        Shown *shown = ranking->shown[at];
+        if (shown->entry.play.size > query->longest_replay || replay(shown)) continue;
+        drop(ranking, at);
+        ranking->skipped++;
+    }
     return found;
 }
 

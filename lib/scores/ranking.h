@@ -20,23 +20,24 @@ typedef struct {
     Span span;
     bool one_seed;
     uint64_t seed;
-    bool unique; /* only each name's best entry */
-    Text name;   /* only this player's entries, if it has a size */
+    bool unique;             /* only each name's best entry */
+    Text name;               /* only this player's entries, if it has a size */
+    uint64_t longest_replay; /* a game with more moves than this is not played again */
 } Query;
 
 typedef struct {
     Entry entry;
-    uint64_t rank; /* among all the names */
-    size_t index;  /* how many entries come before it in the file */
-    CoreGame end;  /* where its moves lead */
-    char text[];   /* what the entry points into */
+    uint64_t rank;    /* among all the names */
+    size_t index;     /* how many of the table's entries come before it in the file */
+    CoreTile largest; /* at the end of its game; 0 if that was not played again */
+    char text[];      /* what the entry points into */
 } Shown;
 
 typedef struct {
     Shown *shown[RANKING_MAX_SHOWN]; /* best first, and then NULL */
     size_t count;
     uint64_t entries; /* that match the query, shown or not */
-    uint64_t skipped; /* lines that are damaged, or whose game does not come to their score */
+    uint64_t skipped; /* lines that were found damaged, or whose game did not come to their score */
 } Ranking;
 
 /* Free the ranking if this succeeds. */

@@ -176,16 +176,21 @@ forge() {
     echo "$start name=$1 check=$(check_of "$start")" >>"$SCORES"
 }
 
-@test "a forged line with a right check is found by playing it" {
+@test "a line whose check holds is ranked by its score, but is not shown if its game is false" {
     enter Ann '42 play=L'
     forge Honest 8 LDRU && forge Boaster 9000 LDRU && forge Null 8 LLDRU && forge Letters 8 LXDRU
-    same "$(names 2)" 'Honest|Ann'
-    contains "$(last top)" 'entries=2 skipped=3 '
-    same "$("$ENGINE" -c 'top name=Ann' --fields rank)" 2
-    same "$("$ENGINE" -c 'top name=Ann unique=yes' --fields rank)" 2
-    same "$(enter Bo)" 'ok rank=2 entries=3 added=1'
-    forge Ann 500 L
-    same "$("$ENGINE" -c 'top unique=yes' --fields name,score | xargs)" 'Honest 8 Bo 8 Ann 0'
+    same "$("$ENGINE" -c top --fields rank,name | xargs)" '2 Honest 5 Ann'
+    contains "$(last top)" 'entries=5 skipped=3 '
+    same "$("$ENGINE" -c 'top name=Ann' --fields rank)" 5
+    same "$("$ENGINE" -c 'top name=Ann unique=yes' --fields rank)" 5
+    same "$(enter Bo)" 'ok rank=5 entries=6 added=1'
+}
+
+@test "replay=N plays no longer game again, and gives it no largest tile" {
+    enter Ann '42 play=L'
+    forge Unplayable 9000 LLLL
+    same "$("$ENGINE" -c 'top replay=3' --fields score,max,moves | xargs)" '9000 - 4 0 4 1'
+    same "$(names replay=4)" Ann
 }
 
 @test "a newer format, or another kind of file, gets err io and is left as it is" {

@@ -123,10 +123,15 @@ class Engine:
         return self._call("odds" + _words(goal=goal, games=games, depth=depth, seed=seed))
 
     def review(
-        self, count: int = 10, *, depth: int | None = None, all: bool = False
+        self,
+        count: int = 10,
+        *,
+        depth: int | None = None,
+        all: bool = False,
+        goal: int | None = None,
     ) -> replies.Review:
         """The `count` worst mistakes so far. With `all`, a line for every turn comes first."""
-        return self._call(f"review {count:d}" + _words(depth=depth, all=all))
+        return self._call(f"review {count:d}" + _words(depth=depth, all=all, goal=goal))
 
     def evaluate(
         self,
@@ -173,9 +178,11 @@ class Engine:
         period: Literal["day", "week", "month", "all"] | None = None,
         games: bool = False,
         unique: bool = False,
+        replay: int | None = None,
     ) -> replies.Top:
         table = _words(size=_pair(size, "x"), four=four, seed=seed, name=name, period=period)
-        return self._call(f"top {count:d}{table}{_words(games=games, unique=unique)}")
+        rows = _words(games=games, unique=unique, replay=replay)
+        return self._call(f"top {count:d}{table}{rows}")
 
     def version(self) -> replies.Version:
         return self._call("version")

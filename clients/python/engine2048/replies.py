@@ -201,7 +201,7 @@ class Entry(_EntryGame):
     kind: Literal["entry"]
     rank: int
     score: int
-    max: int
+    max: Optional[int]
     moves: int
     date: str
     seed: str
