@@ -16,6 +16,7 @@ static size_t find_ending(Text text) {
 
 /* Adds to the line that is not yet complete, or drops that if it has grown too long. */
 static void keep(Lines *lines, Text part) {
+    if (lines->cut) return;
     if (!lines->too_long && part.size <= lines->limit - lines->partial.size) {
         buffer_add(&lines->partial, part);
     } else {
@@ -52,7 +53,7 @@ static void take_partial_back(Lines *lines) {
     if (lines->partial.capacity > KEPT_CAPACITY || lines->partial.failed)
         buffer_free(&lines->partial);
     lines->partial.size = 0;
-    lines->lent = lines->too_long = false;
+    lines->lent = lines->too_long = lines->cut = false;
 }
 
 LinesEvent lines_search(Lines *lines, Text *line) {

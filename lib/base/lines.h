@@ -23,7 +23,7 @@ typedef struct {
     uint64_t number; /* of the latest line, from 1 */
     bool too_long;   /* the line in hand is past the limit, though it may not have ended yet */
 
-    bool after_cr, ended, lent;
+    bool after_cr, ended, lent, cut;
     bool at_plain_line; /* nothing is left over from the line before */
     Text fed;           /* not yet decoded */
     Text decoded;       /* not yet split */
@@ -50,6 +50,9 @@ static inline LinesEvent lines_next(Lines *lines, Text *line) {
     lines->number++;
     return LINES_LINE;
 }
+
+/* While it is hungry: the line in hand is handed over as far as it has come, without its rest. */
+static inline void lines_cut(Lines *lines) { lines->cut = true; }
 
 /* A second reader, of lines up to `limit`, which goes on from the latest line and leaves the first
  * reader as it is. */

@@ -44,7 +44,7 @@ bool command_submit(Interpreter *engine, Text arguments) {
 
 typedef struct {
     Query query;
-    int period, with_games;
+    int period;
     Buffer name; /* what the query points into */
 } TopRequest;
 
@@ -70,14 +70,14 @@ static bool read_top(Text arguments, TopRequest *request, Fault *fault) {
                             .period = PERIOD_ALL};
     Query *query = &request->query;
     Text count = {0}, seed = {0}, name = {0};
-    int unique = 0;
+    int unique = 0, with_games = 0;
     const Option options[] = {
         {"N", .bare = true, .text = &count},
         {"size", .size = &query->rules},
         {"four", .four = &query->rules},
         {"seed", .text = &seed, .seed = &query->seed},
         {"period", .choice = &request->period, .words = calendar_periods},
-        {"games", .choice = &request->with_games, .words = options_no_yes},
+        {"games", .choice = &with_games, .words = options_no_yes},
         {"name", .text = &name},
         {"unique", .choice = &unique, .words = options_no_yes},
         {"replay", .number = &query->longest_replay, .max = LINES_MAX_SIZE},
@@ -88,6 +88,7 @@ static bool read_top(Text arguments, TopRequest *request, Fault *fault) {
         (name.bytes && !read_name(name, request, fault)))
         return false;
     query->unique = unique;
+    query->with_games = with_games;
     query->one_seed = seed.bytes != NULL;
     return calendar_span((Period)request->period, &query->span, fault);
 }
@@ -97,7 +98,7 @@ static void describe(Reply *reply, const Shown *shown, bool with_game) {
     reply_number(reply, "rank", shown->rank);
     reply_number(reply, "score", shown->entry.score);
     reply_number_or_none(reply, "max", core_value(shown->largest), shown->largest != 0);
-    reply_number(reply, "moves", shown->entry.play.size);
+    reply_number(reply, "moves", shown->moves);
     reply_word(reply, "date", text_of(calendar_date(shown->entry.time).string));
     if (with_game) {
         reply_setup(reply, &(CoreGame){.seed = shown->entry.seed, .rules = shown->entry.rules});
@@ -119,7 +120,7 @@ bool command_top(Interpreter *engine, Text arguments) {
     Reply *reply = &engine->reply;
     reply_lines(reply);
     for (size_t i = 0; i < ranking.count; i++)
-        describe(reply, ranking.shown[i], request.with_games);
+        describe(reply, ranking.shown[i], request.query.with_games);
     reply_ok(reply);
     reply_number(reply, "entries", ranking.entries);
     reply_number(reply, "skipped", ranking.skipped);

@@ -64,28 +64,28 @@ static bool take_rules(Text *rest, CoreRules *rules) {
     return rules->goal != 0;
 }
 
-typedef enum { ENTRY_WHOLE, ENTRY_OF_OTHER_TABLE, ENTRY_DAMAGED } EntryStatus;
+/* Takes what comes before the moves. */
+static bool take_start(Text *rest, Entry *entry) {
+    return take_number(rest, "score=", 0, UINT64_MAX, &entry->score) &&
+           take_number(rest, " time=", 0, ENTRY_LAST_TIME, &entry->time) &&
+           take_number(rest, " seed=", 0, UINT64_MAX, &entry->seed) &&
+           take_rules(rest, &entry->rules) && take_key(rest, " play=");
+}
 
-/* The entry points into the line. A line of another table is read only up to its moves, so that
- * long games cost the other tables little. */
-static EntryStatus entry_read(Text line, CoreRules table, Entry *entry) {
-    if (line.size < CHECK_FIELD_SIZE) return ENTRY_DAMAGED;
-    Text rest = text_head(line, line.size - CHECK_FIELD_SIZE), digits = text_from(line, rest.size);
+/* Reads the `rest` of a line, after take_start. False if the line is damaged. */
+static bool read_end(Text line, Text rest, Entry *entry) {
+    if (rest.size < CHECK_FIELD_SIZE) return false;
+    Text digits = text_from(rest, rest.size - CHECK_FIELD_SIZE);
+    rest.size -= CHECK_FIELD_SIZE;
     uint64_t check;
-    if (!take_key(&digits, " check=") || !text_to_number(digits, 16, &check) ||
-        !take_number(&rest, "score=", 0, UINT64_MAX, &entry->score) ||
-        !take_number(&rest, " time=", 0, ENTRY_LAST_TIME, &entry->time) ||
-        !take_number(&rest, " seed=", 0, UINT64_MAX, &entry->seed) ||
-        !take_rules(&rest, &entry->rules) || !take_key(&rest, " play="))
-        return ENTRY_DAMAGED;
-    if (!game_rules_match(entry->rules, table)) return ENTRY_OF_OTHER_TABLE;
+    if (!take_key(&digits, " check=") || !text_to_number(digits, 16, &check)) return false;
     entry->play = text_head(rest, text_find(rest, ' '));
     rest = text_from(rest, entry->play.size);
     Text checked = text_head(line, (size_t)(rest.bytes - line.bytes));
-    if (check != text_checksum(checked) || !take_key(&rest, " name=")) return ENTRY_DAMAGED;
+    if (check != text_checksum(checked) || !take_key(&rest, " name=")) return false;
     entry->name = text_trim(rest); /* it may have been corrected by hand */
     Fault ignored;
-    return entry_check_name(entry->name, &ignored) ? ENTRY_WHOLE : ENTRY_DAMAGED;
+    return entry_check_name(entry->name, &ignored);
 }
 
 /* ---- Opening ---- */
@@ -180,27 +180,45 @@ static bool read_piece(ScoresFile *file, Fault *fault) {
     return true;
 }
 
+/* Whether the line is a whole entry of the table. The entry points into the line. */
+static bool read_line(ScoresFile *file, Text line, CoreRules table, Entry *entry) {
+    if (line.size == 0 || line.bytes[0] == '#') return false;
+    Text rest = line;
+    bool has_start = take_start(&rest, entry);
+    if (has_start && !game_rules_match(entry->rules, table)) return false;
+    bool is_whole = has_start && read_end(line, rest, entry);
+    file->skipped += !is_whole;
+    return is_whole;
+}
+
+/* Another table's line is read only up to its moves. If it goes on in the next piece, the rest is
+ * not even kept, so that long games cost the other tables little. */
+static void cut_other_table(ScoresFile *file, CoreRules table) {
+    Text start = buffer_text(&file->lines.partial);
+    Entry entry;
+    if (take_start(&start, &entry) && !game_rules_match(entry.rules, table))
+        lines_cut(&file->lines);
+}
+
 ScoresEvent scores_next(ScoresFile *file, CoreRules table, Entry *entry, Fault *fault) {
     for (bool readable = true; readable;) {
         Text line;
         LinesEvent event = lines_next(&file->lines, &line);
         if (event == LINES_END) return SCORES_END;
         if (event == LINES_HUNGRY) {
+            cut_other_table(file, table);
             readable = read_piece(file, fault);
             continue;
         }
         file->ends_in_mid_line = file->lines.ended;
         if (event == LINES_TOO_LONG) line = text_of("too long to be an entry");
         Text content = text_trim(line);
-        if (event == LINES_NO_MEMORY) {
+        if (event == LINES_NO_MEMORY)
             readable = OUT_OF_MEMORY(fault);
-        } else if (!file->has_header) {
+        else if (!file->has_header)
             readable = content.size == 0 || read_header(file, line, fault);
-        } else if (content.size > 0 && content.bytes[0] != '#') {
-            EntryStatus status = entry_read(content, table, entry);
-            if (status == ENTRY_WHOLE) return SCORES_ENTRY;
-            file->skipped += status == ENTRY_DAMAGED;
-        }
+        else if (read_line(file, content, table, entry))
+            return SCORES_ENTRY;
     }
     return SCORES_FAULT;
 }

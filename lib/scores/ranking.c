@@ -39,13 +39,14 @@ bool ranking_submit(ScoresPlace *place, const Entry *entry, Standing *standing, 
 
 /* ---- The list of the best ---- */
 
-static Shown *copy_entry(const Entry *entry) {
-    Shown *shown = malloc(sizeof *shown + entry->play.size + entry->name.size);
+static Shown *copy_entry(const Entry *entry, size_t index, const Query *query) {
+    bool needs_moves = query->with_games || entry->play.size <= query->longest_replay;
+    size_t play_size = needs_moves ? entry->play.size : 0;
+    Shown *shown = malloc(sizeof *shown + play_size + entry->name.size);
     if (!shown) return NULL;
-    *shown = (Shown){.entry = *entry};
-    shown->entry.play.bytes = memcpy(shown->text, entry->play.bytes, entry->play.size);
-    shown->entry.name.bytes =
-        memcpy(shown->text + entry->play.size, entry->name.bytes, entry->name.size);
+    *shown = (Shown){.entry = *entry, .moves = entry->play.size, .index = index};
+    shown->entry.play = (Text){memcpy(shown->text, entry->play.bytes, play_size), play_size};
+    shown->entry.name.bytes = memcpy(shown->text + play_size, entry->name.bytes, entry->name.size);
     return shown;
 }
 
@@ -72,9 +73,8 @@ static bool offer(Ranking *ranking, const Entry *entry, size_t index, const Quer
         if (entry->score <= ranking->shown[displaced]->entry.score) return true;
         drop(ranking, displaced);
     }
-    Shown *shown = copy_entry(entry);
+    Shown *shown = copy_entry(entry, index, query);
     if (!shown) return false;
-    shown->index = index;
     size_t at = ranking->count++;
     for (; at > 0 && ranking->shown[at - 1]->entry.score < entry->score; at--)
         ranking->shown[at] = ranking->shown[at - 1];
@@ -208,7 +208,7 @@ bool ranking_top(ScoresPlace *place, const Query *query, Ranking *ranking, Fault
 
     for (size_t at = ranking->count; at-- > 0;) {
         Shown *shown = ranking->shown[at];
-        if (shown->entry.play.size > query->longest_replay || replay(shown)) continue;
+        if (shown->moves > query->longest_replay || replay(shown)) continue;
         drop(ranking, at);
         ranking->skipped++;
     }

@@ -20,13 +20,15 @@ typedef struct {
     Span span;
     bool one_seed;
     uint64_t seed;
-    bool unique;             /* only each name's best entry */
-    Text name;               /* only this player's entries, if it has a size */
+    bool unique; /* only each name's best entry */
+    Text name;   /* only this player's entries, if it has a size */
+    bool with_games;
     uint64_t longest_replay; /* a game with more moves than this is not played again */
 } Query;
 
 typedef struct {
-    Entry entry;
+    Entry entry; /* without its moves, unless the query needs them */
+    uint64_t moves;
     uint64_t rank;    /* among all the names */
     size_t index;     /* how many of the table's entries come before it in the file */
     CoreTile largest; /* at the end of its game; 0 if that was not played again */

@@ -193,6 +193,15 @@ forge() {
     same "$(names replay=4)" Ann
 }
 
+@test "a long game of another table costs no entry, even if its line has no ending" {
+    enter Ann && enter Long "1 size=8 play=$(repeat 40000 LDRU)" && enter Bo
+    enter Last "2 size=8 play=$(repeat 40000 LDRU)"
+    printf %s "$(cat "$SCORES")" >unended && mv unended "$SCORES"
+    same "$(enter Cy)" 'ok rank=3 entries=3 added=1'
+    same "$(names)/$(names size=8 replay=0 | tr '|' '\n' | sort | xargs)" 'Ann|Bo|Cy/Last Long'
+    contains "$(last top)" ' skipped=0 '
+}
+
 @test "a newer format, or another kind of file, gets err io and is left as it is" {
     local first
     mkdir -p "${SCORES%/*}"
