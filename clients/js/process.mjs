@@ -45,7 +45,9 @@ export async function startProcess(program, args, end) {
     for (const call of waiting.splice(0)) call.reject(failure);
   }
   child.on("error", (cause) =>
-    fail(end?.aborted ? end.reason : new Error(`cannot start ${path}: ${cause.message}`, { cause })),
+    fail(
+      end?.aborted ? end.reason : new Error(`cannot start ${path}: ${cause.message}`, { cause }),
+    ),
   );
   output.on("close", () => fail(new Error("the engine has stopped")));
   child.stdin.on("error", () => {}); // the end of the output reports it

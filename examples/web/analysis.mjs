@@ -1,147 +1,232 @@
-// Thinks about the position on the analysis board: what each move is worth, and the chance of a
-// large tile.
+// Thinks about the position on the analysis board: which move is best, what the others are worth, and
+// the chance of making the goal.
 import { point } from "./board.mjs";
-import { USUAL } from "./game.mjs";
+import { cellCount, hasGoal } from "./game.mjs";
 import { engine, place } from "./place.mjs";
-import { $, choose, counted, dim, DIRECTIONS, number, percent, say, whyNoAdvice } from "./text.mjs";
+import { reviewer } from "./review.mjs";
+import { $, capital, choose, counted, dim, DIRECTIONS, number, percent, say } from "./text.mjs";
+import { codeOf, whyNoAdvice } from "./text.mjs";
 
 /** @import { Replies } from "2048-engine" */
+/** @import { Game } from "./game.mjs" */
+/** @import { Weighed } from "./verdict.mjs" */
 
-const DEEPER_MILLISECONDS = 500;
+/**
+ * @typedef {object} Opinion What the four buttons, the arrow and the words under them show.
+ * @property {string} best
+ * @property {(move: string) => { label: string, share: number }} worthOf `share` is from 0 to 1.
+ * @property {string} basis What the labels mean.
+ */
+
+const MOVES = Object.keys(DIRECTIONS);
+const SOLVABLE_CELLS = 9;
 /** If `solve` takes longer than this, it may also take much memory, so the player has to ask. */
 const SOLVE_MILLISECONDS = 1500;
 /** The full estimate can take many seconds in a browser, so a rough one comes first. */
 const FIRST_GAMES = 16;
+const LARGEST_GOAL = 2 ** 30;
 const MILLION = 1e6;
 
-/** The tile whose chance the player has asked for, if any. */
-let wanted = 0;
+// ---- The goal ----
 
-/** @param {number} tile 0 for the usual choice. */
-export const aimAt = (tile) => (wanted = tile);
+/** @type {number | undefined} The tile that the player has chosen, or 0 for a high score. */
+let wanted;
+/** @type {"brief" | "none" | "endless"} How long to wait for the exact solution. */
+let patience = "brief";
 
-/** A small board has the usual goal only because nobody chose another. */
-export const hasGoal = () => place.now.goal !== USUAL.goal || place.now.board.flat().length >= 12;
-
-function target() {
-  const { max, goal } = place.now;
-  if (wanted > max) return wanted;
-  return hasGoal() && goal > max ? goal : Math.min(2 * max, 2 ** 30);
+/** @param {number} [goal] With none, it is the game's own. */
+export function aimAt(goal) {
+  [wanted, patience] = [goal, "brief"];
 }
 
-/** @type {(move: string, part: string, text: string) => void} */
-const label = (move, part, text) => $(`try-${move}`).querySelector(part)?.replaceChildren(text);
+/** @param {"brief" | "endless"} how For a solution that has been given up. */
+export function waitForSolution(how) {
+  if (patience === "none") patience = how;
+}
 
-/** @param {Replies["hint"]} hint */
-function showWorth(hint) {
-  const values = Object.values(DIRECTIONS).map((name) => hint[name] ?? -1);
-  const best = Math.max(...values);
-  for (const [i, move] of Object.keys(DIRECTIONS).entries()) {
-    if (values[i] < 0) continue;
-    const rank = values.filter((value) => value > values[i]).length;
-    const share = hint.unit === "none" || best === 0 ? 1 - rank / 4 : values[i] / best;
-    const loss = share > 0.999 ? "as good" : `−${percent(1 - share)}`;
-    const worse = hint.unit === "none" ? ["", "2nd", "3rd", "4th"][rank] : loss;
-    label(move, "b", rank === 0 ? "best" : worse);
-    $(`try-${move}`).style.setProperty("--share", String(share));
-    $(`try-${move}`).classList.toggle("best", move === hint.move);
+/** @type {(game: Game) => boolean} */
+const isSolvable = (game) => cellCount(game) <= SOLVABLE_CELLS;
+
+/**
+ * The tile by whose chance a small board is judged. It is 0 for a high score, and on larger boards.
+ * @type {(game: Game, chosen?: number) => number}
+ */
+export function exactGoal(game, chosen = wanted) {
+  const goal = chosen ?? (hasGoal(game) ? game.goal : 0);
+  const atStart = 2 ** Math.max(2, ...[...game.cells].map((digit) => parseInt(digit, 36)));
+  return isSolvable(game) && goal > atStart ? goal : 0;
+}
+
+/** Fills the menu, and returns the goal that it shows. */
+function showGoal() {
+  const { game, now } = place;
+  const next = [wanted ?? 0, hasGoal(game) ? game.goal : 0].find((tile) => tile > now.max);
+  const goal = isSolvable(game) ? exactGoal(game) : (next ?? Math.min(2 * now.max, LARGEST_GOAL));
+  const tiles = Array.from({ length: 10 }, (_, i) => Math.max(now.max, 4) * 2 ** (i + 1));
+  const options = tiles.filter((tile) => tile <= LARGEST_GOAL).map((tile) => new Option(`${tile}`));
+  if (isSolvable(game)) options.unshift(new Option("High score", "0"));
+  // The menu may be open, so it is left alone unless it has to change.
+  if ($("target").textContent !== options.map(({ text }) => text).join("")) {
+    $("target").replaceChildren(...options);
   }
-  const meaning = hint.unit === "none" ? "The engine’s order" : "Worth against the best move";
-  const points = `Perfect play averages ${number(Math.round(best / 1000))} more points.`;
-  say("depth", hint.unit === "millipoints" ? points : `${meaning}, at depth ${hint.depth}.`);
+  choose("target", String(goal));
+  return goal;
+}
+
+// ---- Opinions ----
+
+/** @typedef {Replies["solve"]} Values */
+
+/** @type {(values: Values, move: string) => number} -1 for a move that is not legal. */
+const valueOf = (values, move) => values[DIRECTIONS[move]] ?? -1;
+
+/** @param {number} share What a move is worth, against the best. */
+function against(share) {
+  return { label: share > 0.999 ? "as good" : `−${percent(1 - share)}`, share: Math.min(share, 1) };
 }
 
 /**
- * Shows the exact chances, and says whether it could.
- * @param {number} goal
- * @param {AbortSignal} signal
- * @param {number} [milliseconds]
- * @returns {Promise<"done" | "slow" | "no">}
+ * The search's values are rough, so the review overrules it where games have shown a fault.
+ * @type {(hint: Replies["hint"], best: string, fault?: Weighed) => Opinion}
  */
-async function solve(goal, signal, milliseconds) {
+function bySearch(hint, best, fault) {
+  const others = MOVES.filter((move) => move !== best && valueOf(hint, move) >= 0);
+  others.sort((a, b) => valueOf(hint, b) - valueOf(hint, a));
+  /** @type {Opinion["worthOf"]} */
+  function worthOf(move) {
+    const rank = others.indexOf(move);
+    if (move === best) return { label: "best", share: 1 };
+    if (hint.unit === "none") return { label: ["2nd", "3rd", "4th"][rank], share: (3 - rank) / 4 };
+    if (move === fault?.played) return against(1 - fault.loss / fault.value);
+    return against(valueOf(hint, best) ? valueOf(hint, move) / valueOf(hint, best) : 1);
+  }
+  const basis = hint.unit === "none" ? "in the engine’s order" : "by the engine’s estimate";
+  return { best, worthOf, basis: `is best, ${basis}.` };
+}
+
+/** @type {(exact: Values, best: string, goal: number) => Opinion} */
+function bySolver(exact, best, goal) {
+  const most = valueOf(exact, best);
+  /** @type {Opinion["worthOf"]} */
+  function worthOf(move) {
+    const value = valueOf(exact, move);
+    if (goal) return { label: percent(value / MILLION), share: value / MILLION };
+    return move === best ? { label: "best", share: 1 } : against(most ? value / most : 1);
+  }
+  const points = `averages ${number(Math.round(most / 1000))} more points`;
+  const basis = goal ? `is best. Each shows its chance of ${goal}.` : `is best, and ${points}.`;
+  return { best, worthOf, basis };
+}
+
+/** @param {Opinion} [opinion] With none, the engine is still thinking. */
+function showOpinion(opinion) {
+  const { legal } = place.now;
+  for (const move of MOVES) {
+    const isLegal = legal.includes(move);
+    const worth = isLegal ? opinion?.worthOf(move) : { label: "–", share: 0 };
+    const button = $(`try-${move}`);
+    dim(button.id, !isLegal);
+    button.querySelector("b")?.replaceChildren(worth?.label ?? "…");
+    button.style.setProperty("--share", String(worth?.share ?? 0));
+    button.classList.toggle("best", move === opinion?.best);
+  }
+  point(opinion?.best ?? "");
+  if (opinion) say("depth", `${capital(DIRECTIONS[opinion.best])} ${opinion.basis}`);
+  else say("depth", legal ? "Thinking…" : "No move is left.", Boolean(legal));
+}
+
+// ---- Asking the engine ----
+
+/**
+ * The exact values, if they come as soon as the player is willing to wait.
+ * @type {(goal: number, signal: AbortSignal) => Promise<Values | undefined>}
+ */
+async function solve(goal, signal) {
+  if (!isSolvable(place.game) || patience === "none") return undefined;
   const attempt = new AbortController();
-  signal.addEventListener("abort", () => attempt.abort());
-  const timer = milliseconds && setTimeout(() => attempt.abort(), milliseconds);
+  const giveUp = () => attempt.abort();
+  signal.addEventListener("abort", giveUp);
+  const timer = patience === "brief" ? setTimeout(giveUp, SOLVE_MILLISECONDS) : undefined;
   try {
-    const exact = await engine.solve({ goal, signal: attempt.signal });
-    const chances = Object.entries(DIRECTIONS).map(([move, name]) => {
-      const chance = exact[name];
-      if (chance !== null) label(move, "small", percent(chance / MILLION));
-      return (chance ?? 0) / MILLION;
-    });
-    say("chance", percent(Math.max(...chances)));
-    say("basis", "Exact, with perfect play. Each move shows its own chance.");
-    return "done";
+    const [, exact] = await Promise.all([
+      reviewer.new(0, { board: place.now.board, four: place.now.four }),
+      reviewer.solve({ goal: goal || undefined, signal: attempt.signal }),
+    ]);
+    return exact;
   } catch {
     signal.throwIfAborted();
-    return attempt.signal.aborted ? "slow" : "no";
+    if (attempt.signal.aborted) patience = "none";
+    return undefined;
   } finally {
     clearTimeout(timer);
   }
 }
 
-/** @type {(odds: Replies["odds"], isRough: boolean) => string} Returns what it rests on. */
+/** @param {number} goal The moves that make it at once. `hint` may put them off. */
+async function winningMoves(goal) {
+  const { lines } = await engine.ask("peek");
+  return lines.filter(({ board }) => Math.max(...board.flat()) >= goal).map(({ dir }) => dir);
+}
+
+/** @type {(odds: Replies["odds"], isRough: boolean) => void} */
 function showEstimate({ chance, low, high, games }, isRough) {
   const interval = `${Math.floor(low / 1e4)}% to ${Math.ceil(high / 1e4)}%`;
-  const basis = `Likely ${interval}, from ${counted(games, "game")} that the engine played.`;
-  say("chance", `about ${Math.round(chance / 1e4)}%`, isRough);
-  say("basis", basis);
-  return basis;
+  say("chance", `about ${Math.round(chance / 1e4)}% chance`, isRough);
+  say("basis", `Likely ${interval}, by ${counted(games, "game")} of the engine.`);
 }
 
 /** @type {(goal: number, signal: AbortSignal) => Promise<void>} */
-async function showChance(goal, signal) {
-  const outcome = await solve(goal, signal, SOLVE_MILLISECONDS);
-  if (outcome === "done") return;
+async function estimate(goal, signal) {
+  say("chance", "", true);
   const rough = await engine.odds({ goal, games: FIRST_GAMES, signal });
   showEstimate(rough, true);
   const full = await engine.odds({ goal, signal });
-  const basis = showEstimate(full.games > rough.games ? full : rough, false);
-  $("exact").hidden = outcome !== "slow";
-  $("exact").onclick = async () => {
-    $("exact").hidden = true;
-    say("basis", "Going through every way that the game can go…", true);
-    const again = await solve(goal, signal).catch(() => "interrupted");
-    if (again === "no") say("basis", `${basis} It is too large to solve here.`);
-  };
+  showEstimate(full.games > rough.games ? full : rough, false);
+}
+
+/** @type {(goal: number, signal: AbortSignal, fault?: Weighed) => Promise<void>} */
+async function think(goal, signal, fault) {
+  const winners = goal ? await winningMoves(goal) : [];
+  const hint = await engine.hint({ signal });
+  const exact = await solve(goal, signal);
+  /** @type {(move: string) => number} */
+  const forGoal = (move) =>
+    exact ? valueOf(exact, move) : Number(winners.some((it) => it === move));
+  const ranked = [...place.now.legal].sort(
+    (a, b) => forGoal(b) - forGoal(a) || valueOf(hint, b) - valueOf(hint, a),
+  );
+  const best = fault?.best ?? ranked[0];
+  const opinion = exact ? bySolver(exact, best, goal) : bySearch(hint, best, fault);
+  if (winners.some((move) => move === best)) opinion.basis = `makes ${goal} at once.`;
+  showOpinion(opinion);
+  $("exact").hidden = patience !== "none";
+
+  if (exact) say("basis", "Exact, with perfect play.");
+  if (winners.length > 0) say("chance", "100% chance");
+  else if (goal && exact) say("chance", `${percent(valueOf(exact, best) / MILLION)} chance`);
+  else if (goal) await estimate(goal, signal);
 }
 
 /**
  * @param {AbortSignal} signal Whatever the player does next aborts it.
- * @param {() => string} better The move that the review points to here, or "".
+ * @param {Weighed} [fault] What the review has against the move that was played here.
  */
-export async function analyse(signal, better) {
-  const { legal, max } = place.now;
-  for (const move of Object.keys(DIRECTIONS)) {
-    dim(`try-${move}`, !legal.includes(move));
-    label(move, "b", legal.includes(move) ? "…" : "–");
-    label(move, "small", "");
-    $(`try-${move}`).style.removeProperty("--share");
-    $(`try-${move}`).classList.remove("best");
-  }
-  const goal = target();
-  const tiles = Array.from({ length: 10 }, (_, i) => max * 2 ** (i + 1));
-  $("target").replaceChildren(...tiles.filter((t) => t <= 2 ** 30).map((t) => new Option(`${t}`)));
-  choose("target", String(goal));
-  $("outlook").hidden = !legal;
+export async function analyse(signal, fault) {
+  const goal = showGoal();
+  const isMade = goal > 0 && place.now.max >= goal;
+  showOpinion();
   $("exact").hidden = true;
-  say("chance", "");
+  say("chance", isMade ? "made" : "");
   say("basis", "");
-  say("depth", legal ? "Thinking…" : "No move is left.", Boolean(legal));
-  if (!legal) return;
+  if (!place.now.legal) return;
   try {
-    for (const time of [undefined, DEEPER_MILLISECONDS]) {
-      const hint = await engine.hint({ time, signal });
-      showWorth(hint);
-      point(better() || hint.move);
-      say("chance", "", true);
-      if (better()) break; // the review has judged this move, and a deeper hint is no evidence
-    }
-    await showChance(goal, signal);
+    await think(isMade ? 0 : goal, signal, fault);
   } catch (error) {
     if (signal.aborted) return;
+    const why = whyNoAdvice(error, "this is too much work for the engine");
     say("chance", "");
-    if ($("worth").querySelector(".best")) say("basis", `No estimate: ${whyNoAdvice(error)}`);
-    else say("depth", `No analysis: ${whyNoAdvice(error)}`);
+    if ($("worth").querySelector(".best")) say("basis", `No estimate: ${why}`);
+    else say("depth", `No analysis: ${why}`);
+    if (!codeOf(error)) $("retry").hidden = false;
   }
 }

@@ -47,6 +47,21 @@ export const sameStart = (a, b) =>
 /** @type {(a: Game, b: Game) => boolean} */
 export const sameMoves = (a, b) => sameStart(a, b) && a.play === b.play && a.spawns === b.spawns;
 
+/**
+ * Whether `whole` is the game `part`, perhaps played on. The player may have had hints or taken moves
+ * back on the way, but a game that autoplay has taken over, or another try, is a different game.
+ * @type {(whole: Game, part: Game) => boolean}
+ */
+export function contains(whole, part) {
+  if (!sameStart(whole, part) || whole.goal !== part.goal || whole.base !== part.base) return false;
+  const { play, spawns } = cut(whole, part.play.length, 0);
+  const mayDiffer = whole.play.length > part.play.length ? [MARKS.hint, MARKS.undo] : [];
+  const marksAgree = Object.values(MARKS).every(
+    (mark) => mayDiffer.includes(mark) || whole.marks.includes(mark) === part.marks.includes(mark),
+  );
+  return marksAgree && play === part.play && spawns === part.spawns;
+}
+
 /** @type {(game: Game, moves: number, score: number) => Game} Its first moves, and their score. */
 export const cut = (game, moves, score) => ({
   ...game,
@@ -56,8 +71,9 @@ export const cut = (game, moves, score) => ({
 });
 
 /** The seed of the daily game is the local date, as in the terminal game. */
-export function today() {
+export function dailySeed(daysAgo = 0) {
   const date = new Date();
+  date.setDate(date.getDate() - daysAgo);
   return String(date.getFullYear() * 10000 + (date.getMonth() + 1) * 100 + date.getDate());
 }
 
@@ -65,6 +81,12 @@ export function today() {
 export const isDaily = (game) =>
   /^20\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$/.test(game.seed) &&
   sameStart(game, { ...USUAL, seed: game.seed });
+
+/** @type {(game: Game) => number} */
+export const cellCount = ({ size }) => Number(size[0]) * Number(size[2]);
+
+/** @type {(game: Game) => boolean} A small board has the usual goal only as nobody chose another. */
+export const hasGoal = (game) => game.goal !== USUAL.goal || cellCount(game) >= 12;
 
 // ---- To and from the engine ----
 
@@ -95,6 +117,7 @@ const MOVES = "LRUD";
 const DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 /** The three moves that each digit stands for. */
 const TRIPLES = [...DIGITS].map((_, i) => MOVES[i >> 4] + MOVES[(i >> 2) & 3] + MOVES[i & 3]);
+const TRIPLE_OF = new Map(TRIPLES.map((triple, i) => [DIGITS[i], triple]));
 const DIGIT_OF = new Map(TRIPLES.map((triple, i) => [triple, DIGITS[i]]));
 
 const NUMBER = /^\d+$/;
@@ -125,6 +148,9 @@ export function encode({ game, at }) {
   return `${text}&check=${check(text)}`;
 }
 
+/** @type {(game: Game) => string} Eight hex digits that tell it from other games. */
+export const checkOf = ({ size, four, cells, play }) => check([size, four, cells, play].join());
+
 /**
  * Throws the reason if the text is no game.
  * @param {string} text
@@ -141,8 +167,9 @@ export function decode(text) {
   if (!isWhole) throw new Error(DAMAGED);
 
   const moves = Number(fields.moves);
-  const play = fields.play.replace(/./g, (digit) => TRIPLES[DIGITS.indexOf(digit)]).slice(0, moves);
-  if (play.length !== moves || pack(play) !== fields.play) throw new Error(DAMAGED);
+  const padded = Array.from(fields.play, (digit) => TRIPLE_OF.get(digit)).join("");
+  const [play, padding] = [padded.slice(0, moves), padded.slice(moves)];
+  if (play.length !== moves || !/^L{0,2}$/.test(padding)) throw new Error(DAMAGED);
   const { size, seed, cells = "", spawns = "", marks = "", auto } = fields;
   const [four, goal, base, score] = /** @type {const} */ (["four", "goal", "base", "score"]).map(
     (name) => Number(fields[name] ?? USUAL[name]),

@@ -1,56 +1,119 @@
 // Turns keys, swipes and clicks into actions. A button's id or data-action names its action.
 import { $ } from "./text.mjs";
 
-/** By the key's place, so that WASD is the same cluster on every keyboard layout. */
-const PLACES = new Map(Object.entries({ KeyA: "L", KeyD: "R", KeyW: "U", KeyS: "D" }));
 const KEYS = new Map([
   ...Object.entries({ arrowleft: "L", arrowright: "R", arrowup: "U", arrowdown: "D" }),
+  ...Object.entries({ a: "L", d: "R", w: "U", s: "D" }),
   ...Object.entries({ u: "undo", r: "redo", h: "hint", p: "auto", n: "new", b: "read" }),
   ...Object.entries({ home: "first", end: "last" }),
 ]);
+/** The keys that are WASD on QWERTY. They move too, unless their letter has an action. */
+const PLACES = new Map(Object.entries({ KeyA: "L", KeyD: "R", KeyW: "U", KeyS: "D" }));
 const REPEATING = ["L", "R", "U", "D", "undo", "redo"];
 const SWIPE_PIXELS = 24;
+const DOUBLE_TAP_PIXELS = 20;
+const DOUBLE_TAP_MILLISECONDS = 400;
+
+/** @typedef {Record<string, () => void>} Actions */
+
+const isDialogOpen = () => document.querySelector("dialog[open]") !== null;
+
+/** After a click, Space or Enter must not repeat it, so the focus does not stay on the control. */
+export const focusBoard = () => $("board").focus({ preventScroll: true });
 
 /** @param {KeyboardEvent} event */
 function actionOf({ code, key }) {
   // On a layout with no Latin letters, a key stands for the letter that QWERTY has in its place.
   const letter = /^Key/.test(code) && !/^[a-z]$/i.test(key) ? code.slice(3) : key;
-  return PLACES.get(code) ?? KEYS.get(letter.toLowerCase());
+  return KEYS.get(letter.toLowerCase()) ?? PLACES.get(code);
 }
 
-/** @param {Record<string, () => void>} actions */
-export function listen(actions) {
-  for (const button of document.querySelectorAll("main button")) {
-    const action = actions[button.getAttribute("data-action") ?? button.id];
-    if (action) button.addEventListener("click", () => action());
-  }
-
+/** @param {Actions} actions */
+function listenToKeys(actions) {
   // A menu that is open keeps its keys from the page. One that is closed must not take them.
   addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (document.querySelector("dialog[open]")) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || isDialogOpen()) return;
     const name = actionOf(event);
     const isOnSlider = event.target === $("position") && /^Arrow(Left|Right)/.test(event.key);
     if (!name || isOnSlider) return;
     event.preventDefault();
     if (!event.repeat || REPEATING.includes(name)) actions[name]();
   });
-  $("position").addEventListener("pointerup", () => $("board").focus({ preventScroll: true }));
+}
 
-  // A swipe counts as soon as it is long enough, without waiting for the finger to lift.
+/** @param {Actions} actions */
+function listenToButtons(actions) {
+  for (const button of document.querySelectorAll("button")) {
+    const action = actions[button.dataset.action ?? button.id];
+    if (!action || button.closest("dialog")) continue;
+    button.addEventListener("click", ({ detail }) => {
+      if (detail > 0) focusBoard(); // it is 0 for a key or a screen reader
+      action();
+    });
+  }
+  $("position").addEventListener("pointerup", focusBoard);
+}
+
+/** A tap may bring another control under the finger. The second of a double tap is not for that. */
+function ignoreStrayTaps() {
+  /** @type {{ event: MouseEvent, control: Element } | undefined} */
+  let last;
+  /** @param {MouseEvent} event */
+  function check(event) {
+    const control = event.target instanceof Element && event.target.closest("main :is(button, select)");
+    if (!control || event.detail === 0) return;
+    const isStray =
+      last &&
+      last.control !== control &&
+      event.timeStamp - last.event.timeStamp < DOUBLE_TAP_MILLISECONDS &&
+      distance(event, last.event) < DOUBLE_TAP_PIXELS;
+    if (isStray) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else if (event.type === "click") {
+      last = { event, control };
+    }
+  }
+  addEventListener("mousedown", check, true); // this is what opens a menu
+  addEventListener("click", check, true);
+}
+
+/** @type {(a: MouseEvent, b: MouseEvent) => number} */
+const distance = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
+
+/** @param {Actions} actions */
+function listenToSwipes(actions) {
+  // While the page fits the screen, style.css keeps the browser from taking a swipe for scrolling.
+  const root = document.documentElement;
+  const noteFit = () => root.classList.toggle("fits", root.scrollHeight <= root.clientHeight);
+  new ResizeObserver(noteFit).observe(root);
+  addEventListener("resize", noteFit);
+
   /** @type {PointerEvent | undefined} */
   let start;
-  $("board").addEventListener("pointerdown", (event) => {
-    start = event.isPrimary && event.button === 0 ? event : undefined;
+  addEventListener("pointerdown", (event) => {
+    const { target, pointerType, isPrimary, button } = event;
+    // Beside the board, a mouse selects text, and the slider needs its own drags.
+    const isFree = pointerType !== "mouse" && root.matches(".fits") && target !== $("position");
+    const counts = (target === $("board") || isFree) && !isDialogOpen();
+    start = counts && isPrimary && button === 0 ? event : undefined;
   });
   for (const end of ["pointerup", "pointercancel"]) {
     addEventListener(end, () => (start = undefined));
   }
+  // A swipe counts as soon as it is long enough, without waiting for the finger to lift.
   addEventListener("pointermove", (event) => {
-    if (event.pointerId !== start?.pointerId) return;
+    if (event.pointerId !== start?.pointerId || distance(event, start) < SWIPE_PIXELS) return;
     const [x, y] = [event.clientX - start.clientX, event.clientY - start.clientY];
-    if (Math.hypot(x, y) < SWIPE_PIXELS) return;
     start = undefined;
     actions[Math.abs(x) > Math.abs(y) ? (x < 0 ? "L" : "R") : y < 0 ? "U" : "D"]();
   });
+}
+
+/** @param {Actions} actions */
+export function listen(actions) {
+  listenToKeys(actions);
+  listenToButtons(actions);
+  ignoreStrayTaps();
+  listenToSwipes(actions);
 }

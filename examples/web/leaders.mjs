@@ -1,137 +1,163 @@
 // The dialog of the shared leaderboard, which server.mjs keeps.
-import { isDaily, isRankable, MARKS, sameMoves, today, USUAL } from "./game.mjs";
-import { playerName, setPlayerName } from "./storage.mjs";
+import { dailySeed, isDaily, isRankable, MARKS, sameMoves, USUAL } from "./game.mjs";
+import { canBeSent, isSending, isWaiting, request, send } from "./outbox.mjs";
+import { playerName, setPlayerName, wasSent } from "./records.mjs";
 import * as text from "./text.mjs";
 import { $, choose, counted, dialog, element, number, reason, say } from "./text.mjs";
 
 /** @import { Entry, Replies } from "2048-engine" */
 /** @import { Game } from "./game.mjs" */
+/** @import { Standing } from "./outbox.mjs" */
 
-/** The server says so in the page that it sends, so a static host is never asked. */
-export const hasLeaderboard = "leaderboard" in document.body.dataset;
+const DAYS = 14;
 
-/** @type {Game | undefined} The last game that the server has taken from this tab. */
-let added;
+/** @type {Game | undefined} The player's own game, if that was on the board. */
+let offered;
+/** @type {(game: Game, name: string) => void} Gets the game of a row that is chosen. */
+let watch;
+/** Only the answer to the latest request for a table is shown. */
+let requests = 0;
 
-/** @type {(game: Game) => boolean} */
-export const isOffered = (game) =>
-  hasLeaderboard && game.play !== "" && isRankable(game) && !(added && sameMoves(added, game));
+// ---- Tables ----
 
-/** @type {(path: string, body?: object) => Promise<any>} */
-async function request(path, body) {
-  const headers = { "content-type": "application/json" };
-  const post = body && { method: "POST", headers, body: JSON.stringify(body) };
-  const reply = await fetch(`api/${path}`, post)
-    .then((response) => response.json())
-    .catch(() => ({ message: "the server does not answer. Check the connection, and try again" }));
-  if (!reply.ok) throw new Error(reply.message);
-  return reply;
+/** @param {Record<string, string>} more Further parameters for the table that is chosen. */
+function fetchTable(more) {
+  const [size, four] = $("tables").value.split(" ");
+  /** @type {Record<string, string>} */
+  const table =
+    size === "daily" ? { seed: $("day").value } : { size, four, period: $("period").value };
+  return request(`top?${new URLSearchParams({ ...table, ...more })}`);
 }
 
-/** The options of `top` for the table that is chosen. */
-function query() {
-  const [size, four, seed] = $("tables").value.split(" ");
-  return new URLSearchParams({ size, four, period: $("period").value, ...(seed && { seed }) });
+/** @param {string} name */
+async function watchRow(name) {
+  const asked = ++requests;
+  const isWanted = () => asked === requests && dialog("leaders").open;
+  say("count", "Fetching the game…", true);
+  try {
+    /** @type {{ lines: Required<Entry>[] }} */
+    const { lines } = await fetchTable({ name });
+    if (lines.length === 0) throw new Error("it is no longer in this table");
+    const [{ seed, size, four, goal, play, score }] = lines;
+    if (!isWanted()) return;
+    dialog("leaders").close();
+    watch({ ...USUAL, seed, size, four, goal, play, score, marks: MARKS.borrowed }, name);
+  } catch (error) {
+    if (isWanted()) say("count", `That game cannot be shown: ${reason(error)}.`);
+  }
 }
 
-/** @type {(entry: Entry, watch: (game: Game, name: string) => void) => HTMLElement} */
-function row({ rank, name, score, max, date }, watch) {
-  const who = element("span", element("bdi", name), element("small", `Made ${max} · ${date}`));
-  const button = element(
-    "button",
-    element("span.rank", `${rank}`),
-    who,
-    element("b", number(score)),
-  );
-  button.setAttribute("aria-current", String(name === playerName()));
-  button.onclick = async () => {
-    try {
-      /** @type {{ lines: Required<Entry>[] }} */
-      const { lines } = await request(`top?${query()}&${new URLSearchParams({ name })}`);
-      if (lines.length === 0) throw new Error("it is no longer in this table");
-      const [{ seed, size, four, goal, play, score: total }] = lines;
-      if (!dialog("leaders").open) return;
-      dialog("leaders").close();
-      watch({ ...USUAL, seed, size, four, goal, play, score: total, marks: MARKS.borrowed }, name);
-    } catch (error) {
-      say("standing", `That game cannot be shown: ${reason(error)}.`);
-    }
-  };
-  return element("li", button);
+/** @type {(entry: Entry) => HTMLElement} */
+function row({ rank, name, score, max, moves, date }) {
+  const feat = max ? `Made ${max}` : counted(moves, "move");
+  const who = element("span", element("bdi", name), element("small", `${feat} · ${date}`));
+  const points = element("b", number(score));
+  const button = element("button", element("span.rank", `${rank}`), who, points);
+  button.onclick = () => watchRow(name);
+  const item = element("li", button);
+  if (name === playerName()) item.setAttribute("aria-current", "true");
+  return item;
 }
 
-/** @param {(game: Game, name: string) => void} watch */
-async function load(watch) {
-  const asked = String(query());
+async function load() {
+  const asked = ++requests;
+  $("day").hidden = $("tables").value !== "daily";
+  $("period").hidden = !$("day").hidden;
   $("entries").replaceChildren();
   say("count", "Loading…", true);
   try {
     /** @type {Replies["top"]} */
-    const { lines, entries } = await request(`top?${asked}`);
-    if (asked !== String(query())) return;
-    $("entries").replaceChildren(...lines.map((entry) => row(entry, watch)));
+    const { lines, entries } = await fetchTable({ player: playerName() });
+    if (asked !== requests) return;
+    $("entries").replaceChildren(...lines.map(row));
     const players = `${counted(entries, "player")}. Choose one to watch the game.`;
     say("count", entries ? players : "Nobody is in this table yet.");
   } catch (error) {
-    if (asked === String(query())) say("count", `No table: ${reason(error)}.`);
+    if (asked === requests) say("count", `No table: ${reason(error)}.`);
   }
 }
-
-/** @type {(game: Game, watch: (game: Game, name: string) => void) => Promise<void>} */
-async function submit(game, watch) {
-  const { size, four, seed, play } = game;
-  const name = $("name").value;
-  $("send").disabled = true;
-  say("standing", "Sending…", true);
-  try {
-    const reply = await request("submit", { name, size, four, seed, play, daily: isDaily(game) });
-    added = game;
-    setPlayerName(reply.name);
-    const rank = `number ${number(reply.rank)} of ${number(reply.entries)}`;
-    const earlier = `Your best is still ${number(reply.best)}, which is ${rank}.`;
-    say("standing", reply.best > game.score ? earlier : `You are ${rank}!`);
-    $("entry").hidden = true;
-    $("tables").value = tableOf(game);
-    $("period").value = "all";
-    await load(watch);
-  } catch (error) {
-    say("standing", `Not added: ${reason(error)}.`);
-  }
-  $("send").disabled = false;
-}
-
-/** @type {(game: Game) => string} */
-const tableOf = (game) => `${game.size} ${game.four}${isDaily(game) ? ` ${game.seed}` : ""}`;
 
 /** @param {Game} game Its table is chosen. */
 function listTables(game) {
-  const sizes = [...$("size").querySelectorAll("option")].map(({ value }) => {
-    const [size, four] = value.split(" ");
-    return new Option(text.describeRules({ size, four: Number(four) }), value);
+  const sizes = [...$("size").querySelectorAll("optgroup option")].map((option) => {
+    const [size, four] = (option.getAttribute("value") ?? "").split(" ");
+    return new Option(text.describeRules({ size, four: Number(four) }), `${size} ${four}`);
   });
-  const daily = { ...USUAL, seed: today() };
-  $("tables").replaceChildren(new Option(text.describeGame(daily), tableOf(daily)), ...sizes);
-  choose("tables", tableOf(game), text.describeGame({ ...game, marks: "" }));
+  $("tables").replaceChildren(new Option("Daily game", "daily"), ...sizes);
+  const days = Array.from({ length: DAYS }, (_, ago) => {
+    const seed = dailySeed(ago);
+    return new Option(["Today", "Yesterday"][ago] ?? text.describeDay(seed), seed);
+  });
+  $("day").replaceChildren(...days);
+  if (isDaily(game)) choose("day", game.seed, text.describeDay(game.seed));
+  else choose("tables", `${game.size} ${game.four}`, text.describeRules(game));
+}
+
+// ---- Adding a game ----
+
+/** @type {(game: Game, standing: Standing) => string} */
+function describeStanding(game, { best, rank, entries }) {
+  const table = isDaily(game) ? `on ${text.describeDay(game.seed)}` : "of all time";
+  const place = `number ${number(rank)} of ${number(entries)} ${table}`;
+  return best > game.score ? `Your best, ${number(best)}, is ${place}.` : `You are ${place}!`;
+}
+
+/**
+ * The answer may come when another game is on the board, so the words name the game that it is for.
+ * @type {(game: Game, outcome: Promise<Standing>) => Promise<string>}
+ */
+export async function report(game, outcome) {
+  const which = `Your game of ${counted(game.score, "point")}`;
+  let words;
+  try {
+    const standing = await outcome;
+    setPlayerName(standing.name);
+    words = `${which} is added. ${describeStanding(game, standing)}`;
+    if (dialog("leaders").open) load();
+  } catch (error) {
+    const later = isWaiting(game) ? " It will be sent when the server is back." : "";
+    words = `${which} is not added: ${reason(error)}.${later}`;
+  }
+  say("standing", words);
+  showOffer();
+  return words;
+}
+
+function showOffer() {
+  $("entry").hidden = !offered || !canBeSent(offered);
+  $("send").disabled = Boolean(offered && isSending(offered));
+}
+
+/** @param {Game} game */
+function describeOwn(game) {
+  if (!game.play) return "";
+  if (!isRankable(game)) return `${text.whyUnranked(game)}, so your game cannot be added.`;
+  if (wasSent(game)) return "Your game is on the leaderboard.";
+  return isWaiting(game) ? "Your game waits to be sent." : "";
 }
 
 /**
  * @param {Game} game The one on the board.
  * @param {boolean} isOwn If not, the player comes back to the table that was open.
- * @param {(game: Game, name: string) => void} watch Gets the game of a row that is chosen.
+ * @param {{ watch: typeof watch, tell: (words: string) => void }} page `tell` gets the outcome of
+ *   adding the game.
  */
-export function showLeaders(game, isOwn, watch) {
-  if (isOwn || !$("tables").value) listTables(game);
-  $("tables").onchange = $("period").onchange = () => load(watch);
+export function showLeaders(game, isOwn, page) {
+  const isAsBefore = offered && sameMoves(offered, game);
+  if (isOwn ? !isAsBefore : !$("tables").value) listTables(game);
+  [offered, watch] = [isOwn ? game : undefined, page.watch];
+  $("tables").onchange = $("period").onchange = $("day").onchange = load;
 
-  $("entry").hidden = !isOwn || !isOffered(game);
+  showOffer();
   $("name").value = playerName();
   say("offer", `Add your ${counted(game.score, "point")}`);
-  const unranked = `${text.whyUnranked(game)}, so your game cannot be added.`;
-  say("standing", isOwn && game.play && !isRankable(game) ? unranked : "");
+  say("standing", isOwn ? describeOwn(game) : "");
   $("entry").onsubmit = (event) => {
     event.preventDefault();
-    submit(game, watch);
+    report(game, send(game, $("name").value)).then(page.tell);
+    say("standing", "Sending…", true);
+    showOffer();
   };
   dialog("leaders").showModal();
-  load(watch);
+  load();
 }

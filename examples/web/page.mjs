@@ -1,19 +1,26 @@
 // The game's page. It knows no rule of 2048: an action changes the place in place.mjs, and then
 // show() draws it. The board is in one of three modes. In "play" it holds the player's own game,
 // and every change is saved. In "watch" and "analyse" it holds a copy, and the address holds that.
-import { aimAt, analyse, hasGoal } from "./analysis.mjs";
+import { clearAddress, onAddress, pushAddress, setAddress } from "./address.mjs";
+import { aimAt, analyse, exactGoal, waitForSolution } from "./analysis.mjs";
 import { draw, point } from "./board.mjs";
 import * as games from "./game.mjs";
-import { listen } from "./input.mjs";
-import { hasLeaderboard, isOffered, showLeaders } from "./leaders.mjs";
-import { create, engine, goTo, inspect, open, place, play, relabel } from "./place.mjs";
-import { describeFault, faultAt, follow, review } from "./review.mjs";
+import { focusBoard, listen } from "./input.mjs";
+import { report, showLeaders } from "./leaders.mjs";
+import { workOffline } from "./offline.mjs";
+import { canBeSent, hasLeaderboard, isWaiting, sendInBackground } from "./outbox.mjs";
+import * as own from "./own.mjs";
+import { engine, goTo, open, place, play, relabel } from "./place.mjs";
+import { best, markSeed } from "./records.mjs";
+import { faultAt, follow, review } from "./review.mjs";
 import { listGames } from "./saved.mjs";
+import * as saves from "./saves.mjs";
 import { setUp } from "./setup.mjs";
-import { hashOf, share } from "./share.mjs";
-import * as storage from "./storage.mjs";
+import { share } from "./share.mjs";
+import { flush } from "./storage.mjs";
 import * as text from "./text.mjs";
 import { $, dim, DIRECTIONS, number, reason, say, speak, summary } from "./text.mjs";
+import { describeFault } from "./verdict.mjs";
 
 /** @import { Game, Spot } from "./game.mjs" */
 
@@ -28,7 +35,6 @@ let running = false; // whether autoplay is on
 let thinking = new AbortController();
 /** @type {import("./place.mjs").Place["now"] | undefined} */
 let drawn;
-let addressTimer = 0;
 
 // ---- Showing ----
 
@@ -37,7 +43,7 @@ const isOnTrunk = () => games.sameMoves(place.game, trunk);
 const faultHere = () => (mode === "analyse" ? faultAt(place.game, place.at) : undefined);
 
 function describePlay() {
-  const { game, now } = place;
+  const [game, { now }] = [own.judged(), place];
   const sentences = [];
   if (isOver()) sentences.push(`Game over: ${summary(now.score, now.moves)}.`);
   else if (now.state === "won") sentences.push(`You made ${now.max}! Keep going.`);
@@ -63,14 +69,31 @@ function describePlace() {
   return isOver() ? whole : "Try any move.";
 }
 
+/** @type {(id: string, score: number) => void} */
+function showScore(id, score) {
+  $(id).textContent = String(score);
+  $(id).style.setProperty("--digits", String(String(score).length));
+}
+
+/** What another tab may change at any time. */
+function showStorage() {
+  const isUnsaved = saves.isAnyUnsaved();
+  showScore("best", best(place.game));
+  $("warning").hidden = !isUnsaved;
+  onbeforeunload = isUnsaved ? warnBeforeLeaving : null;
+}
+
+/** @param {BeforeUnloadEvent} event */
+function warnBeforeLeaving(event) {
+  event.preventDefault();
+  event.returnValue = true; // Chrome before 119 looks only at this
+}
+
 function showControls() {
   const { game, at, now } = place;
   const { length } = game.play;
   document.body.dataset.mode = mode;
-  for (const [id, score] of Object.entries({ score: now.score, best: storage.best(game) })) {
-    $(id).textContent = String(score);
-    $(id).style.setProperty("--digits", String(String(score).length));
-  }
+  showScore("score", now.score);
   if (mode === "play") text.choose("size", `${game.size} ${game.four}`, text.describeRules(game));
   for (const id of ["undo", "back"]) dim(id, at === 0);
   for (const id of ["redo", "next"]) dim(id, at === length);
@@ -78,67 +101,61 @@ function showControls() {
   dim("auto", mode === "play" ? isOver() : length === 0);
   $("auto").textContent = running ? "Stop" : mode === "play" ? "Autoplay" : "Watch";
   $("ending").hidden = !isOver();
-  $("enter").hidden = !(mode === "play" && isOver() && isOffered(game));
-  $("leaderboard").hidden = !hasLeaderboard || !$("enter").hidden;
+  if (mode !== "play" || now.max < game.goal) $("victory").replaceChildren();
+  const isOffered = mode === "play" && isOver() && canBeSent(game);
+  $("enter").hidden = !isOffered;
+  if (isOffered) say("enter", isWaiting(game) ? "Waiting to be sent" : "Add my score");
+  $("leaderboard").hidden = !hasLeaderboard || isOffered;
   $("again").hidden = !isOver();
-  $("branch").hidden = mode !== "analyse" || isOnTrunk();
+  $("branch").hidden = mode !== "analyse" || isOnTrunk() || note !== "";
   $("return").hidden = !trunk?.play;
-  $("stepper").hidden = length === 0;
   Object.assign($("position"), { max: length, value: at });
   say("number", `After move ${number(at)} of ${number(length)}`);
-  say("aim", hasGoal() ? `make ${game.goal}` : "get as far as you can");
-  showWarning();
-}
-
-function showWarning() {
-  $("warning").hidden = !storage.unsaved;
-  onbeforeunload = isAtRisk() ? (event) => event.preventDefault() : null;
-}
-
-function showReview() {
-  const fault = faultHere();
+  say("aim", games.hasGoal(game) ? `make ${game.goal}` : "get as far as you can");
   say("message", note || describePlace());
-  if (fault) point(fault.best);
-  follow(place.at);
+  showStorage();
 }
 
-/** Safari allows only so many changes of address a minute, so it waits for a pause. */
-function showAddress() {
-  clearTimeout(addressTimer);
-  if (mode === "play") {
-    if (location.hash) history.replaceState(null, "", location.pathname + location.search);
-    return;
-  }
-  const before = location.hash;
-  const state = () => ({ mode, author, trunk: games.encode({ game: trunk, at: 0 }) });
-  const update = () => location.hash === before && history.replaceState(state(), "", hashOf(place));
-  if (before) addressTimer = window.setTimeout(update, 400);
-  else history.pushState(state(), "", hashOf(place));
+/** What the engine has to say. It is shown again when the review arrives, which may change it. */
+function showAdvice() {
+  const isAnalysis = mode === "analyse";
+  const isReviewed = isAnalysis || (mode === "play" && isOver());
+  const game = isAnalysis ? trunk : place.game;
+  $("retry").hidden = true;
+  review(isReviewed ? { game, goal: exactGoal(game) } : undefined, visit).then((isNew) => {
+    if (!isNew || mode !== "analyse") return;
+    waitForSolution("brief"); // the review may have solved the board
+    act(() => {});
+  });
+  follow(place.at, isAnalysis && isOnTrunk());
+  if (isAnalysis) analyse(thinking.signal, faultHere());
+}
+
+/** @returns {import("./address.mjs").Remembered} */
+function remembered() {
+  const how = mode === "watch" ? mode : "analyse";
+  return { mode: how, author, trunk: games.encode({ game: trunk, at: 0 }) };
 }
 
 function show() {
   if (place.now !== drawn) draw(place.now.board, place.events);
   drawn = place.now;
   point("");
+  showAdvice();
   showControls();
-  showAddress();
-  const reviewed =
-    mode === "analyse" ? trunk : mode === "play" && isOver() ? place.game : undefined;
-  review(reviewed, visit).then((isNew) => isNew && showReview());
-  showReview();
-  if (mode === "analyse") analyse(thinking.signal, () => faultHere()?.best ?? "");
-  if (!document.querySelector("dialog[open]") && !document.activeElement?.getClientRects().length) {
-    $("board").focus({ preventScroll: true });
-  }
+  if (mode === "play") clearAddress();
+  else setAddress(place, remembered());
+  const hasLostFocus = !document.activeElement?.getClientRects().length;
+  if (hasLostFocus && !document.querySelector("dialog[open]")) focusBoard();
+}
+
+/** @param {string} words News that must not interrupt what the player or the engine is doing. */
+function tell(words) {
+  if (!text.dialog("leaders").open) note = words;
+  showControls();
 }
 
 // ---- Playing ----
-
-/** @param {keyof games.MARKS} [mark] Saves the own game, which is on the board. */
-function keep(mark) {
-  if (mark) relabel(games.marked(place.game, mark));
-  storage.keep(place);
-}
 
 /** @param {string} direction */
 async function move(direction) {
@@ -147,8 +164,9 @@ async function move(direction) {
   const isAsPlayed =
     mode === "analyse" && trunk.play.startsWith(game.play.slice(0, at) + direction);
   if (isAsPlayed && !isOnTrunk()) await open({ game: trunk, at });
-  await (isAsPlayed ? goTo(at + 1) : play(direction));
-  if (mode === "play") keep(running ? "auto" : undefined);
+  if (isAsPlayed || game.play[at] === direction) await goTo(at + 1);
+  else await (mode === "play" ? own.playNew(direction, running) : play(direction));
+  if (mode === "play") own.save();
   if (!running) speak(`${text.describeEvents(place.events)} Score ${place.now.score}.`);
   if (mode === "play" && now.max < game.goal && place.now.max >= game.goal) {
     $("victory").replaceChildren(text.element("p", `You made ${game.goal}!`));
@@ -158,9 +176,8 @@ async function move(direction) {
 /** @param {number} target */
 async function step(target) {
   if (target < 0 || target > place.game.play.length || target === place.at) return;
-  const isBack = target < place.at;
   await goTo(target);
-  if (mode === "play") keep(isBack ? "undo" : undefined);
+  if (mode === "play") own.save();
   if (!running) speak(`Move ${target}. ${text.describeBoard(place.now.board)}`);
 }
 
@@ -174,11 +191,13 @@ async function advise() {
   const showWaiting = () => signal.aborted || say("message", "Asking the engine…", true);
   const timer = setTimeout(showWaiting, 150);
   try {
-    return (await engine.hint({ signal })).move;
+    const hinted = await engine.hint({ signal });
+    markSeed(place.game, "hint");
+    return hinted.move;
   } catch (error) {
     if (signal.aborted) return "";
     running = false;
-    note = `No hint: ${text.whyNoAdvice(error)}`;
+    note = `No hint: ${text.whyNoAdvice(error, "this is too much work for the engine")}`;
     show();
     return "";
   } finally {
@@ -186,41 +205,25 @@ async function advise() {
   }
 }
 
-/**
- * Advice on a copy of the own game is advice on that game, so it leaves its mark there.
- * @param {Game} copy
- * @returns {Promise<boolean>} False if the player would rather do without.
- */
-async function mayAdviseOn(copy) {
-  const own = storage.own.spot;
-  if (!own || !games.sameStart(own.game, copy)) return true;
-  if ((await inspect(own)).state === "over") return true;
-  const isAtStake = games.isRankable(own.game) && (own.game.play || games.isDaily(own.game));
-  const question = "With the engine’s advice, your game will stay off the leaderboard. Go on?";
-  if (hasLeaderboard && isAtStake && !confirm(question)) return false;
-  storage.keep({ ...own, game: games.marked(own.game, "hint") });
-  return true;
-}
-
 async function hint() {
   if (mode === "analyse" || isOver()) return;
-  const best = mode === "play" || (await mayAdviseOn(place.game)) ? await advise() : "";
-  if (!best) return;
-  if (mode === "play") keep("hint");
-  note = `Hint: move ${DIRECTIONS[best]}.`;
+  const direction = mode === "play" || (await own.mayAdviseOn(place.game)) ? await advise() : "";
+  if (!direction) return;
+  note = `Hint: move ${DIRECTIONS[direction]}.`;
   show();
-  point(best);
+  point(direction);
 }
 
 async function autoplay() {
   for (const { signal } = thinking; running && !signal.aborted;) {
     if (mode === "play") {
-      const best = await advise();
-      if (!best) return;
-      await move(best);
+      const direction = await advise();
+      if (!direction) return;
+      await move(direction);
     } else {
       await step(place.at + 1);
     }
+    note = "";
     running = mode === "play" ? !isOver() : place.at < place.game.play.length;
     show();
     await new Promise((resolve) => setTimeout(resolve, Number($("pause").value)));
@@ -235,86 +238,65 @@ async function startAutoplay() {
 
 // ---- Choosing the own game ----
 
-const isAtRisk = () => storage.unsaved && Boolean(storage.own.spot?.game.play);
-
-function mayLeave() {
-  storage.flush();
-  const question = "Your game is not saved, as the browser’s storage is full or off. Give it up?";
-  return !isAtRisk() || confirm(question);
-}
-
-/** @param {storage.Saved} saved */
-async function enter(saved) {
-  await open(saved.spot ?? games.decode(saved.text));
+/** @param {Promise<void>} choosing One of own.mjs's ways to put a game on the board. */
+async function enter(choosing) {
+  await choosing;
   mode = "play";
-  storage.adopt(saved);
+  aimAt();
   $("victory").replaceChildren();
   speak(text.describeBoard(place.now.board));
 }
 
-/** @type {(game: Game) => storage.Saved[]} The player's games with the same start as this one. */
-const triesAt = (game) =>
-  [storage.own, ...storage.saves()].filter(({ spot }) => spot && games.sameStart(spot.game, game));
+const start = () => enter(own.start($("size").value));
 
-/** @param {Game} game It is played from its last move on, and saved beside all others. */
-async function begin(game) {
-  if (!mayLeave()) return;
-  const isRepeat = triesAt(game).some(({ spot }) => spot?.game.play);
-  const spot = { game: isRepeat ? games.marked(game, "repeat") : game, at: game.play.length };
-  await enter({ key: "", text: games.encode(spot), spot });
-}
-
-async function start(choice = $("size").value) {
-  const [size, four] = choice.split(" ");
-  await begin(await create(`random size=${size} four=${four}`));
-}
-
-const restart = () => begin({ ...games.cut(place.game, 0, place.game.base), marks: "" });
+const restart = () => enter(own.begin({ ...games.cut(place.game, 0, place.game.base), marks: "" }));
 
 async function playOn() {
   if (isOver()) return;
   const game = games.cut(place.game, place.at, place.now.score);
-  if (mode === "analyse") await begin(games.marked(game, "hint"));
-  else await (game.play ? begin(game) : restart());
-}
-
-/** @param {storage.Saved} saved */
-async function resume(saved) {
-  if (saved.key !== storage.own.key && mayLeave()) await enter(saved);
+  if (mode === "analyse") await enter(own.begin(games.marked(game, "hint")));
+  else await (game.play ? enter(own.begin(game)) : restart());
 }
 
 async function backToOwnGame() {
-  const saved = storage.resumable();
   try {
-    await (saved ? enter(saved) : start());
+    const spot = saves.toResume();
+    await (spot ? enter(own.resume(spot)) : start());
   } catch (error) {
     await start();
     note = `A saved game cannot be opened: ${reason(error)}. It is kept.`;
   }
 }
 
-async function daily() {
-  const game = { ...games.USUAL, seed: games.today() };
-  const tries = triesAt(game).filter(({ spot }) => spot && !games.has(spot.game, "borrowed"));
-  const first = tries.find(({ spot }) => spot && !games.has(spot.game, "repeat")) ?? tries[0];
-  await (first ? resume(first) : begin(game));
-}
-
 // ---- Watching and analysing ----
 
-/** @type {(spot: Spot, how: "watch" | "analyse", name?: string) => Promise<void>} */
-async function study(spot, how, name = "") {
-  if (how === "analyse" && !(await mayAdviseOn(spot.game))) return;
+/**
+ * Puts a copy of a game on the board. False if the player has declined the advice.
+ * @type {(spot: Spot, how: "watch" | "analyse", name?: string) => Promise<boolean>}
+ */
+async function openCopy(spot, how, name = "") {
+  if (how === "analyse" && !(await own.mayAdviseOn(spot.game))) return false;
   await open(spot);
   [mode, trunk, author] = [how, spot.game, name];
-  aimAt(0);
-  $("victory").replaceChildren();
+  aimAt();
   scrollTo(0, 0);
+  return true;
 }
+
+/** @type {typeof openCopy} The same, as a new page in the browser's history. */
+async function study(spot, how, name) {
+  const isOpen = await openCopy(spot, how, name);
+  if (isOpen) pushAddress(place, remembered());
+  return isOpen;
+}
+
+const setUpPosition = () => setUp((spot) => act(() => study(spot, "analyse")));
 
 /** @param {number} at A place in the reviewed game. */
 function visit(at) {
-  act(() => study({ game: mode === "analyse" ? trunk : place.game, at }, "analyse"));
+  const isAnalysis = mode === "analyse";
+  act(() => (isAnalysis ? open({ game: trunk, at }) : study({ game: place.game, at }, "analyse")));
+  scrollTo(0, 0);
 }
 
 function leaveBranch() {
@@ -328,8 +310,9 @@ async function followLink() {
   try {
     const how = history.state?.mode ?? "watch";
     const spot = games.decodeLink(location.hash.slice(1));
-    await study(spot, spot.game.cells && !spot.game.play ? "analyse" : how, history.state?.author);
-    if (mode === "play") return backToOwnGame(); // the player has declined the analysis
+    const isPosition = spot.game.cells && !spot.game.play;
+    const isOpen = await openCopy(spot, isPosition ? "analyse" : how, history.state?.author);
+    if (!isOpen) return backToOwnGame();
     if (!history.state?.trunk) return;
     // After a reload, the tab remembers what the address leaves out.
     trunk = games.decode(history.state.trunk).game;
@@ -343,7 +326,7 @@ async function followLink() {
 /** Of one's own game, the link holds only the moves that are on the board. */
 function shareGame() {
   const { game, at, now } = place;
-  if (mode === "play") share({ game: games.cut(game, at, now.score), at }, storage.unsaved);
+  if (mode === "play") share({ game: games.cut(game, at, now.score), at }, saves.isAnyUnsaved());
   else share(place, true);
 }
 
@@ -368,12 +351,7 @@ async function act(action) {
 /** @type {(action: () => unknown) => () => void} */
 const on = (action) => () => act(action);
 
-try {
-  await engine.ask("version");
-} catch (error) {
-  say("message", "The game did not load. Check the connection, and reload the page.");
-  throw error;
-}
+await engine.ask("version"); // if the engine has not arrived, start.mjs says so
 await act(followLink);
 
 listen({
@@ -389,32 +367,42 @@ listen({
   restart: on(restart),
   continue: on(playOn),
   leave: on(backToOwnGame),
-  daily: on(daily),
+  daily: on(() => enter(own.daily())),
   analyse: on(() => study(place, "analyse")),
   return: on(leaveBranch),
-  promote: on(() => study(place, "analyse")),
-  setup: () => setUp((spot) => act(() => study(spot, "analyse"))),
+  promote: on(() => (trunk = place.game)),
+  exact: on(() => waitForSolution("endless")),
+  retry: on(() => {}),
+  setup: setUpPosition,
   games: on(() =>
     listGames({
-      resume: (saved) => act(() => resume(saved)),
-      deleted: (wasOwn) => act(() => wasOwn && start()),
+      resume: (spot) => act(() => enter(own.resume(spot))),
+      // Another tab's game may have held the own one, which is then saved again.
+      changed: (isOwnDeleted) => act(() => (isOwnDeleted ? start() : saves.open(place))),
     }),
   ),
   share: () => (mode === "analyse" ? shareGame() : act(shareGame)),
   leaderboard: on(() =>
-    showLeaders(place.game, mode === "play", (game, name) =>
-      act(() => study({ game, at: 0 }, "watch", name)),
-    ),
+    showLeaders(mode === "play" ? own.judged() : place.game, mode === "play", {
+      watch: (game, name) => act(() => study({ game, at: 0 }, "watch", name)),
+      tell,
+    }),
   ),
 });
-$("size").onchange = on(start);
+$("size").addEventListener("change", () => {
+  focusBoard();
+  act($("size").value === "setup" ? setUpPosition : start);
+});
 // Autoplay would set the menu back while the player is choosing.
-$("size").onfocus = $("size").onpointerdown = () => running && act(() => {});
+for (const type of ["focus", "pointerdown"]) {
+  $("size").addEventListener(type, () => running && act(() => {}));
+}
 $("position").oninput = on(() => step(Number($("position").value)));
 $("target").onchange = on(() => aimAt(Number($("target").value)));
-$("leaders").onclose = showControls; // the game may have been added
-onhashchange = on(followLink);
+onAddress(on(followLink));
 // Room may be made at any time, in this tab or another.
-setInterval(() => (storage.flush(), showWarning()), 1000);
-addEventListener("pagehide", storage.flush);
-$("board").focus({ preventScroll: true });
+setInterval(() => (flush(), showStorage()), 1000);
+addEventListener("pagehide", flush);
+focusBoard();
+sendInBackground((game, outcome) => report(game, outcome).then(tell));
+workOffline().catch(() => {}); // the game plays without

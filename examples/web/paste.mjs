@@ -21,17 +21,61 @@ function fromReply(text) {
   return /\b(board|cells)\s*=/i.test(words) ? words : words.replace(/\bscore=\S+/, "");
 }
 
+/** The tiles that people write with a separator, as in 16,384, or for short, as in 16k. */
+const LARGE_TILES = Array.from({ length: 21 }, (_, i) => 2 ** (30 - i));
+
+/**
+ * No group of three digits in a large tile is a tile itself, so 16,384 cannot be two cells.
+ * @param {string} text
+ */
+function spellOutTiles(text) {
+  let plain = text;
+  for (const tile of LARGE_TILES) {
+    const grouped = tile.toLocaleString("en").replaceAll(",", "[,.'’ \u00a0\u202f]");
+    const [unit, power] = tile < 2 ** 20 ? ["k", 1] : tile < 2 ** 30 ? ["m", 2] : ["g", 3];
+    // Players say both 64k and 65k.
+    const decimal = tile / 1000 ** power;
+    const short = [tile / 1024 ** power, Math.floor(decimal), Math.round(decimal)].join("|");
+    const written = new RegExp(`(?<!\\d)(${grouped}|(${short})${unit})(?!\\w)`, "gi");
+    plain = plain.replace(written, String(tile));
+  }
+  return plain;
+}
+
+/**
+ * A blank at the same end of every row may be a column of empty cells, or only a separator too many.
+ * @param {string[][]} rows
+ */
+function trimEdges(rows) {
+  const isSquare = (/** @type {string[][]} */ table) =>
+    table.every((it) => it.length === table.length);
+  const hasSigns = rows.flat().some((cell) => /^[0._·-]$/.test(cell));
+  // The last row often lacks the separator that all the others end in.
+  const width = rows[0].length;
+  const ends = rows.every(
+    (row, i) => row.at(-1) === "" || (i === rows.length - 1 && row.length < width),
+  );
+  const starts = rows.every((row) => row[0] === "");
+  if (isSquare(rows) || !(starts || ends)) return rows;
+  const withoutEnd = rows.map((row) => (ends && row.length === width ? row.slice(0, -1) : row));
+  const withoutStart = rows.map((row) => row.slice(Number(starts)));
+  const withoutBoth = withoutEnd.map((row) => row.slice(Number(starts)));
+  const square = [withoutEnd, withoutStart, withoutBoth].find(isSquare);
+  if (square || hasSigns || rows.length === 1) return square ?? withoutBoth;
+  throw new Error(`every row ${ends ? "ends" : "starts"} with a blank. Write 0 in each empty cell`);
+}
+
 /** @param {string[]} lines A row in each, or rows between slashes. */
 function fromTable(lines) {
   const rows = lines.filter((line) => !RULE.test(line)).flatMap((line) => line.split("/"));
-  // A table that has no sign for an empty cell leaves it blank. In others, blanks are only padding.
-  const hasBlanks = !/\b0\b|[._·-]/.test(rows.join());
+  if (rows.length === 0) return "";
   const cellsOf = (/** @type {string} */ row) => {
-    const fields = row.replace(/^ *[|│┃║]|[|│┃║] *$/g, "").split(/[\t,;|│┃║]/);
-    const cells = fields.flatMap((field) => field.trim().split(/\s+/));
-    return hasBlanks ? cells.map((cell) => cell || "0") : cells.filter(Boolean);
+    const fields = row.replace(/^ *[|│┃║]|[|│┃║] *$|"/g, "").split(/[\t,;|│┃║]/);
+    return fields.flatMap((field) => field.trim().split(/\s+/));
   };
-  return rows.map(cellsOf).join("/");
+  return trimEdges(rows.map(cellsOf))
+    .map((row) => row.map((cell) => cell || "0"))
+    .join("/");
 }
 
 /**
@@ -44,5 +88,6 @@ export function wordsOf(text, rules) {
   if (words.startsWith("{")) return fromReply(fromJson(words));
   if (/^new\s|\b(seed|board|cells|play)\s*=/i.test(words)) return fromReply(words);
   if (/\b[LRUD]+\b/.test(words)) throw new Error("a game is written as in seed=42 play=LDRU");
-  return `random board=${words.includes("[") ? words : fromTable(lines)} ${rules}`;
+  const board = words.includes("[") ? spellOutTiles(words) : fromTable(lines.map(spellOutTiles));
+  return `random board=${board} ${rules}`;
 }

@@ -1,7 +1,7 @@
 // The page's one model: a game and a place in it. The engine always holds exactly this, and what is
 // shown, played and saved is read from here.
-import { Engine } from "2048-engine";
 import { cut, fromExport, toOptions } from "./game.mjs";
+import { Engine } from "./index.mjs";
 
 /** @import { Event, Replies } from "2048-engine" */
 /** @import { Game, Spot } from "./game.mjs" */
@@ -11,6 +11,7 @@ import { cut, fromExport, toOptions } from "./game.mjs";
  * @property {Game} game
  * @property {number} at How many of its moves are on the board.
  * @property {Replies["status"]} now The position there.
+ * @property {boolean} isFinished Whether the game is over after its last move.
  * @property {Event[]} events What led to it, to animate.
  */
 
@@ -22,10 +23,10 @@ export const engine = new Engine({ worker: true });
 /** Games that may be damaged are tried here, so that a failure leaves the board as it is. */
 const scratch = new Engine({ weights: false });
 
-/** @type {(game: Game, events?: Event[]) => Promise<void>} */
-async function settle(game, events = []) {
+/** @type {(game: Game, isFinished: boolean, events: Event[]) => Promise<void>} */
+async function settle(game, isFinished, events) {
   const now = await engine.status();
-  place = { game, at: now.moves, now, events };
+  place = { game, at: now.moves, now, isFinished, events };
 }
 
 /**
@@ -33,7 +34,7 @@ async function settle(game, events = []) {
  * @param {Spot} spot
  */
 export async function inspect({ game, at }) {
-  const [{ moves, score }, , status] = await Promise.all([
+  const [{ moves, score, state }, , status] = await Promise.all([
     scratch.new(game.seed, toOptions(game)),
     scratch.undo(game.play.length - at),
     scratch.status(),
@@ -41,7 +42,7 @@ export async function inspect({ game, at }) {
   if (moves !== game.play.length || score !== game.score) {
     throw new Error("it is cut short or damaged: its moves do not lead to its score");
   }
-  return status;
+  return { ...status, isFinished: state === "over" };
 }
 
 /**
@@ -55,10 +56,10 @@ export async function create(words) {
 
 /** @param {Spot} spot */
 export async function open({ game, at }) {
-  await inspect({ game, at });
+  const { isFinished } = await inspect({ game, at });
   await engine.new(game.seed, toOptions(game));
   await engine.undo(game.play.length - at);
-  await settle(game, game.play ? [] : (await engine.events()).lines);
+  await settle(game, isFinished, game.play ? [] : (await engine.events()).lines);
 }
 
 /** @param {number} target */
@@ -70,7 +71,7 @@ export async function goTo(target) {
     it.kind === "slide" ? [{ ...it, from: it.to, to: it.from }] : [],
   );
   const events = steps === 1 ? (await engine.events()).lines : steps === -1 ? backward : [];
-  await settle(place.game, events);
+  await settle(place.game, place.isFinished, events);
 }
 
 /**
@@ -78,9 +79,10 @@ export async function goTo(target) {
  * @param {string} direction
  */
 export async function play(direction) {
-  const { score } = await engine.move(direction);
+  const { score, state } = await engine.move(direction);
   const before = cut(place.game, place.at, score);
-  await settle({ ...before, play: before.play + direction }, (await engine.events()).lines);
+  const { lines } = await engine.events();
+  await settle({ ...before, play: before.play + direction }, state === "over", lines);
 }
 
 /** @param {Game} game The same moves, with other marks. */

@@ -1,116 +1,92 @@
-// Reviews a whole game: its graph, its accuracy and luck in words, and its worst mistakes.
-import { Engine } from "2048-engine";
+// Has the engine review a whole game, and shows its graph, its verdict and its worst moves.
 import { sameMoves, toOptions } from "./game.mjs";
-import { $, capital, counted, DIRECTIONS, element, number, percent, say } from "./text.mjs";
-import { wasPlayed, whyNoAdvice } from "./text.mjs";
+import { drawGraph, markPlace } from "./graph.mjs";
+import { Engine } from "./index.mjs";
+import { $, codeOf, counted, element, say, whyNoAdvice } from "./text.mjs";
+import * as verdict from "./verdict.mjs";
 
-/** @import { Replies, Turn } from "2048-engine" */
+/** @import { Replies } from "2048-engine" */
 /** @import { Game } from "./game.mjs" */
-/** @typedef {Turn & { value: number }} Weighed */
+/** @import { Weighed } from "./verdict.mjs" */
 
-/** @type {Record<string, string>} The grades that are worth a word. */
-const FAULTS = { inaccuracy: "an inaccuracy", mistake: "a mistake", blunder: "a blunder" };
+/**
+ * @typedef {object} Subject What is reviewed.
+ * @property {Game} game
+ * @property {number} goal The tile whose chance it is judged by, or 0 for the engine's usual way.
+ */
+
 const LISTED = 5;
 const MARKED = 80;
-const GRAPH_POINTS = 400;
-const SNAP_PIXELS = 10;
 
-/** It has a worker of its own, so that stepping through a long game does not restart its review. */
-const reviewer = new Engine({ worker: true });
+/**
+ * It has a worker of its own, so that stepping through a long game does not restart its review. The
+ * analysis board asks it for exact values too, so that a small board is solved only once.
+ */
+export const reviewer = new Engine({ worker: true });
 
-/** @type {{ game: Game, work: AbortController } | undefined} */
+/** @type {(Subject & { work: AbortController }) | undefined} */
 let current;
 /** @type {Weighed[]} The worst first. */
 let faults = [];
 
-/** @type {(game: Game, move: number) => Turn | undefined} The review's objection to a move. */
+/** @type {(game: Game, move: number) => Weighed | undefined} The review's objection to a move. */
 export function faultAt(game, move) {
-  return current && sameMoves(current.game, game)
-    ? faults.find((it) => it.move === move)
-    : undefined;
+  const isReviewed = current && sameMoves(current.game, game);
+  return isReviewed ? faults.find((it) => it.move === move) : undefined;
 }
 
-/** @param {Turn} turn */
-export const describeFault = ({ played, best, grade }) =>
-  `${wasPlayed(played)}: ${FAULTS[grade]}. ${capital(DIRECTIONS[best])} was better.`;
-
-/** Luck is told against its own spread, so that the words fit a game of any length. */
-function describeLuck(/** @type {Turn[]} */ turns) {
-  const total = turns.reduce((sum, turn) => sum + (turn.luck ?? 0), 0);
-  const spread = Math.sqrt(turns.reduce((sum, turn) => sum + (turn.luck ?? 0) ** 2, 0));
-  if (Math.abs(total) <= spread) return "The new tiles fell about as well as usual.";
-  const degree = Math.abs(total) > 2 * spread ? "much" : "a little";
-  return `The new tiles fell ${degree} ${total > 0 ? "better" : "worse"} than usual.`;
+/** @type {(unit: string, goal: number) => { caption: string, stake: string }} */
+function wordsFor(unit, goal) {
+  if (unit === "ppm") return { caption: `The chance of ${goal}`, stake: `the chance of ${goal}` };
+  return unit === "millipoints"
+    ? { caption: "Points still to come", stake: "the points to come" }
+    : { caption: "How safe the game was", stake: "the game’s future" };
 }
 
-/** @type {(reply: Replies["review"], turns: Turn[]) => string} */
-function describeReview({ accuracy, luck, blunders, mistakes, inaccuracies }, turns) {
-  const counts = [
-    blunders && counted(blunders, "blunder"),
-    mistakes && counted(mistakes, "mistake"),
-    inaccuracies && counted(inaccuracies, "inaccuracy", "inaccuracies"),
-  ].filter((text) => typeof text === "string");
-  const found = new Intl.ListFormat("en").format(counts) || "no mistakes";
-  const skill = `Accuracy ${percent(accuracy / 1000)}, with ${found}.`;
-  return luck === null ? skill : `${skill} ${describeLuck(turns)}`;
+/** @type {(dot: import("./graph.mjs").Dot, stake: string, visit: (move: number) => void) => Node} */
+function row({ turn, kind }, stake, visit) {
+  const [title, details] =
+    kind === "unlucky" ? verdict.listSpawn(turn, stake) : verdict.listFault(turn, stake);
+  const words = element("span", element("b", title), " ", element("small", details));
+  const button = element("button", element(`i.${kind}`), words);
+  button.onclick = () => visit(turn.move);
+  const item = element("li", button);
+  item.dataset.move = String(turn.move);
+  return item;
 }
 
-/** @type {(turns: Weighed[], moves: number) => void} */
-function drawGraph(turns, moves) {
-  const top = turns.reduce((most, turn) => Math.max(most, turn.value), 1);
-  /** @type {(turn: Weighed) => number[]} What the played move left, in percent from the top left. */
-  const spot = ({ move, value, loss }) => [(100 * move) / moves, 95 - (85 * (value - loss)) / top];
-  // Where moves have to share a point, the lowest of them shows, so that no scare is smoothed away.
-  const stride = Math.ceil(turns.length / GRAPH_POINTS);
-  const points = [];
-  for (let i = 0; i < turns.length; i += stride) {
-    const spots = turns.slice(i, i + stride).map(spot);
-    points.push(spots.reduce((a, b) => (b[1] > a[1] ? b : a)));
-  }
-  const [first, last] = [points[0][1], points[points.length - 1][1]];
-  $("curve").setAttribute("d", `M-2,110 V${first} L${points.join(" ")} 102,${last} V110`);
-  const dots = faults.slice(0, MARKED).map((turn) => {
-    const [x, y] = spot(turn);
-    const dot = element(`i.${turn.grade}`);
-    dot.style.cssText = `left: ${x}%; top: ${y}%`;
-    return dot;
-  });
-  $("dots").replaceChildren(...dots.reverse());
-}
-
-/** @type {(reply: Replies["review"], visit: (move: number) => void) => void} */
-function showReview(reply, visit) {
+/**
+ * @param {Subject} subject
+ * @param {Replies["review"]} reply
+ * @param {Replies["status"]} end The game's last position.
+ * @param {(move: number) => void} visit
+ */
+function showReview({ game, goal }, reply, end, visit) {
   const turns = reply.lines.filter((line) => line.kind === "turn");
-  const weighed = /** @type {Weighed[]} */ (turns.filter((turn) => turn.value !== null));
-  faults = weighed.filter((turn) => turn.grade in FAULTS).sort((a, b) => b.loss - a.loss);
-  say("verdict", describeReview(reply, turns));
+  const weighed = turns.filter(verdict.isWeighed);
   // On a large board only the faults have values, which are too few for a graph.
-  if (weighed.length > turns.length / 2 && reply.luck !== null) {
-    const meaning = reply.unit === "millipoints" ? "Points still to come" : "How safe the game was";
-    say("caption", `${meaning}, move by move`);
-    drawGraph(weighed, reply.moves);
-    $("chart").hidden = false;
-  }
-  const stake = reply.unit === "millipoints" ? "the points to come" : "the game’s future";
-  for (const turn of faults.slice(0, LISTED).sort((a, b) => a.move - b.move)) {
-    const { move, played, best, grade, loss, value } = turn;
-    const title = `Move ${number(move + 1)}: ${DIRECTIONS[best]}, not ${DIRECTIONS[played]}`;
-    const cost = `${capital(FAULTS[grade])}: it cost ${percent(loss / value)} of ${stake}.`;
-    const text = element("span", element("b", title), " ", element("small", cost));
-    const button = element("button", element(`i.${grade}`), text);
-    button.dataset.move = String(move);
-    button.onclick = () => visit(move);
-    $("mistakes").append(element("li", button));
-  }
+  const hasValues = weighed.length > turns.length / 2 && reply.luck !== null;
+  const isLost = end.state === "over" && !(goal && end.max >= goal);
+  const downfall = hasValues && isLost ? verdict.findDownfall(weighed) : undefined;
+  faults = verdict.faultsOf(turns);
 
-  $("graph").onclick = ({ clientX }) => {
-    const { left, width } = $("graph").getBoundingClientRect();
-    const move = ((clientX - left) / width) * reply.moves;
-    /** @type {(turn: Turn) => number} */
-    const pixels = (turn) => (Math.abs(turn.move - move) * width) / reply.moves;
-    const [nearest] = faults.slice(0, MARKED).sort((a, b) => pixels(a) - pixels(b));
-    visit(nearest && pixels(nearest) < SNAP_PIXELS ? nearest.move : Math.round(move));
-  };
+  const skill = verdict.describeSkill(reply);
+  if (goal && weighed[0].value === 0) say("verdict", `${goal} was out of reach from the start.`);
+  else if (!hasValues)
+    say("verdict", `${skill} ${isLost ? verdict.describeLastFault(faults) : ""}`);
+  else if (isLost) say("verdict", `${verdict.describeDownfall(downfall)} ${skill}`);
+  else say("verdict", `${skill} ${verdict.describeLuck(turns)}`);
+
+  const { caption, stake } = wordsFor(reply.unit, goal);
+  const unlucky = downfall?.isSpawn ? [{ turn: downfall.turn, kind: "unlucky" }] : [];
+  const marked = faults.slice(0, MARKED).map((turn) => ({ turn, kind: turn.grade }));
+  const listed = [...unlucky, ...marked.slice(0, LISTED)];
+  $("mistakes").replaceChildren(...listed.map((dot) => row(dot, stake, visit)));
+  if (!hasValues) return;
+  say("caption", `${caption}, move by move`);
+  const dots = [...unlucky, ...marked];
+  drawGraph({ turns: weighed, moves: game.play.length, isLost, dots }, visit);
+  $("chart").hidden = false;
 }
 
 /** @param {{ done: number, total: number }} [progress] With none done, the bar only shows life. */
@@ -121,48 +97,55 @@ function showProgress(progress) {
 
 /**
  * Shows the review of a game, and promises whether it has only now arrived.
- * @param {Game | undefined} game With none, the review is hidden.
+ * @param {Subject | undefined} subject With none, the review is hidden.
  * @param {(move: number) => void} visit Gets a move that the player has chosen to see.
  */
-export async function review(game, visit) {
-  $("review").hidden = !game?.play;
-  if (game && current && sameMoves(game, current.game)) return false;
+export async function review(subject, visit) {
+  $("review").hidden = !subject?.game.play;
+  const isSame = subject && current && sameMoves(subject.game, current.game);
+  if (isSame && subject.goal === current?.goal) return false;
   current?.work.abort();
   current = undefined;
-  if (!game?.play) return false;
+  if (!subject?.game.play) return false;
 
-  current = { game, work: new AbortController() };
+  const { game, goal } = subject;
+  current = { game, goal, work: new AbortController() };
   const { signal } = current.work;
   faults = [];
-  $("chart").hidden = $("retry").hidden = true;
+  $("chart").hidden = true;
   $("mistakes").replaceChildren();
   say("verdict", `Going through ${counted(game.play.length, "move")}…`, true);
   showProgress();
   $("reviewing").hidden = false;
   try {
-    await reviewer.new(game.seed, toOptions(game));
-    const reply = await reviewer.review({ count: 0, all: true, signal, onProgress: showProgress });
+    const options = { count: 0, all: true, goal: goal || undefined };
+    const [, end, reply] = await Promise.all([
+      reviewer.new(game.seed, toOptions(game)),
+      reviewer.status(),
+      reviewer.review({ ...options, signal, onProgress: showProgress }),
+    ]);
     $("reviewing").hidden = true;
-    showReview(reply, visit);
+    showReview(subject, reply, end, visit);
     return true;
   } catch (error) {
     if (signal.aborted) return false;
     $("reviewing").hidden = true;
-    const isRefused = error instanceof Error && "code" in error;
-    say("verdict", `No review: ${whyNoAdvice(error)}`);
-    $("retry").hidden = isRefused;
-    $("retry").onclick = () => {
-      current = undefined;
-      review(game, visit);
-    };
+    say("verdict", `No review: ${whyNoAdvice(error, "this game is too long for the engine")}`);
+    if (codeOf(error)) return false;
+    current = undefined; // the download failed, so the next call tries again
+    $("retry").hidden = false;
     return false;
   }
 }
 
-/** @param {number} at Marks this place in the graph and in the list. */
-export function follow(at) {
-  $("graph").style.setProperty("--at", String(at / (current?.game.play.length ?? 1)));
-  for (const button of $("mistakes").querySelectorAll("button")) {
-    button.setAttribute("aria-current", String(button.dataset.move === String(at)));
+/**
+ * Marks a place in the graph and in the list.
+ * @param {number} at
+ * @param {boolean} isOnGame False if other moves have led there.
+ */
+export function follow(at, isOnGame) {
+  markPlace(at, current?.game.play.length ?? 1);
+  for (const item of $("mistakes").querySelectorAll("li")) {
+    item.setAttribute("aria-current", String(isOnGame && item.dataset.move === String(at)));
   }
 }

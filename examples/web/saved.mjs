@@ -1,76 +1,118 @@
 // The dialog of saved games, with their export and import.
+import { exportAll, importAll } from "./backup.mjs";
+import { contains } from "./game.mjs";
+import { canBeSent, isWaiting } from "./outbox.mjs";
 import { inspect } from "./place.mjs";
-import * as storage from "./storage.mjs";
-import { $, counted, describeGame, dialog, element, reason, say, summary } from "./text.mjs";
+import * as saves from "./saves.mjs";
+import { $, counted, describeGame, dialog, element, number, reason, say } from "./text.mjs";
+import { summary } from "./text.mjs";
+
+/** @import { Game, Spot } from "./game.mjs" */
+/** @import { Save } from "./saves.mjs" */
 
 /**
  * @typedef {object} Page What the page does about the player's choices.
- * @property {(saved: storage.Saved) => void} resume
- * @property {(wasOwn: boolean) => Promise<void>} deleted
+ * @property {(spot: Spot) => void} resume
+ * @property {(isOwnDeleted: boolean) => Promise<void>} changed
  */
 
-/** @type {(saved: storage.Saved, page: Page) => Promise<HTMLElement>} */
-async function row(saved, page) {
-  const { key, spot, time = 0 } = saved;
-  const position = spot && (await inspect(spot).catch(() => undefined));
-  const title = position ? summary(position.score, position.moves) : "An unreadable game";
-  const date = new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const tags = [key === storage.own.key && "Current", position?.state === "over" && "Finished"];
-  const choose = element(
-    "button",
-    element(
-      "span",
-      element("b", title),
-      ...tags.flatMap((tag) => (tag ? [" ", element("mark", tag)] : [])),
-      " ",
-      element("small", position && spot ? `${describeGame(spot.game)} · ${date}` : date),
-    ),
-  );
+const DATE = new Intl.DateTimeFormat([], { dateStyle: "medium", timeStyle: "short" });
+/** A long import lets the browser draw this often. */
+const BREATH_MILLISECONDS = 100;
+
+/** @type {WeakMap<Element, () => void>} */
+const whenSeen = new WeakMap();
+const observer = new IntersectionObserver((changes) => {
+  for (const { target } of changes.filter((change) => change.isIntersecting)) {
+    observer.unobserve(target);
+    whenSeen.get(target)?.();
+  }
+});
+
+/** @param {Game} game It has to be played through to see whether it is finished. */
+async function tagsOf(game) {
+  const end = await inspect({ game, at: game.play.length }).catch(() => undefined);
+  if (!end) return ["Damaged"];
+  const tags = end.isFinished ? ["Finished"] : [];
+  if (isWaiting(game)) tags.push("Waiting to be sent");
+  else if (end.isFinished && canBeSent(game)) tags.push("To send");
+  return tags;
+}
+
+/** @type {(save: Save, isOwn: boolean, page: Page) => HTMLElement} */
+function row(save, isOwn, page) {
+  const { spot, time } = save;
+  const title = spot ? summary(spot.game.score, spot.game.play.length) : "An unreadable game";
+  const date = DATE.format(time);
+  const heading = element("span", element("b", title));
+  /** @type {(tag: string) => void} */
+  const addTag = (tag) => heading.append(" ", element("mark", tag));
+  if (isOwn) addTag("Current");
+  const details = element("small", spot ? `${describeGame(spot.game)} · ${date}` : date);
+  const choose = element("button", element("span", heading, " ", details));
   choose.onclick = () => {
-    if (!position)
-      return say("stored", "That game is damaged, or from a newer version of this page.");
+    if (!spot) return say("stored", "That game is damaged, or from a newer version of this page.");
     dialog("saved").close();
-    page.resume(saved);
+    if (!isOwn) page.resume(spot);
   };
+
   const remove = element("button", "Delete");
   remove.setAttribute("aria-label", `Delete: ${title}`);
   remove.onclick = async () => {
     if (!confirm(`Delete this game? ${title}.`)) return;
-    const wasOwn = key === storage.own.key;
-    storage.discard(key);
-    await page.deleted(wasOwn);
-    await fill(page);
+    saves.discard(save);
+    await page.changed(isOwn);
+    fill(page);
   };
-  return element("li", choose, remove);
+
+  // Playing hundreds of long games would take many seconds, so only the rows in sight are tagged.
+  const item = element("li", choose, remove);
+  if (spot) whenSeen.set(item, () => tagsOf(spot.game).then((tags) => tags.forEach(addTag)));
+  observer.observe(item);
+  return item;
 }
 
 /** @param {Page} page */
-async function fill(page) {
-  const { own, unsaved } = storage;
-  const others = storage.saves().filter(({ key }) => key !== own.key);
-  const stored = storage.saves().find(({ key }) => key === own.key);
-  const current = unsaved || !stored ? { ...own, time: Date.now() } : stored;
-  const rows = [];
-  for (const saved of [current, ...others]) rows.push(await row(saved, page));
-  $("list").replaceChildren(...rows);
+function fill(page) {
+  const { own } = saves;
+  const all = saves.list();
+  /** @type {(save: Save) => boolean} */
+  const isOwn = ({ spot }) => Boolean(own && spot && contains(own.game, spot.game));
+  const current = { key: "", time: all.find(isOwn)?.time ?? Date.now(), spot: own };
+  observer.disconnect();
+  const others = all.filter((save) => !isOwn(save)).map((save) => row(save, false, page));
+  $("list").replaceChildren(row(current, true, page), ...others);
 }
 
 function download() {
-  const url = URL.createObjectURL(new Blob([storage.exportAll()], { type: "application/json" }));
+  const url = URL.createObjectURL(new Blob([exportAll()], { type: "application/json" }));
   Object.assign(element("a"), { href: url, download: "2048-games.json" }).click();
   setTimeout(() => URL.revokeObjectURL(url), 60000);
+}
+
+let lastBreath = 0;
+
+/** @type {(done: number, total: number) => Promise<void>} */
+async function showProgress(done, total) {
+  if (performance.now() < lastBreath + BREATH_MILLISECONDS) return;
+  say("stored", `Checking game ${number(done + 1)} of ${number(total)}…`, true);
+  await new Promise((resolve) => setTimeout(resolve));
+  lastBreath = performance.now();
 }
 
 /** @type {(file: File, page: Page) => Promise<void>} */
 async function upload(file, page) {
   try {
-    const { added, known, refused } = storage.importAll(await new Response(file).text());
+    const text = await new Response(file).text();
+    const { added, known, damaged, noRoom } = await importAll(text, showProgress);
     const sentences = [
       `Added ${counted(added, "game")}.`,
       known ? `Already here: ${known}.` : "",
-      refused ? `The storage has no room for ${refused} more.` : "",
+      damaged ? `Left out, as damaged or from a newer version: ${damaged}.` : "",
+      noRoom ? `The storage has no room for ${noRoom} more.` : "",
     ];
-    await fill(page);
+    await page.changed(false);
+    fill(page);
     say("stored", sentences.filter(Boolean).join(" "));
   } catch (error) {
     say("stored", `${file.name} cannot be imported: ${reason(error)}.`);
@@ -78,8 +120,8 @@ async function upload(file, page) {
 }
 
 /** @param {Page} page */
-export async function listGames(page) {
-  await fill(page);
+export function listGames(page) {
+  fill(page);
   say("stored", "A browser may clear its storage. Export your games to keep them safe.");
   $("export").onclick = download;
   $("import").onclick = () => $("file").click();

@@ -1,6 +1,6 @@
 // The dialog that sets up a position: by tapping cells, or from a pasted board, game or link.
 import { paint } from "./board.mjs";
-import { decodeLink, marked } from "./game.mjs";
+import { decodeLink, marked, USUAL } from "./game.mjs";
 import { wordsOf } from "./paste.mjs";
 import { create, inspect, place } from "./place.mjs";
 import { $, choose, dialog, element, reason, say, summary } from "./text.mjs";
@@ -85,7 +85,11 @@ function resize(tileAt) {
   edited();
 }
 
-const rules = () => `four=${$("four").value} goal=${$("goal").value}`;
+const isFourValid = () => $("four").validity.valid;
+
+/** A board that is pasted while Fours is being typed gets the usual odds. */
+const rules = () =>
+  `four=${isFourValid() ? Number($("four").value) : USUAL.four} goal=${$("goal").value}`;
 
 /** @type {(text: string) => Promise<Spot>} */
 async function parse(text) {
@@ -122,9 +126,9 @@ export function setUp(study) {
   $("four").oninput = edited;
   $("paste").oninput = readPaste;
   $("apply").onclick = async () => {
+    if (!isFourValid()) return say("problem", "Fours must be a whole number from 0 to 100.");
     if (!pasted && !(await readPaste())) return;
     if (!board.flat().some(Boolean)) return say("problem", "Tap a cell to put a tile on it.");
-    if (!$("four").reportValidity()) return;
     try {
       const game =
         pasted?.game ?? (await create(`random board=${JSON.stringify(board)} ${rules()}`));

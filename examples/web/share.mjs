@@ -1,11 +1,8 @@
 // The dialog that gives a link to a game.
-import { encode } from "./game.mjs";
+import { hashOf } from "./address.mjs";
 import { $, dialog, number, say } from "./text.mjs";
 
 /** @import { Spot } from "./game.mjs" */
-
-/** @type {(spot: Spot) => string} */
-export const hashOf = ({ game, at }) => `#${encode({ game: { ...game, marks: "" }, at })}`;
 
 /**
  * @param {Spot} spot

@@ -1,24 +1,14 @@
-// Keeps games in the browser. No save is ever overwritten: each goes under a new key, and only then
-// is the one that it continues removed. So two tabs that go on from one game keep both, and need no
-// lock. Each tab also has its own copy, in case another takes its game elsewhere.
-import { decode, encode, has, isArranged, sameStart } from "./game.mjs";
+// The browser's storage, which all tabs share. It may be full or switched off. What it refuses waits
+// in this tab, where it reads as if it were stored, until there is room.
 
-/** @import { Game, Spot } from "./game.mjs" */
-/** @typedef {{ key: string, text: string, time?: number, spot?: Spot }} Saved */
-
-const PREFIX = "2048-engine/1/";
-const GAME = `${PREFIX}game/`;
-const BEST = `${PREFIX}best/`;
-const DELETED = `${PREFIX}deleted`;
-const NAME = `${PREFIX}name`;
-const TAB_KEY = `${PREFIX}tab`;
-const TAB_GAME = `${PREFIX}tab-game`;
+/** Keys are given without this. */
+export const PREFIX = "2048-engine/1/";
 
 /**
  * A browser throws at every use of storage that is switched off, and at a write when it is full.
  * @type {<T>(fallback: T, action: () => T) => T}
  */
-function orElse(fallback, action) {
+export function orElse(fallback, action) {
   try {
     return action();
   } catch {
@@ -26,154 +16,84 @@ function orElse(fallback, action) {
   }
 }
 
+// ---- What only this tab sees. It outlasts a reload. ----
+
 /** @type {(key: string) => string} */
-const get = (key) => orElse("", () => localStorage.getItem(key) ?? "");
-/** @type {(key: string, text: string) => boolean} */
-const set = (key, text) => orElse(false, () => (localStorage.setItem(key, text), true));
-/** @type {(key: string) => void} */
-const remove = (key) => orElse(undefined, () => localStorage.removeItem(key));
-/** @type {(key: string, text: string) => Saved} */
-const read = (key, text) => ({ key, text, spot: orElse(undefined, () => decode(text)) });
-const newKey = (time = Date.now()) => `${GAME}${time}-${Math.random().toString(36).slice(2)}`;
-const entries = () => orElse([], () => Object.entries(localStorage));
+export const getForTab = (key) => orElse("", () => sessionStorage.getItem(PREFIX + key) ?? "");
 
-/** The saved games, the latest first. */
-export const saves = () =>
-  entries()
-    .filter(([key]) => key.startsWith(GAME))
-    .map(([key, text]) => ({ ...read(key, text), time: parseInt(key.slice(GAME.length)) }))
-    .sort((a, b) => b.time - a.time);
-
-// ---- This tab's own game ----
-
-/** @type {Saved} Its key is that of its last save, or "" if it has had none. */
-export let own = orElse(read("", ""), () =>
-  read(sessionStorage.getItem(TAB_KEY) ?? "", sessionStorage.getItem(TAB_GAME) ?? ""),
-);
-/** Whether the storage has refused it. */
-export let unsaved = false;
-
-/** @param {Saved} saved */
-function setOwn(saved) {
-  own = saved;
+/** @type {(key: string, text: string) => void} */
+export function setForTab(key, text) {
   orElse(undefined, () => {
-    sessionStorage.removeItem(TAB_GAME); // if the new one does not fit, the old one must not stay
-    sessionStorage.setItem(TAB_KEY, saved.key);
-    sessionStorage.setItem(TAB_GAME, saved.text);
+    sessionStorage.removeItem(PREFIX + key); // if the new text does not fit, the old must not stay
+    if (text) sessionStorage.setItem(PREFIX + key, text);
   });
 }
 
-/** @param {Spot} spot The own game has come to this. */
-export function keep({ game, at }) {
-  const text = encode({ game, at });
-  if (text !== own.text) {
-    setOwn({ key: own.key, text, spot: { game, at } });
-    unsaved = true;
-  }
-  flush();
-  if (game.play.length >= 10) askToLast();
+// ---- What all tabs see ----
+
+/** @type {Map<string, string>} */
+const waiting = new Map(orElse([], () => JSON.parse(getForTab("tab-unsaved"))));
+
+const noteWaiting = () =>
+  setForTab("tab-unsaved", waiting.size ? JSON.stringify([...waiting]) : "");
+
+/** @type {(key: string) => string} */
+const stored = (key) => orElse("", () => localStorage.getItem(PREFIX + key) ?? "");
+
+/** @type {(key: string) => string} */
+export const get = (key) => waiting.get(key) ?? stored(key);
+
+/** @type {(key: string) => boolean} */
+export const isWaiting = (key) => waiting.has(key);
+
+/** @type {(start: string) => boolean} Whether any key that starts so is waiting for room. */
+export const hasWaiting = (start) => [...waiting.keys()].some((key) => key.startsWith(start));
+
+/** @type {(start: string) => string[]} The keys that start so. */
+export function keys(start) {
+  const ours = orElse([], () => Object.keys(localStorage)).filter((key) => key.startsWith(PREFIX));
+  const all = new Set([...ours.map((key) => key.slice(PREFIX.length)), ...waiting.keys()]);
+  return [...all].filter((key) => key.startsWith(start));
 }
 
-/** Saves the own game, if that is still to do. */
+/** @type {(key: string, text: string) => boolean} False if there is no room. It does not wait. */
+export const trySet = (key, text) =>
+  orElse(false, () => (localStorage.setItem(PREFIX + key, text), true));
+
+/** @type {(key: string, text: string) => void} */
+export function set(key, text) {
+  waiting.set(key, text);
+  flush();
+}
+
+/** @param {string} key */
+export function remove(key) {
+  orElse(undefined, () => localStorage.removeItem(PREFIX + key));
+  if (waiting.delete(key)) noteWaiting();
+}
+
+/** Stores what is waiting, as far as there is room. */
 export function flush() {
-  const key = newKey();
-  if (!unsaved || !own.spot || !set(key, own.text)) return;
-  remove(own.key);
-  setOwn({ ...own, key });
-  unsaved = false;
-  const { game } = own.spot;
-  const counts = !has(game, "auto") && !has(game, "borrowed") && !isArranged(game);
-  if (counts && game.score > best(game)) set(bestKey(game), String(game.score));
-}
-
-/** @param {Saved} saved It becomes the own game. A key of "" makes it a new one. */
-export function adopt(saved) {
-  const left = own.spot?.game;
-  if (left && !left.play && !left.cells && own.key !== saved.key) remove(own.key); // never played
-  setOwn(saved);
-  unsaved = get(saved.key) !== saved.text;
-  flush();
-}
-
-/** @returns {Saved | undefined} What this tab should play: its own game, or else the latest. */
-export function resumable() {
-  const all = saves();
-  const stored = all.find(({ key }) => key === own.key);
-  const { spot } = own;
-  if (stored?.text === own.text || (stored && !spot)) return stored;
-  if (
-    !spot ||
-    get(DELETED)
-      .split(" ")
-      .includes(own.key || "none")
-  )
-    return all[0];
-  // It was never saved, or another tab has taken it over. That tab may simply have played on.
-  const heir = all.find(
-    (it) =>
-      it.spot &&
-      sameStart(it.spot.game, spot.game) &&
-      it.spot.game.play.startsWith(spot.game.play) &&
-      it.spot.at >= spot.at &&
-      [...spot.game.marks].every((mark) => it.spot?.game.marks.includes(mark)),
-  );
-  return heir ?? { ...own, key: stored?.spot ? own.key : "" };
-}
-
-/** @param {string} key No other tab brings it back on a reload. */
-export function discard(key) {
-  remove(key);
-  set(DELETED, [key, ...get(DELETED).split(" ").slice(0, 19)].join(" "));
-  if (key === own.key) {
-    setOwn(read("", ""));
-    unsaved = false;
+  if (waiting.size === 0) return;
+  for (const [key, text] of waiting) {
+    const latest = isCounter(key) ? String(count(key)) : text;
+    if (trySet(key, latest)) waiting.delete(key);
   }
-  flush();
+  noteWaiting();
 }
 
-let hasAsked = false;
+// ---- Counters: numbers that only grow, so that no tab can undo what another has noted ----
 
-/** Browsers may clear the storage of a site that has not asked. Firefox passes the question on. */
-function askToLast() {
-  if (!hasAsked) navigator.storage?.persist?.().catch(() => {});
-  hasAsked = true;
-}
+/** @type {(key: string) => boolean} */
+export const isCounter = (key) => /^(best|seed|sent)\//.test(key);
 
-// ---- Best scores, and the player's name ----
+/** @type {(text: string) => boolean} */
+export const isCount = (text) => /^\d{1,16}$/.test(text);
 
-/** @type {(game: Game) => string} */
-const bestKey = ({ size, four }) => BEST + size + (four === 10 ? "" : `/${four}`);
-/** @type {(game: Game) => number} */
-export const best = (game) => Number(get(bestKey(game))) || 0;
+/** @type {(key: string) => number} */
+export const count = (key) => Math.max(0, ...[get(key), stored(key)].filter(isCount).map(Number));
 
-export const playerName = () => get(NAME);
-/** @type {(name: string) => boolean} */
-export const setPlayerName = (name) => set(NAME, name);
-
-// ---- All of it as a file ----
-
-export function exportAll() {
-  const kept = entries().filter(([key]) => key.startsWith(GAME) || key.startsWith(BEST));
-  if (unsaved) kept.push([newKey(), own.text]);
-  return `${JSON.stringify(Object.fromEntries(kept.sort()), null, 2)}\n`;
-}
-
-/**
- * Adds what is not here yet, and replaces nothing but a lower best score.
- * @param {string} file What exportAll() gave.
- */
-export function importAll(file) {
-  const given = Object.entries(orElse({}, () => JSON.parse(file) ?? {}));
-  const texts = given.filter(([key, text]) => key.startsWith(PREFIX) && typeof text === "string");
-  if (texts.length === 0) throw new Error("it is not a whole file of exported games");
-  const known = new Set(saves().map(({ text }) => text));
-  const counts = { added: 0, known: 0, refused: 0 };
-  for (const [key, text] of texts) {
-    if (key.startsWith(BEST) && Number(text) > Number(get(key))) set(key, text);
-    if (!key.startsWith(GAME)) continue;
-    if (known.has(text)) counts.known++;
-    else if (set(get(key) ? newKey() : key, text)) counts.added++;
-    else counts.refused++;
-  }
-  return counts;
+/** @type {(key: string, number: number) => void} */
+export function raise(key, number) {
+  if (number > count(key)) set(key, String(number));
 }

@@ -7,6 +7,9 @@ import { has, isDaily, USUAL } from "./game.mjs";
 /** @type {Record<string, "left" | "right" | "up" | "down">} */
 export const DIRECTIONS = { L: "left", R: "right", U: "up", D: "down" };
 
+/** Where room is fixed, a text of more characters than this gets smaller letters. */
+const LONG_TEXT = 64;
+
 /** @param {string} id */
 export const $ = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
 
@@ -34,6 +37,7 @@ export function element(name, ...children) {
 export function say(id, text, busy = false) {
   if ($(id).textContent !== text) $(id).textContent = text;
   $(id).classList.toggle("busy", busy);
+  $(id).classList.toggle("long", text.length > LONG_TEXT);
 }
 
 /** @param {string} text For a screen reader alone. */
@@ -54,11 +58,18 @@ export function choose(id, value, label = value) {
 /** @type {(error: unknown) => string} */
 export const reason = (error) => (error instanceof Error ? error.message : String(error));
 
-/** @type {(error: unknown) => string} Why there is no advice. Only an `err` reply has a code. */
-export const whyNoAdvice = (error) =>
-  error instanceof Error && "code" in error
-    ? `${error.message}.`
-    : "the engine did not arrive. Check the connection, and try again.";
+/** @type {(error: unknown) => unknown} Only an `err` reply of the engine has a code. */
+export const codeOf = (error) => (error instanceof Error && "code" in error ? error.code : "");
+
+/**
+ * The engine's messages are for programmers, so a player gets other words.
+ * @param {unknown} error
+ * @param {string} tooMuch What to say if the engine has met one of its limits.
+ */
+export function whyNoAdvice(error, tooMuch) {
+  if (!codeOf(error)) return "the engine did not arrive. Check the connection, and try again.";
+  return /memory/.test(reason(error)) ? "this device has too little memory free." : `${tooMuch}.`;
+}
 
 /** @type {(move: string) => string} */
 export const wasPlayed = (move) => `${capital(DIRECTIONS[move])} was played here`;
@@ -107,7 +118,7 @@ export function whyUnranked(game) {
   if (has(game, "borrowed")) return "It began with shared moves";
   if (has(game, "repeat")) return "This is a second try";
   if (has(game, "hint")) return "The engine gave advice";
-  return has(game, "undo") ? "A move was undone" : "It is from an older version of this page";
+  return has(game, "undo") ? "A move was taken back" : "It is from an older version of this page";
 }
 
 /** @param {Board} board */

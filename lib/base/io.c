@@ -56,13 +56,13 @@ bool io_print(Text text) {
 
 /* Needs no allocation, since running out of memory is one of the things to complain about. */
 ExitStatus io_complain(const char *format, ...) {
-    char message[4608], line[2 * sizeof message] = "2048-engine: ";
+    char message[4608], line[2 * sizeof message];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
 
-    size_t size = strlen(line);
+    size_t size = (size_t)snprintf(line, sizeof line, "2048-engine: ");
     for (Text rest = text_of(message); rest.size > 0 && size + QUOTE_PIECE < sizeof line;)
         size += quote_next(&rest, QUOTE_TERMINAL, line + size);
     line[size++] = '\n';

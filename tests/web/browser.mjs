@@ -2,9 +2,10 @@
 // come from the native engine.
 import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { decodeLink, encode, USUAL } from "../../examples/web/game.mjs";
-import { eventually, nativeReply, PATIENCE, sample, startHost, tool } from "./common.mjs";
+import { eventually, nativeReply, PATIENCE, sample, SITE, startHost, tool } from "./common.mjs";
 
 const FLAGS = "gpu quic background-networking component-update sync".split(" ");
 
@@ -39,15 +40,21 @@ export async function profile(t, options) {
   return context;
 }
 
-// The body gets visit(hash), which opens a tab. `host` may start another kind of server.
+export const DESKTOP = { screens: ["desktop"] };
+export const PHONE = { screens: ["phone"] };
+
+// The body gets visit(hash), which opens a tab. `host` may start another kind of server. On a phone,
+// page.click is a tap.
 export function pageTest(name, { screens = Object.keys(SCREENS), host, ...options }, body) {
   for (const screen of screens) {
     test(`${name} (${screen})`, async (t) => {
       const site = await (host ?? startHost)(t);
-      // Drawing animations without a GPU would take much of the tests' time.
-      const context = await profile(t, { reducedMotion: "reduce", ...SCREENS[screen], ...options });
+      // Animations without a GPU, and keeping files for offline use, would take much of the time.
+      const quick = { reducedMotion: "reduce", serviceWorkers: "block" };
+      const context = await profile(t, { ...quick, ...SCREENS[screen], ...options });
       async function visit(hash = "") {
         const page = await context.newPage();
+        if (SCREENS[screen].hasTouch) page.click = page.tap;
         await page.goto(site.url + hash);
         await page.waitForSelector(".tile");
         return page;
@@ -88,6 +95,60 @@ export async function press(page, keys) {
   for (const key of keys.split(" ")) await page.keyboard.press(key);
 }
 
+// Opens a menu, and chooses from it. The list is a window of the browser's, which only keys reach.
+export async function pick(page, menu, label) {
+  const labels = await page.locator(`${menu} option`).allTextContents();
+  const steps = labels.indexOf(label) - (await page.$eval(menu, (it) => it.selectedIndex));
+  assert.ok(labels.includes(label), `${menu} has no ${label}`);
+  await page.click(menu);
+  await page.waitForSelector(`${menu}:open`);
+  await press(page, `${(steps > 0 ? "ArrowDown " : "ArrowUp ").repeat(Math.abs(steps))}Enter`);
+}
+
+// Replaces a field's text, as pasting does.
+export async function enter(page, field, text) {
+  await page.click(field);
+  await press(page, "ControlOrMeta+a Backspace");
+  if (text) await page.keyboard.insertText(text);
+}
+
+export async function importFile(page, text) {
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.click("#import")]);
+  await chooser.setFiles({ name: "a.json", mimeType: "", buffer: Buffer.from(text) });
+}
+
+export async function exportFile(page) {
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#export")]);
+  return readFileSync(await download.path(), "utf8");
+}
+
+export async function swipe(page, { x, y }, [dx, dy]) {
+  const session = await page.context().newCDPSession(page);
+  const touch = (type, ...touchPoints) =>
+    session.send("Input.dispatchTouchEvent", { type, touchPoints });
+  await touch("touchStart", { x, y });
+  for (const step of [1, 2, 3]) await touch("touchMove", { x: x + step * dx, y: y + step * dy });
+  await touch("touchEnd");
+}
+
+export async function centreOf(page, selector) {
+  const { x, y, width, height } = await page.locator(selector).boundingBox();
+  return { x: x + width / 2, y: y + height / 2 };
+}
+
+// Workers never finish this command, as if it took for ever. With `times`, only the first ones.
+export function stall({ context }, command, options) {
+  const deaf = `addEventListener("message", (event) => {
+    if (/^${command}/.test(event.data.commands.at(-1))) event.stopImmediatePropagation();
+  });`;
+  const body = deaf + readFileSync(`${SITE}/worker.mjs`, "utf8");
+  const answer = (route) => route.fulfill({ body, contentType: "text/javascript" });
+  return context.route("**/worker.mjs", answer, options);
+}
+
+// For tests that do not look at it, the estimate would keep a processor busy all the time.
+export const skipLongThought = (tab) => stall(tab, "odds");
+
 export const keysOf = (moves) =>
   [...moves].map((move) => ({ L: "a", R: "d", U: "w", D: "s" })[move]).join(" ");
 
@@ -112,13 +173,42 @@ export async function shows(page, game) {
   assert.equal(await page.textContent("#score"), String(score));
 }
 
-export const savedGames = (page) =>
+export const storedGames = (page) =>
   page.evaluate(() =>
     Object.keys(localStorage)
       .filter((key) => key.includes("/game/"))
       .map((key) => localStorage[key])
       .sort(),
   );
+
+// The rows of Saved, each as "556 points in 73 moves", in alphabetical order.
+export async function listedGames(page) {
+  await page.click("#games");
+  const titles = await page.locator("#list b").allTextContents();
+  await press(page, "Escape");
+  return titles.sort();
+}
+
+export const titleOf = (game) => {
+  const { score, moves } = nativeReply(`new ${game}`);
+  return `${score.toLocaleString("en")} points in ${moves} move${moves === 1 ? "" : "s"}`;
+};
+
+export const fillStorage = (page) =>
+  page.evaluate(() => {
+    for (let size = 2 ** 23; size >= 1; size /= 2) {
+      try {
+        localStorage[`filler ${size} ${localStorage.length}`] = "x".repeat(size);
+      } catch {
+        // It is too full for this size; a smaller one may still fit.
+      }
+    }
+  });
+
+export const makeRoom = (page) =>
+  page.evaluate(() => {
+    for (const key of Object.keys(localStorage)) if (/^filler/.test(key)) delete localStorage[key];
+  });
 
 // Answers each of the page's questions, and collects them.
 export function answering(page, isYes) {

@@ -1,6 +1,7 @@
 // What the tests of the WebAssembly build share. Tests wait for what they expect, never for a
 // length of time.
 import { spawn, spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { readFile } from "node:fs/promises";
@@ -59,10 +60,10 @@ const TYPES = {
   ".svg": "image/svg+xml",
 };
 
-// A static host on 127.0.0.1, with the folder under `base`. It notes what is asked of it, and
-// `host.before(path)` may delay an answer, or cut it off by throwing.
+// A static host on 127.0.0.1, with the folder under `base`. It notes what is asked of it and how
+// many bytes it sends. `host.before(path)` may delay an answer, or cut it off by throwing.
 export async function startHost(t, folder = SITE, base = "/games/2048/") {
-  const host = { asked: [], before() {} };
+  const host = { asked: [], sent: 0, folder, headers: {}, before() {} };
   const server = createServer(async (request, response) => {
     const path = new URL(request.url, host.url).pathname.slice(base.length) || "index.html";
     host.asked.push(path);
@@ -71,10 +72,13 @@ export async function startHost(t, folder = SITE, base = "/games/2048/") {
     } catch {
       return response.destroy();
     }
-    const bytes = await readFile(`${folder}/${path}`).catch(() => undefined);
-    response
-      .writeHead(bytes ? 200 : 404, { "content-type": TYPES[extname(path)] ?? "" })
-      .end(bytes);
+    const bytes = await readFile(`${host.folder}/${path}`).catch(() => undefined);
+    if (!bytes) return response.writeHead(404).end();
+    const etag = `"${createHash("md5").update(bytes).digest("hex")}"`;
+    const headers = { ...host.headers, etag, "content-type": TYPES[extname(path)] ?? "" };
+    if (request.headers["if-none-match"] === etag) return response.writeHead(304, headers).end();
+    host.sent += bytes.length;
+    response.writeHead(200, headers).end(bytes);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => server.close().closeAllConnections());
@@ -93,5 +97,5 @@ export async function startServer(t, env = {}) {
   const kill = () => (child.kill("SIGKILL"), ended);
   t.after(kill);
   const [line] = await Promise.race([once(child.stdout, "data"), ended]);
-  return { url: String(line).match(/http:\S+/)[0], scores, kill };
+  return { url: String(line).match(/http:\S+/)[0], scores, kill, child };
 }

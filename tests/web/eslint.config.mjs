@@ -10,5 +10,16 @@ export default [
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
     rules: { eqeqeq: "error", "no-shadow": "error", "no-var": "error", "prefer-const": "error" },
   },
+  {
+    // These set a control's value by script, and so pass even if no player can work the control.
+    files: ["tests/web/*.mjs"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        "MemberExpression[property.name=/^(selectOption|setInputFiles)$/]",
+        "MemberExpression[object.name='page'][property.name='fill']",
+      ],
+    },
+  },
   { files: ["**/*.js"], languageOptions: { sourceType: "commonjs" } },
 ];

@@ -22,11 +22,29 @@ test("a board is read as programs, spreadsheets and people write it", () => {
     "| 2 | 0 | 4 |\n|---|---|---|\n| 0 | 0 | 0 |\n| 0 | 16 | 0 |",
     "+--+--+--+\n| 2|  | 4|\n+--+--+--+\n|  |  |  |\n+--+--+--+\n|  |16|  |\n+--+--+--+",
     "┌──┬──┬──┐\n│ 2│  │ 4│\n│  │  │  │\n│  │16│  │\n└──┴──┴──┘",
+    "2,0,4,\n0,0,0,\n0,16,0",
+    "2\t0\t4\n\t\t0\n0\t16\t",
+    "\t2\t0\t4\n\t0\t0\t0\n\t0\t16\t0",
+    '"2","","4"\n"","",""\n"","16",""',
     "cells=102000040",
   ]) {
     assert.equal(JSON.stringify(pasted(text).board), "[[2,0,4],[0,0,0],[0,16,0]]", text);
   }
   assert.equal(nativeReply(`new ${wordsOf("2,0/0,4", "four=50")}`, "status").four, 50);
+});
+
+test("rows may end in a comma, and large tiles be written as people write them", () => {
+  const board = (text) => pasted(text).board?.join("/");
+  assert.equal(board("2,4,\n8,16,"), "2,4/8,16");
+  assert.equal(board("2,4,\n8,16,\n2,2,"), "2,4,0/8,16,0/2,2,0");
+  assert.equal(board("2,0,4,\n8,0,2,"), "2,0,4/8,0,2");
+  assert.throws(() => board("2,8,4,\n8,4,2,"), /every row ends with a blank/);
+  for (const tile of ["16,384", '"16,384"', "16.384", "16 384", "16\u202f384", "16k", "16K"]) {
+    assert.equal(board(`2,${tile},512\n0,0,2`), "2,16384,512/0,0,2", tile);
+  }
+  assert.equal(board("[[64k, 65k], [131k, 1,048,576]]"), "65536,65536/131072,1048576");
+  assert.equal(board("1M 1k\n128 1024"), "1048576,1024/128,1024");
+  assert.match(pasted("17k,2/2,2").message, /17k/);
 });
 
 test("a reply is read in text and in JSON", () => {

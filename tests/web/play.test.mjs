@@ -1,46 +1,47 @@
 // Playing on the page, with real keys and touches.
 import assert from "node:assert/strict";
-import { statSync } from "node:fs";
-import { gameText, isOnScreen, pageTest, playing, press, says, shows, tiles } from "./browser.mjs";
-import { savedGames } from "./browser.mjs";
-import { eventually, nativeReply, SITE } from "./common.mjs";
+import { centreOf, DESKTOP, gameText, isOnScreen, listedGames, pageTest } from "./browser.mjs";
+import { PHONE, pick, playing, press, says, shows, storedGames, swipe } from "./browser.mjs";
+import { tiles, titleOf } from "./browser.mjs";
+import { nativeReply } from "./common.mjs";
 
-const DESKTOP = { screens: ["desktop"] };
-const PHONE = { screens: ["phone"] };
 const arrow = (...commands) => `#arrow[data-move=${nativeReply(...commands, "hint").move}]`;
 
-pageTest("arrows, WASD, undo and redo play the game, and a reload resumes it", {}, async (tab) => {
-  const page = await playing(tab);
-  await press(page, "ArrowLeft ArrowDown ArrowRight ArrowUp a s Shift+D w Control+a");
-  await shows(page, "42 play=LDRULDRU");
-  await press(page, "u u u r");
-  await page.reload();
-  await shows(page, "42 play=LDRULD");
-  await page.click("#redo");
-  await page.click("#redo");
-  await shows(page, "42 play=LDRULDRU");
-  assert.equal(await page.textContent("#best"), await page.textContent("#score"));
-  await press(page, "u u a r");
-  await page.reload();
-  await shows(page, "42 play=LDRULDL");
-  assert.equal((await savedGames(page)).length, 1);
-});
+pageTest(
+  "arrows, WASD, undo and redo play the game, and a reload resumes it",
+  DESKTOP,
+  async (tab) => {
+    const page = await playing(tab);
+    await press(page, "ArrowLeft ArrowDown ArrowRight ArrowUp a s Shift+D w Control+a");
+    await shows(page, "42 play=LDRULDRU");
+    await press(page, "u u u r");
+    await page.reload();
+    await shows(page, "42 play=LDRULD");
+    await page.click("#redo");
+    await page.click("#redo");
+    await shows(page, "42 play=LDRULDRU");
+    assert.equal(await page.textContent("#best"), await page.textContent("#score"));
+    await press(page, "a s u u w r");
+    await page.reload();
+    await shows(page, "42 play=LDRULDRUU");
+    assert.deepEqual(await listedGames(page), [titleOf("42 play=LDRULDRUU")]);
+    assert.equal((await storedGames(page)).length, 1);
+  },
+);
 
-pageTest("a static host's first load is at most 400 KiB, with no error", DESKTOP, async (tab) => {
-  const logged = [];
-  tab.context.on("console", (message) => logged.push(message.text()));
-  const page = await tab.visit();
-  await press(page, "a s d w");
-  const bytes = tab.site.asked.reduce((sum, name) => sum + statSync(`${SITE}/${name}`).size, 0);
-  assert.ok(bytes <= 400 * 1024, `${bytes} bytes`);
-  assert.deepEqual([logged, await page.isVisible("#leaderboard")], [[], false]);
-});
-
-pageTest("a first load that is cut off says so", DESKTOP, async (tab) => {
+pageTest("with no inline scripts allowed, it plays, or says why not", DESKTOP, async (tab) => {
+  tab.site.headers = { "content-security-policy": "script-src 'self' 'wasm-unsafe-eval'" };
   const page = await tab.context.newPage();
-  tab.site.before = (path) => assert.notEqual(path, "place.mjs");
-  await page.goto(tab.site.url);
-  await says(page, /did not load\. Check the connection/, "panel");
+  for (const missing of ["place.mjs", "rules.wasm"]) {
+    tab.site.before = (path) => assert.notEqual(path, missing);
+    await page.goto(tab.site.url);
+    await says(page, /did not load\. Check the connection/);
+  }
+  await page.close();
+  tab.site.before = () => {};
+  const played = await playing(tab);
+  await press(played, "a h");
+  await says(played, /^Hint/);
 });
 
 pageTest("tiles slide from where they were, and a held key does not wait", DESKTOP, async (tab) => {
@@ -76,27 +77,25 @@ pageTest("tiles slide from where they were, and a held key does not wait", DESKT
   assert.deepEqual(await seen(), nativeReply("new 42 play=LDRULLLLLLLLLLD").board.flat());
 });
 
-pageTest("each swipe is one move, and the dark setting is followed", PHONE, async (tab) => {
+pageTest("a swipe is one move, anywhere on a page that does not scroll", PHONE, async (tab) => {
   const page = await playing(tab);
-  const session = await page.context().newCDPSession(page);
-  const touch = (type, ...touchPoints) =>
-    session.send("Input.dispatchTouchEvent", { type, touchPoints });
-  const box = await page.locator("#board").boundingBox();
-  const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
-  // Left, down, right, up, and then a tap that slips.
-  for (const [dx, dy] of [
-    [-40, 9],
-    [9, 40],
-    [40, -9],
-    [0, -40],
-    [-2, 0],
-  ]) {
-    await touch("touchStart", { x, y });
-    for (const step of [1, 2, 3]) await touch("touchMove", { x: x + step * dx, y: y + step * dy });
-    await touch("touchEnd");
-  }
+  const swipeOn = async (id, step) => swipe(page, await centreOf(page, id), step);
+  await swipeOn("#board", [-40, 9]);
+  await swipeOn("#message", [9, 40]);
+  await swipeOn("#new", [40, -9]);
+  await swipeOn("#analyse", [0, -40]);
+  await swipeOn("#board", [-2, 0]); // a tap that slips
   await shows(page, "42 play=LDRU");
 
+  await page.setViewportSize({ width: 375, height: 400 });
+  await page.waitForSelector("html:not(.fits)");
+  await swipeOn("#message", [0, -40]);
+  await page.waitForFunction(() => scrollY > 0);
+  await shows(page, "42 play=LDRU");
+});
+
+pageTest("the dark setting is followed", PHONE, async (tab) => {
+  const page = await playing(tab);
   const red = () =>
     page.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)));
   assert.ok((await red()) > 200);
@@ -110,6 +109,7 @@ pageTest("all fits and reads on the smallest screens, with large tiles", PHONE, 
   for (const [width, height] of [
     [568, 320],
     [320, 568],
+    [375, 548],
     [375, 667],
   ]) {
     await page.setViewportSize({ width, height });
@@ -125,13 +125,14 @@ pageTest("all fits and reads on the smallest screens, with large tiles", PHONE, 
     );
     assert.deepEqual(faults, [], `at ${width}`);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+    assert.equal(await page.evaluate(() => document.documentElement.scrollHeight), height);
   }
   assert.ok(await page.isVisible("text=128k"));
 });
 
 pageTest("a small board promises no 2048, and its end covers no text", PHONE, async (tab) => {
   const page = await playing(tab, { size: "3x3", play: "LDRU".repeat(50) });
-  await says(page, /merge: get as far as you can\./, "help");
+  await says(page, /merge: get as far as you can\./, "intro");
   await page.click("#analyse");
   const [end, next] = await Promise.all(
     ["#ending", "#stepper"].map((id) => page.locator(id).boundingBox()),
@@ -139,10 +140,15 @@ pageTest("a small board promises no 2048, and its end covers no text", PHONE, as
   assert.ok(end.y + end.height + 3 <= next.y);
 });
 
-pageTest("keys work on a Cyrillic layout, and on a menu that is closed", DESKTOP, async (tab) => {
+pageTest("keys work on other layouts, and on a menu that is closed", DESKTOP, async (tab) => {
   const page = await playing(tab, { play: "LD" });
   await page.dispatchEvent("#board", "keydown", { code: "KeyU", key: "г" });
   await shows(page, "42 play=L");
+  await page.dispatchEvent("#board", "keydown", { code: "KeyS", key: "r" }); // Colemak
+  await shows(page, "42 play=LD");
+  await page.dispatchEvent("#board", "keydown", { code: "KeyW", key: "z" }); // AZERTY
+  await shows(page, "42 play=LDU");
+  await press(page, "u u");
   await page.click("#size");
   await press(page, "Escape ArrowDown");
   await page.click("#pause");
@@ -169,39 +175,62 @@ pageTest("a screen reader gets a table, buttons, and each move's result", DESKTO
   assert.equal(await page.evaluate(() => document.activeElement.role), "application");
 });
 
-pageTest("hints and autoplay are the engine's moves, and a new size ends it", {}, async (tab) => {
+pageTest(
+  "hints and autoplay are the engine's moves, and a new size ends it",
+  DESKTOP,
+  async (tab) => {
+    const page = await playing(tab, { play: "LD" });
+    await page.click("#hint");
+    await page.waitForSelector(arrow("new 42 play=LD"));
+    await page.click("#auto");
+    await says(page, /^\d{2,}/, "score");
+    await pick(page, "#size", "3x4 ½");
+    await says(page, /^50% of new tiles are fours/);
+    assert.deepEqual(
+      (await tiles(page)).map((row) => row.length),
+      [4, 4, 4],
+    );
+
+    const [fresh, auto] = await storedGames(page).then((all) => [
+      all[0],
+      all.find((it) => /marks=/.test(it)),
+    ]);
+    assert.match(fresh, /size=3x4.*four=50.*moves=0/);
+    let play = "LD";
+    while (play.length < auto.match(/moves=(\d+)/)[1]) {
+      play += nativeReply(`new 42 play=${play}`, "hint").move;
+    }
+    assert.equal(auto, gameText({ play, marks: "ha" }));
+    assert.equal(await page.evaluate(() => localStorage["2048-engine/1/best/4x4"]), undefined);
+  },
+);
+
+pageTest(
+  "the win is told over the board, also after autoplay, until it is undone",
+  PHONE,
+  async (tab) => {
+    const page = await playing(tab, { cells: "aa00000000000001", marks: "a" });
+    await press(page, "a s d");
+    await says(page, /^You made 2048!$/, "victory");
+    await says(page, /^You made 2048! .*Autoplay has moved/);
+    await press(page, "u u u");
+    await says(page, /^$/, "victory");
+  },
+);
+
+pageTest("Space after a click does not repeat it, but Tab and Space work", DESKTOP, async (tab) => {
   const page = await playing(tab, { play: "LD" });
-  await page.click("#hint");
-  await page.waitForSelector(arrow("new 42 play=LD"));
-  await page.click("#auto");
-  await says(page, /^\d{2,}/, "score");
-  await page.selectOption("#size", "3x4 50");
-  await says(page, /^50% of new tiles are fours/);
-  assert.deepEqual(
-    (await tiles(page)).map((row) => row.length),
-    [4, 4, 4],
-  );
-
-  const [fresh, auto] = await savedGames(page);
-  assert.match(fresh, /size=3x4.*four=50.*moves=0/);
-  let play = "LD";
-  while (play.length < auto.match(/moves=(\d+)/)[1]) {
-    play += nativeReply(`new 42 play=${play}`, "hint").move;
-  }
-  assert.equal(auto, gameText({ play, marks: "ha" }));
-  assert.equal(await page.evaluate(() => localStorage["2048-engine/1/best/4x4"]), undefined);
-});
-
-pageTest("the win is told over the board, also after autoplay has moved", {}, async (tab) => {
-  const page = await playing(tab, { cells: "aa00000000000001", marks: "a" });
-  await press(page, "a s d");
-  await says(page, /^You made 2048!$/, "victory");
-  await says(page, /^You made 2048! .*Autoplay has moved/);
+  await page.click("#new");
+  const fresh = await tiles(page);
+  await press(page, "Space Enter");
+  assert.deepEqual(await tiles(page), fresh);
+  await press(page, "Shift+Tab Space");
+  await page.waitForSelector("#sharing[open]");
 });
 
 pageTest(
   "a slow engine shows a sign, a cut one plain words, and it comes once",
-  {},
+  DESKTOP,
   async (tab) => {
     const page = await playing(tab);
     tab.site.before = (path) => assert.notEqual(path, "engine.wasm");
@@ -237,7 +266,7 @@ pageTest(
   },
 );
 
-const AUCKLAND = { timezoneId: "Pacific/Auckland" };
+const AUCKLAND = { ...DESKTOP, timezoneId: "Pacific/Auckland" };
 pageTest("Daily is one's own first try at the local date's game", AUCKLAND, async (tab) => {
   await tab.context.clock.setFixedTime("2026-12-31T20:00:00Z");
   const page = await tab.visit();
@@ -249,7 +278,7 @@ pageTest("Daily is one's own first try at the local date's game", AUCKLAND, asyn
   await says(page, /^Daily game of Jan 1, 2027, another try/);
   await page.click("#daily");
   await shows(page, "20270101 play=LDR");
-  await eventually(async () => assert.equal((await savedGames(page)).length, 2));
+  assert.equal((await listedGames(page)).length, 2);
 
   await tab.context.clock.setFixedTime("2027-01-01T20:00:00Z");
   await press(page, "w");

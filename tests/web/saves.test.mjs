@@ -1,13 +1,13 @@
 // Saves and links: nothing is lost, and all that was ever stored opens.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { decodeLink } from "../../examples/web/game.mjs";
-import { answering, gameText, isOnScreen, keysOf, MOVES, OLD_LINK, pageTest } from "./browser.mjs";
-import { playing, press, reload, savedGames, says, shows } from "./browser.mjs";
-import { eventually, sample } from "./common.mjs";
+import { answering, DESKTOP, exportFile, fillStorage, gameText, importFile } from "./browser.mjs";
+import { isOnScreen, keysOf, listedGames, makeRoom, MOVES, OLD_LINK } from "./browser.mjs";
+import { pageTest, PHONE, playing, press, reload, says, shows } from "./browser.mjs";
+import { storedGames, titleOf } from "./browser.mjs";
+import { eventually, nativeReply, sample } from "./common.mjs";
 
-const DESKTOP = { screens: ["desktop"] };
 const LINK = new URL(sample("web-link-2.txt")).hash;
 const LINKED = "7 size=2x3 four=50 goal=64 board=2,2,0/0,8,0 score=16 play=L@0,2:4";
 
@@ -20,68 +20,98 @@ async function resume(page, title) {
   await page.click(`#list >> text=${title}`);
 }
 
-const fillStorage = (page) =>
-  page.evaluate(() => {
-    for (let size = 2 ** 23; size >= 1; size /= 2) {
-      try {
-        localStorage[size] = "x".repeat(size);
-      } catch {
-        // It is too full for this size; a smaller one may still fit.
-      }
-    }
-  });
+const lists = (page, ...plays) =>
+  eventually(async () =>
+    assert.deepEqual(
+      (await listedGames(page)).filter((title) => !/ 0 moves/.test(title)),
+      plays.map((play) => titleOf(`42 play=${play}`)).sort(),
+    ),
+  );
 
-pageTest("two tabs that go on from one game keep both", DESKTOP, async (tab) => {
-  const first = await playing(tab, { play: "LD" });
-  const [second, idle] = [await tab.visit(), await tab.visit()];
-  await press(first, "d w");
-  await press(second, "w");
-  await eventually(async () => assert.equal((await savedGames(idle)).length, 2));
-  await Promise.all([first, second, idle].map((page) => page.reload()));
-  await shows(first, "42 play=LDRU");
-  await shows(second, "42 play=LDU");
-  await idle.waitForSelector(".tile");
-  // The idle tab follows one of them, and adds no game.
-  await eventually(async () => assert.equal((await savedGames(idle)).length, 2));
-});
-
-pageTest("an idle tab keeps its position, unless its game was deleted", DESKTOP, async (tab) => {
-  const idle = await playing(tab, { play: MOVES.slice(0, 20) });
-  const other = await tab.visit();
-  await press(other, `${"u ".repeat(18)}${keysOf("UDUD")} n`);
-  await eventually(async () => assert.equal((await savedGames(idle)).length, 2));
-  await idle.reload();
-  await shows(idle, `42 play=${MOVES.slice(0, 20)}`);
-
-  answering(other, true);
-  await eventually(async () => assert.equal((await savedGames(other)).length, 3));
-  await other.click("#games");
-  await other.getByRole("button", { name: /^Delete: .* 20 moves/ }).click();
-  await eventually(async () => assert.equal((await savedGames(idle)).length, 2));
-  await reload(idle);
-  assert.equal((await savedGames(idle)).length, 2);
-});
-
-pageTest("with full storage it warns, asks first, and saves as soon as it can", {}, async (tab) => {
-  const page = await playing(tab, { play: "L" });
-  await fillStorage(page);
-  await press(page, "s d h");
-  await says(page, /^Hint/);
-  assert.ok(await page.isVisible("#warning"));
-  const asked = answering(page, false);
-  await page.click("#new");
-  await page.click("#daily");
-  await page.selectOption("#size", "3x3 10");
-  await eventually(() => assert.equal(asked.length, 3));
-  await shows(page, "42 play=LDR");
-
+async function remove(page, title) {
   answering(page, true);
-  await page.reload();
-  await shows(page, "42 play=LDR");
+  await page.click("#games");
+  await page.getByRole("button", { name: `Delete: ${title}` }).click();
+  await press(page, "Escape");
+}
+
+pageTest("a game stays when another tab takes its moves back", DESKTOP, async (tab) => {
+  const first = await playing(tab);
+  await press(first, keysOf(MOVES.slice(0, 20)));
+  const second = await tab.visit();
+  await press(second, `${"u ".repeat(19)}s d`);
+  await press(first, "n");
+  await first.close();
+  await lists(second, MOVES.slice(0, 20), "LDR");
+});
+
+pageTest("a game stays when the tab that played it takes moves back", DESKTOP, async (tab) => {
+  const first = await playing(tab);
+  await press(first, keysOf(MOVES.slice(0, 20)));
+  const second = await tab.visit();
+  await second.close();
+  await press(first, `${"u ".repeat(19)}s d`);
+  await lists(first, MOVES.slice(0, 20), "LDR");
+});
+
+pageTest("a reload follows another tab's moves, but not its autoplay", DESKTOP, async (tab) => {
+  const idle = await playing(tab, { play: "LD" });
+  const other = await tab.visit();
+  await press(other, "d w");
+  await lists(other, "LDRU");
+  await reload(idle);
+  await shows(idle, "42 play=LDRU");
+  await press(other, "p");
+  await says(other, /^Autoplay has moved/);
+  await press(other, "b");
+  await reload(idle);
+  await shows(idle, "42 play=LDRU");
+});
+
+pageTest("a game that was deleted in another tab does not come back", DESKTOP, async (tab) => {
+  const idle = await playing(tab, { play: "LD" });
+  await press(idle, "d w");
+  const other = await tab.visit();
+  await press(other, "n");
+  await remove(other, titleOf("42 play=LDRU"));
+  await eventually(async () => assert.equal((await storedGames(idle)).length, 1));
+  await reload(idle);
+  await lists(idle);
+});
+
+pageTest("with full storage it warns, loses nothing, and saves when it can", PHONE, async (tab) => {
+  const page = await playing(tab, { play: "L" });
+  const other = await tab.visit();
+  await fillStorage(page);
+  await press(page, "s d w");
+  await says(page, /^8$/, "best");
   assert.ok(await page.isVisible("#warning"));
-  await page.evaluate(() => localStorage.removeItem(2 ** 22));
+  const isWarned = await page.evaluate(() => {
+    const event = { preventDefault() {} };
+    return (onbeforeunload(event), event.returnValue);
+  });
+  assert.equal(isWarned, true);
+
+  await remove(other, titleOf("42 play=L"));
+  await fillStorage(other);
+  answering(page, true);
+  await reload(page);
+  await shows(page, "42 play=LDRU");
+  await page.click("#new");
+  await lists(page, "LDRU");
+  await makeRoom(page);
   await page.waitForSelector("#warning", { state: "hidden" });
-  assert.deepEqual(await savedGames(page), [gameText({ play: "LDR", marks: "h" })]);
+  await lists(other, "LDRU");
+  await says(other, /^8$/, "best");
+});
+
+pageTest("a game that only a tab of an older version held is saved", DESKTOP, async (tab) => {
+  const page = await playing(tab, { play: "L" });
+  const text = gameText({ play: "LDRU" });
+  await page.evaluate((it) => (sessionStorage["2048-engine/1/tab-game"] = it), text);
+  await reload(page);
+  await shows(page, "42 play=LDRU");
+  assert.deepEqual(await storedGames(page), [text]);
 });
 
 pageTest("with storage switched off, the game plays and says so", DESKTOP, async (tab) => {
@@ -92,14 +122,15 @@ pageTest("with storage switched off, the game plays and says so", DESKTOP, async
   });
   const page = await tab.visit(OLD_LINK);
   await page.click("#challenge");
-  await press(page, "a s");
+  await press(page, "a s d w");
   await page.click("#analyse");
   await page.click("#leave");
-  await shows(page, "42 play=LD");
+  await shows(page, "42 play=LDRU");
+  assert.equal(await page.textContent("#best"), "8");
   assert.ok(await page.isVisible("#warning"));
 });
 
-pageTest("Saved marks its rows, and no choice there costs the current game", {}, async (tab) => {
+pageTest("Saved marks its rows, and no choice there costs the current game", PHONE, async (tab) => {
   const page = await playing(tab, { play: "LDRU", at: 3 });
   const many = Array.from({ length: 30 }, (_, i) => [`2048-engine/1/game/${i}-b`, "v=1&size=4x"]);
   await store(page, {
@@ -108,10 +139,7 @@ pageTest("Saved marks its rows, and no choice there costs the current game", {},
     "2048-engine/1/game/99-b": gameText({ seed: "20260101", play: "L" }),
   });
   await page.click("#games");
-  const rows = await page.locator("#list li > :first-child").allTextContents();
-  assert.match(rows[0], /^0 points in 3 moves Current/);
-  assert.match(rows[1], /Daily game of Jan 1, 2026/);
-  assert.match(rows[2], /^556 points in 73 moves Finished/);
+  await says(page, /^8 points in 4 moves Current.*Jan 1, 2026.*in 73 moves Finished/, "list");
   assert.ok(await isOnScreen(page, "#saved form button"));
   await page.click("text=An unreadable game");
   await says(page, /damaged/, "stored");
@@ -122,37 +150,63 @@ pageTest("Saved marks its rows, and no choice there costs the current game", {},
   await says(page, /^0 points in 0 moves Current/, "list");
   await press(page, "Escape a s");
   await reload(page);
-  assert.ok(!(await savedGames(page)).some((text) => text.includes("seed=42&play=Ng")));
+  assert.ok(!(await storedGames(page)).some((text) => text.includes("seed=42&play=Ng")));
 });
 
 pageTest("a damaged latest save is reported and kept", DESKTOP, async (tab) => {
   await store(await tab.visit(), { "2048-engine/1/game/9999999999999-a": "v=1&size=4x" });
   const page = await tab.visit();
   await says(page, /saved game cannot be opened: it is cut short or damaged/);
-  assert.ok((await savedGames(page)).includes("v=1&size=4x"));
+  assert.ok((await storedGames(page)).includes("v=1&size=4x"));
 });
 
-pageTest("it asks for lasting storage, and exports and imports all games", {}, async (tab) => {
+pageTest("Saved plays through only the games that are in sight", DESKTOP, async (tab) => {
+  const page = await playing(tab, { play: "L" });
+  const games = Array.from({ length: 60 }, (_, seed) => [
+    `2048-engine/1/game/${seed}-b`,
+    gameText({ seed: `${seed}`, size: "2x2", play: "LDRU".repeat(20) }),
+  ]);
+  await store(page, Object.fromEntries(games));
+  await page.click("#games");
+  await says(page, /Finished/, "list li:nth-child(2)");
+  assert.doesNotMatch(await page.textContent("#list li:last-child"), /Finished/);
+  await page.hover("#list");
+  await page.mouse.wheel(0, 10000);
+  await says(page, /Finished/, "list li:last-child");
+});
+
+pageTest("it asks for lasting storage, and exports and imports all", DESKTOP, async (tab) => {
   const page = await playing(tab, { play: MOVES.slice(0, 20) });
   await page.evaluate(() => ((navigator.storage.persist = async () => (window.asked = true)), 0));
-  await press(page, keysOf(MOVES[20]));
+  await press(page, `${keysOf(MOVES[20])} n`);
   await page.waitForFunction(() => window.asked);
   await page.click("#games");
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#export")]);
-  const file = readFileSync(await download.path(), "utf8");
-  const { seeded, ...before } = await stored(page);
-  assert.deepEqual([seeded, JSON.parse(file)], ["true", before]);
+  const file = await exportFile(page);
+  const { score } = nativeReply(`new 42 play=${MOVES.slice(0, 21)}`);
 
   await page.evaluate(() => localStorage.clear());
+  await says(page, /^0$/, "best");
+  const entries = Object.entries(JSON.parse(file));
+  const whole = JSON.stringify(Object.fromEntries(entries.filter(([, it]) => !/moves=0/.test(it))));
+  const damaged = JSON.stringify({
+    "2048-engine/1/best/4x4": "Infinity",
+    "2048-engine/1/best/3x3": "-5",
+    "2048-engine/1/game/1-a": gameText({ play: "LDRU" }).slice(0, -1),
+    "2048-engine/1/game/2-a": "v=1&size=4x4&seed=42&play=Ng&moves=4&score=9000",
+    "2048-engine/1/game/3-a": null,
+  });
   for (const [text, message] of [
     [file.slice(0, 50), /cannot be imported: it is not a whole file/],
-    [`\ufeff${file.replaceAll("\n", "\r\n")}`, /^Added 1 game\.$/],
-    [file, /^Added 0 games\. Already here: 1/],
+    [`\ufeff${whole.replaceAll(",", ",\r\n")}`, /^Added 1 game\.$/],
+    [damaged, /^Added 0 games\. Left out, as damaged or from a newer version: 5\.$/],
+    [whole, /^Added 0 games\. Already here: 1/],
   ]) {
-    await page.setInputFiles("#file", { name: "a.json", mimeType: "", buffer: Buffer.from(text) });
+    await importFile(page, text);
     await says(page, message, "stored");
   }
-  assert.deepEqual(await stored(page), before);
+  assert.equal(await page.textContent("#best"), String(score));
+  await press(page, "Escape");
+  await lists(page, MOVES.slice(0, 21));
 });
 
 pageTest("the samples of saved data open whole, and stay as they are", DESKTOP, async (tab) => {
@@ -160,18 +214,14 @@ pageTest("the samples of saved data open whole, and stay as they are", DESKTOP, 
   const [one, two] = [1, 2].map((format) => JSON.parse(sample(`web-storage-${format}.json`)));
   await store(page, one);
   await page.click("#games");
-  await page.setInputFiles("#file", {
-    name: "a",
-    mimeType: "",
-    buffer: Buffer.from(JSON.stringify(two)),
-  });
+  await importFile(page, JSON.stringify(two));
   await says(page, /^Added 2 games/, "stored");
   await press(page, "Escape");
   for (const [title, game, best] of [
     ["2x3, 50% fours", LINKED, "0"],
     ["4x4, 50% fours", "42 four=50 play=LDRU", "16"],
     ["556 points in 73 moves", `42 play=${MOVES}`, "556"],
-    ["0 points in 3 moves 4x4", "42 play=LDR", "556"],
+    ["8 points in 4 moves 4x4 ·", "42 play=LDR", "556"],
     ["4 points in 3 moves 3x4", "18446744073709551615 size=3x4 play=LUR", "0"],
   ]) {
     await resume(page, title);
@@ -179,10 +229,12 @@ pageTest("the samples of saved data open whole, and stay as they are", DESKTOP, 
     assert.equal(await page.textContent("#best"), best);
   }
   await says(page, /Autoplay has moved/);
-  assert.deepEqual(await stored(page), { ...one, ...two });
+  const now = await stored(page);
+  assert.deepEqual({ ...now, ...one, ...two }, now);
+  assert.equal((await storedGames(page)).length, 5);
 });
 
-pageTest("a link holds the game, and watching it leaves one's own alone", {}, async (tab) => {
+pageTest("a link holds the game, and watching it leaves one's own alone", DESKTOP, async (tab) => {
   const page = await playing(tab, { play: "LDRUL", at: 4 });
   await page.click("#share");
   // L, D, R is 0 * 16 + 3 * 4 + 1 = 13, which is N; U, L, L is 32, which is g.
@@ -192,7 +244,7 @@ pageTest("a link holds the game, and watching it leaves one's own alone", {}, as
   assert.match(await page.inputValue("#link"), /&at=4&/);
   await press(page, "Escape");
 
-  const saved = await savedGames(page);
+  const saved = await storedGames(page);
   await page.goto(`${tab.site.url}${OLD_LINK}).`);
   await says(page, /shared game.*556 points in 73 moves/);
   await press(page, "ArrowRight ArrowRight ArrowRight ArrowLeft");
@@ -201,17 +253,17 @@ pageTest("a link holds the game, and watching it leaves one's own alone", {}, as
   await page.press("#position", "ArrowRight");
   await page.press("#position", "r");
   await shows(page, `42 play=${MOVES.slice(0, 5)}`);
-  await page.fill("#position", "70");
+  await press(page, "End u u u");
   await page.click("#auto");
   await shows(page, `42 play=${MOVES}`);
   await page.click("#leave");
   await shows(page, "42 play=LDRU");
-  assert.deepEqual([await savedGames(page), page.url()], [saved, tab.site.url]);
+  assert.deepEqual([await storedGames(page), page.url()], [saved, tab.site.url]);
 });
 
 pageTest(
   "a link opens at its move, with its odds and position, and play goes on",
-  {},
+  PHONE,
   async (tab) => {
     const page = await tab.visit(LINK);
     await shows(page, LINKED);

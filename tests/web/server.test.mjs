@@ -1,7 +1,7 @@
 // The server of `make serve`. What it should have stored is read with the native engine.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { test } from "node:test";
 import * as common from "./common.mjs";
@@ -83,12 +83,29 @@ test("a name stays text, and what is no name or no game is refused", async (t) =
   for (const name of ["Zo\u00eb Lee", " Zoe\u0308  Lee", "Zo\u00eb\u00a0Lee\t"]) {
     assert.equal((await submit(server, { name })).name, "Zo\u00eb Lee");
   }
-  const noNames = ["", " ", "\u200b", "a\nquit", "a\u001b[2J", "\u202eevil", "x".repeat(65), 5];
+  const noNames = [
+    "",
+    " ",
+    "\u200b",
+    "a\nquit",
+    "a\u001b[2J",
+    "\u202eevil",
+    "\ud83d",
+    "x".repeat(65),
+    5,
+  ];
   for (const fields of [
     ...noNames.map((name) => ({ name })),
     ...["", "L@0,0:4", "L board=2,2/2,2", ["L"]].map((play) => ({ play })),
     ...["random", "1\nquit", "9".repeat(20), 2 ** 60].map((seed) => ({ seed })),
-    ...[{ size: "9x9" }, { size: "4\nquit" }, { four: 101 }, { four: "1 goal=4" }],
+    ...[
+      { size: "9x9" },
+      { size: "4\nquit" },
+      { four: 101 },
+      { four: 1e30 },
+      { four: 0.5 },
+      { four: "1 goal=4" },
+    ],
   ]) {
     assert.equal((await submit(server, fields)).status, 400, JSON.stringify(fields));
   }
@@ -108,16 +125,24 @@ test("only the page's files are served, and size and rate have their limits", as
     assert.equal(await statusOf(server, { path }), 404, path);
   }
   const etag = (await fetch(`${server.url}page.mjs`)).headers.get("etag");
-  assert.equal(
-    await statusOf(server, { path: "/page.mjs", headers: { "if-none-match": etag } }),
-    304,
-  );
+  for (const [tags, status] of [
+    [etag, 304],
+    [`"old", W/${etag}`, 304],
+    ['"old"', 200],
+  ]) {
+    const headers = { "if-none-match": tags };
+    assert.equal(await statusOf(server, { path: "/page.mjs", headers }), status, tags);
+  }
 
   const post = (headers) => statusOf(server, { method: "POST", path: "/api/submit", headers });
   assert.equal(await post({ ...JSON_TYPE, "content-length": 1000001 }), 413);
   assert.equal(await post(JSON_TYPE), 411);
-  for (let count = 2; count < 300; count++) assert.equal(await post({ "content-length": 0 }), 415);
-  assert.equal((await top(server)).status, 429);
+  // Each of these counts as a hundred requests.
+  const large = { method: "POST", headers: JSON_TYPE, body: " ".repeat(1000000) };
+  for (let i = 0; i < 3; i++)
+    assert.equal((await call(`${server.url}api/submit`, large)).status, 400);
+  assert.equal((await submit(server, {})).status, 429);
+  assert.equal((await top(server, { size: 5 })).status, 429);
   assert.equal(await statusOf(server, { path: "/" }), 200);
 });
 
@@ -132,7 +157,7 @@ test("an engine that is slow or dies concerns its own request alone", async (t) 
       printf '%s\\n' "$line"
     done | '${ENGINE}' "$@"`;
   writeFileSync(`${folder}/engine`, script, { mode: 0o755 });
-  const server = await startServer(t, { ENGINE: `${folder}/engine` });
+  const server = await startServer(t, { ENGINE: `${folder}/engine`, DEADLINE: "600" });
   const slow = submit(server, { name: "Slow", size: "8x8", play: "LDRU".repeat(200000) });
   await eventually(() => assert.ok(existsSync(`${folder}/waiting`)));
   assert.equal((await submit(server, { name: "Before" })).status, 200);
@@ -143,6 +168,67 @@ test("an engine that is slow or dies concerns its own request alone", async (t) 
   assert.equal((await slow).rank, 1);
 });
 
+// A server whose engines note their process ids in `started`, and hang while `frozen` exists.
+async function startWatched(t, env) {
+  const folder = temporaryFolder(t);
+  const script = `#!/bin/sh
+    echo $$ >>${folder}/started
+    [ ! -e ${folder}/frozen ] || exec sleep 600
+    exec '${ENGINE}' "$@"`;
+  writeFileSync(`${folder}/engine`, script, { mode: 0o755 });
+  const server = await startServer(t, { ENGINE: `${folder}/engine`, ...env });
+  const started = () => readFileSync(`${folder}/started`, "utf8").trim().split("\n").map(Number);
+  return { ...server, started, frozen: `${folder}/frozen` };
+}
+
+const ends = (pid) => eventually(() => assert.throws(() => process.kill(pid, 0), /ESRCH/));
+
+test("an engine is ended at the deadline", async (t) => {
+  const server = await startWatched(t, { DEADLINE: "0.5" });
+  writeFileSync(server.frozen, "");
+  assert.deepEqual(
+    [(await top(server, { size: 5 })).status, (await submit(server)).status],
+    [504, 504],
+  );
+  await Promise.all(server.started().map(ends));
+});
+
+test("an engine is ended when its client leaves, and the next client gets its table", async (t) => {
+  const server = await startWatched(t, { DEADLINE: "600" });
+  writeFileSync(server.frozen, "");
+  const client = new AbortController();
+  const leaving = fetch(`${server.url}api/top?size=5`, { signal: client.signal }).catch(() => {});
+  const pid = await eventually(() => server.started()[1] ?? assert.fail());
+  await eventually(() => assert.match(readFileSync(`/proc/${pid}/comm`, "utf8"), /sleep/));
+  rmSync(server.frozen);
+  const staying = top(server, { size: 5 });
+  client.abort();
+  await Promise.all([leaving, ends(pid)]);
+  assert.equal((await staying).status, 200);
+});
+
+test("a table is computed again only when the file has changed, by whatever hand", async (t) => {
+  const server = await startWatched(t);
+  await submit(server);
+  const before = server.started().length;
+  const crowd = await Promise.all(
+    Array.from({ length: 50 }, () => names(server, { period: "day" })),
+  );
+  assert.deepEqual(new Set(crowd.flat()), new Set(["Ann"]));
+  assert.equal(server.started().length, before + 1);
+  common.native("new 42 play=L\nsubmit Bob", "--scores", server.scores);
+  assert.deepEqual(await names(server, { period: "day" }), ["Ann", "Bob"]);
+  writeFileSync(server.scores, readFileSync(server.scores, "utf8").replace("Bob", "Rob"));
+  assert.deepEqual(await names(server, { period: "day" }), ["Ann", "Rob"]);
+});
+
+test("with no SCORES, the server shares the engine's usual file", async (t) => {
+  const XDG_DATA_HOME = temporaryFolder(t);
+  await submit(await startServer(t, { SCORES: "", XDG_DATA_HOME }));
+  const options = { env: { XDG_DATA_HOME }, encoding: "utf8" };
+  assert.equal(spawnSync(ENGINE, ["-c", "top", "--fields", "name"], options).stdout, "Ann\n");
+});
+
 test("a port that is taken, a missing engine and a wrong scores file are told at once", async (t) => {
   const { url, scores } = await startServer(t);
   writeFileSync(`${scores}.txt`, "my diary\n");
@@ -150,6 +236,7 @@ test("a port that is taken, a missing engine and a wrong scores file are told at
     [{ PORT: new URL(url).port }, /address already in use/],
     [{ ENGINE: "./missing" }, /cannot start .\/missing/],
     [{ SCORES: `${scores}.txt` }, /first line/],
+    [{ DEADLINE: "soon" }, /DEADLINE must be a number/],
   ]) {
     const env = { ...process.env, ENGINE, HOST: "", PORT: "0", SCORES: scores, ...settings };
     const options = { env, encoding: "utf8", timeout: common.PATIENCE };

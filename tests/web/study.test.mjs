@@ -1,30 +1,14 @@
-// The analysis board, the review and the leaderboard. Expected values come from the native engine.
+// The analysis board and the review. Expected values come from the native engine.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { answering, gameText, isOnScreen, keysOf, MOVES, OLD_LINK, pageTest } from "./browser.mjs";
-import { playing, press, savedGames, says, shows, tiles } from "./browser.mjs";
-import { eventually, native, nativeReply, SITE, startServer } from "./common.mjs";
+import { centreOf, DESKTOP, enter, gameText, isOnScreen, keysOf, MOVES } from "./browser.mjs";
+import { OLD_LINK, pageTest, PHONE, pick, playing, press, says, shows } from "./browser.mjs";
+import { skipLongThought, stall, storedGames, tiles } from "./browser.mjs";
+import { eventually, nativeReply } from "./common.mjs";
 
-const DESKTOP = { screens: ["desktop"] };
-const PHONE = { screens: ["phone"] };
-const SERVED = { host: startServer };
 const WORDS = { L: "left", R: "right", U: "up", D: "down" };
 
 const percentIn = async (page, selector) => parseFloat(await page.textContent(selector));
 const has = (page, board) => eventually(async () => assert.deepEqual(await tiles(page), board));
-
-// Workers never finish this command, as if it took for ever. With `times`, only the first ones.
-function stall({ context }, command, options) {
-  const deaf = `addEventListener("message", (event) => {
-    if (/^${command}/.test(event.data.commands.at(-1))) event.stopImmediatePropagation();
-  });`;
-  const body = deaf + readFileSync(`${SITE}/worker.mjs`, "utf8");
-  const answer = (route) => route.fulfill({ body, contentType: "text/javascript" });
-  return context.route("**/worker.mjs", answer, options);
-}
-
-// For tests that do not look at them, these would keep a processor busy all the time.
-const skipLongThought = (tab) => stall(tab, "(odds|hint time)");
 
 // On a busy machine, even a small solution may take so long that it waits to be asked for.
 async function solved(page) {
@@ -36,24 +20,23 @@ async function solved(page) {
 
 async function paste(page, text) {
   await page.click("#setup");
-  await page.fill("#paste", text);
+  await enter(page, "#paste", text);
   await page.click("#apply");
 }
 
-pageTest("a mistake really puts the game there, to try a move or play on", {}, async (tab) => {
+pageTest("a mistake really puts the game there, to try a move or play on", PHONE, async (tab) => {
   await skipLongThought(tab);
   const page = await playing(tab, { play: MOVES });
   const { lines, accuracy } = nativeReply(`new 42 play=${MOVES}`, "review 1");
-  await says(page, new RegExp(`^Accuracy ${accuracy / 10}%, with .* tiles fell`), "verdict");
-  const listed = await page.locator("#mistakes b").allTextContents();
-  assert.deepEqual(listed, listed.toSorted(new Intl.Collator("en", { numeric: true }).compare));
+  await says(page, new RegExp(`^A move lost the game: .* Accuracy ${accuracy / 10}%`), "verdict");
   for (const { move, best, played, grade, board } of lines) {
-    const title = `Move ${move + 1}: ${WORDS[best]}, not ${WORDS[played]}`;
-    await page.getByRole("button", { name: new RegExp(`^${title} An? ${grade}: it cost`) }).click();
+    const title = `Move ${move + 1}: ${WORDS[played]} was an? ${grade}`;
+    await page.getByRole("button", { name: new RegExp(`^${title} It cost`) }).click();
     const words = `^${WORDS[played]} was played here: an? ${grade}. ${WORDS[best]} was better.$`;
     await says(page, new RegExp(words, "i"));
     await shows(page, `42 play=${MOVES.slice(0, move)}`);
     assert.deepEqual(await tiles(page), board);
+    await page.waitForSelector(`#try-${best}.best`);
     assert.ok(await page.isVisible(`#arrow[data-move=${best}]`));
     assert.ok((await isOnScreen(page, "#continue")) && (await isOnScreen(page, "#board")));
   }
@@ -61,6 +44,7 @@ pageTest("a mistake really puts the game there, to try a move or play on", {}, a
   const before = MOVES.slice(0, move);
   await page.click(`#try-${best}`);
   await shows(page, `42 play=${before}${best}`);
+  assert.equal(await page.locator("#mistakes [aria-current=true]").count(), 0);
   await eventually(() => assert.match(page.url(), new RegExp(`&at=${move + 1}&`)));
   await page.reload();
   await page.click("#return");
@@ -76,13 +60,13 @@ pageTest("a mistake really puts the game there, to try a move or play on", {}, a
   const play = MOVES.slice(0, lines[0].move) + lines[0].best;
   await shows(page, `42 play=${play}`);
   const both = [gameText({ play: MOVES }), gameText({ play, marks: "hr" })];
-  assert.deepEqual(await savedGames(page), both.sort());
+  assert.deepEqual(await storedGames(page), both.sort());
 });
 
-pageTest("a position is set up by tapping, and its chances are exact", {}, async (tab) => {
+pageTest("a position is set up by tapping, and its chances are exact", PHONE, async (tab) => {
   const page = await tab.visit(`#${gameText({ size: "2x2", cells: "1100" })}`);
   await page.click("#setup");
-  await page.selectOption("#columns", "3");
+  await pick(page, "#columns", "3");
   await page.click("#clear");
   await page.click("#apply");
   await says(page, /Tap a cell/, "problem");
@@ -90,8 +74,11 @@ pageTest("a position is set up by tapping, and its chances are exact", {}, async
   for (const i of [0, 0, 4]) await cell(i);
   await page.click("#palette >> text=/^32$/");
   await cell(5);
-  await page.fill("#four", "50");
-  await page.selectOption("#goal", "128");
+  await enter(page, "#four", "");
+  await page.click("#apply");
+  await says(page, /^Fours must be a whole number/, "problem");
+  await enter(page, "#four", "50");
+  await pick(page, "#goal", "128");
   await page.click("#apply");
   await has(page, [
     [4, 0, 0],
@@ -99,11 +86,11 @@ pageTest("a position is set up by tapping, and its chances are exact", {}, async
   ]);
 
   for (const goal of [128, 64]) {
-    if (goal === 64) await page.selectOption("#target", "64");
+    if (goal === 64) await pick(page, "#target", "64");
     await solved(page);
     const exact = nativeReply("new board=4,0,0/0,2,32 four=50", `solve goal=${goal}`);
     for (const [move, word] of Object.entries(WORDS)) {
-      const shown = await percentIn(page, `#try-${move} small`);
+      const shown = await percentIn(page, `#try-${move} b`);
       assert.ok(Math.abs(shown - exact[word] / 1e4) < 0.06, `${word}: ${shown}`);
     }
   }
@@ -130,11 +117,10 @@ pageTest(
     await paste(page, `new board=${board} goal=512`);
     const { chance, low, high, games } = nativeReply(`new board=${board}`, "odds goal=512");
     const interval = `${Math.floor(low / 1e4)}% to ${Math.ceil(high / 1e4)}%`;
-    await says(page, new RegExp(`${interval}, from ${games.toLocaleString("en")} games`), "basis");
-    assert.equal(await page.textContent("#chance"), `about ${Math.round(chance / 1e4)}%`);
+    await says(page, new RegExp(`${interval}, by ${games.toLocaleString("en")} games`), "basis");
+    assert.equal(await page.textContent("#chance"), `about ${Math.round(chance / 1e4)}% chance`);
 
-    const depth = (await page.textContent("#depth")).match(/\d+/)[0];
-    const hint = nativeReply(`new board=${board}`, `hint depth=${depth}`);
+    const hint = nativeReply(`new board=${board}`, "hint");
     assert.equal(await page.textContent(`#try-${hint.move} b`), "best");
     assert.equal(await page.textContent("#try-U b"), "–");
   },
@@ -143,20 +129,20 @@ pageTest(
 pageTest("a rough estimate shows while the full one is on its way", PHONE, async (tab) => {
   await stall(tab, "odds goal=2048$");
   const page = await tab.visit(`#${gameText({ cells: "9987000000000001" })}`);
-  await says(page, /^Likely .* from 16 games/, "basis");
-  assert.match(await page.textContent("#chance.busy"), /^about \d+%$/);
+  await says(page, /^Likely .* by 16 games/, "basis");
+  assert.match(await page.textContent("#chance.busy"), /^about \d+% chance$/);
 });
 
 pageTest("a solution that takes long waits to be asked for", PHONE, async (tab) => {
-  await stall(tab, "solve", { times: 1 });
-  const page = await tab.visit(`#${gameText({ size: "2x2", cells: "1100" })}`);
+  await stall(tab, "solve", { times: 2 });
+  const page = await tab.visit(`#${gameText({ size: "2x2", cells: "1100", goal: 8 })}`);
   await says(page, /^Likely/, "basis");
   await page.click("#exact");
   await says(page, /^Exact/, "basis");
-  assert.equal(await page.textContent("#chance"), "100%");
+  assert.equal(await page.textContent("#chance"), "100% chance");
 });
 
-pageTest("a board, a game or a link can be pasted", {}, async (tab) => {
+pageTest("a board, a game or a link can be pasted", DESKTOP, async (tab) => {
   await skipLongThought(tab);
   const page = await tab.visit(`#${gameText({ size: "2x2", cells: "1100" })}`);
   for (const [text, game] of [
@@ -167,7 +153,7 @@ pageTest("a board, a game or a link can be pasted", {}, async (tab) => {
     await paste(page, text);
     await shows(page, game);
   }
-  await says(page, /^Accuracy/, "verdict");
+  await says(page, /Accuracy/, "verdict");
   await paste(page, "2,3/<b>4</b>,8");
   await says(page, /^This is no board or game: .*3/, "problem");
 });
@@ -178,13 +164,13 @@ pageTest("a review grades a large board, and says when a game is too long", PHON
   const cells = "1426458641137533643214311";
   const page = await tab.visit(`#${gameText({ size: "5x5", cells, play: "L", at: 0 })}`);
   await page.click("#analyse");
-  await says(page, /^Accuracy [\d.]+%, with 1 blunder\.$/, "verdict");
-  assert.match(await page.textContent("#mistakes"), /^Move 1: right, not left A blunder/);
+  await says(page, /^Accuracy [\d.]+%, with 1 blunder\./, "verdict");
+  assert.match(await page.textContent("#mistakes"), /^Move 1: left was a blunder/);
   assert.ok(!(await page.isVisible("#chart")));
-  await says(page, /^The engine’s order/, "depth");
+  await says(page, /^Right is best, in the engine’s order/, "depth");
   await page.goto(`${tab.site.url}#${gameText({ size: "8x8", play: "LDRU".repeat(40000) })}`);
   await page.click("#analyse");
-  await says(page, /^No review: .*160000/, "verdict");
+  await says(page, /^No review: this game is too long for the engine\.$/, "verdict");
 });
 
 pageTest("a long review shows its progress", DESKTOP, async (tab) => {
@@ -197,91 +183,120 @@ pageTest("a long review shows its progress", DESKTOP, async (tab) => {
   assert.ok(await page.isVisible("#reviewing"));
 });
 
-pageTest(
-  "a finished game goes on the leaderboard, where it can be watched",
-  SERVED,
-  async (tab) => {
-    const name = `<b>Bob</b> "B"`;
-    const body = JSON.stringify({ name: "Zoë", seed: "42", four: 50, play: "LDRU" });
-    const headers = { "content-type": "application/json" };
-    await fetch(`${tab.site.url}api/submit`, { method: "POST", headers, body });
-    const page = await playing(tab, { play: MOVES.slice(0, -1) });
-    await press(page, keysOf(MOVES.at(-1)));
-    await page.click("#enter");
-    await page.fill("#name", "x".repeat(65));
-    await page.click("#send");
-    await says(page, /^Not added: .*64/, "standing");
-    await page.fill("#name", "");
-    await page.keyboard.type(`${name}\n`);
-    await says(page, /^You are number 1 of 1!$/, "standing");
-    assert.equal(await page.textContent("#entries bdi"), name);
-    assert.match(native("top", "--scores", tab.site.scores), /score=556 .* name=<b>Bob<\/b> "B"\n/);
+pageTest("a game that a spawn lost says so, and its graph falls", DESKTOP, async (tab) => {
+  const play = "LDRU".repeat(200);
+  const page = await playing(tab, { seed: "23", play });
+  const { moves } = nativeReply(`new 23 play=${play}`);
+  // A 2 in the same cell would have let the game go on.
+  const { spawn } = nativeReply(`new 23 play=${play}`, "undo", "move D");
+  const instead = nativeReply(`new 23 play=${play}`, "undo", `move D@${spawn.at}:2`);
+  assert.deepEqual([spawn.tile, instead.state], [4, "playing"]);
+  await says(page, new RegExp(`^An unlucky tile lost the game, after move ${moves}\\.`), "verdict");
+  assert.doesNotMatch(await page.textContent("#verdict"), /usual/);
+  const isFilled = (x) => page.$eval("#curve", (it, at) => it.isPointInFill({ x: at, y: 50 }), x);
+  assert.deepEqual([await isFilled(50), await isFilled(98)], [true, false]);
+});
 
-    await press(page, "Escape");
-    await page.waitForSelector("#enter", { state: "hidden" });
-    await page.click("#leaderboard");
-    assert.ok(!(await page.isVisible("#entry")), "it is not offered twice");
-    await page.selectOption("#tables", { index: 0 });
-    await says(page, /^Nobody/, "count");
-    await page.selectOption("#tables", "4x4 50");
-    await page.selectOption("#period", "week");
-    await page.click("#entries >> text=Zoë");
-    await says(page, /Zoë.*50% fours/);
-    await press(page, "End");
-    await shows(page, "42 four=50 play=LDRU");
+pageTest("the worst moves are listed in order of grade", DESKTOP, async (tab) => {
+  const game = { seed: "5", size: "2x4", play: "LDRU".repeat(40) };
+  const page = await playing(tab, game);
+  const reviewed = nativeReply(`new 5 size=2x4 play=${game.play}`, "review");
+  const grades = [
+    ...Array(reviewed.blunders).fill("blunder"),
+    ...Array(reviewed.mistakes).fill("mistake"),
+    ...Array(reviewed.inaccuracies).fill("inaccuracy"),
+  ];
+  await says(page, /Accuracy/, "verdict");
+  const titles = await page.locator("#mistakes b").allTextContents();
+  const listed = titles.filter((it) => /^Move/.test(it)).map((it) => it.split(" ").at(-1));
+  assert.deepEqual(listed, grades.slice(0, 5));
+  assert.ok(new Set(listed).size > 1);
+});
 
-    await page.click("#leaderboard");
-    await says(page, /Zoë/, "entries");
-    assert.deepEqual(
-      [await page.inputValue("#period"), await page.textContent("#standing")],
-      ["week", ""],
-    );
-    await press(page, "Escape");
+pageTest("one move is best for the goal shown, and the review agrees", DESKTOP, async (tab) => {
+  const page = await tab.visit(`#${gameText({ size: "2x2", cells: "1100" })}`);
+  await paste(page, "new board=32,32,32,4/64,32,16,128 goal=256");
+  const named = async (move) => {
+    await solved(page);
+    await says(page, new RegExp(`^${WORDS[move]} is best`, "i"), "depth");
+    assert.deepEqual(await page.$$eval("#worth .best", (all) => all.map(({ id }) => id)), [
+      `try-${move}`,
+    ]);
+    assert.equal(await page.getAttribute("#arrow", "data-move"), move);
+  };
+  const [forGoal, forScore] = ["goal=256", ""].map(
+    (goal) => nativeReply("new board=32,32,32,4/64,32,16,128", `solve ${goal}`).move,
+  );
+  assert.notEqual(forGoal, forScore);
+  await named(forGoal);
+  await page.click(`#try-${forGoal}`);
+  await page.click("#promote");
+  await says(page, /Accuracy 100%, with no mistakes/, "verdict");
+  await page.click("#back");
+  await pick(page, "#target", "High score");
+  await says(page, /^Points still to come/, "caption");
+  await named(forScore);
+});
 
-    await page.goBack();
-    await shows(page, `42 play=${MOVES}`);
-    await tab.site.kill();
-    await page.click("#leaderboard");
-    await says(page, /the server does not answer/, "count");
-  },
-);
+pageTest("a move that makes the goal is best, though a hint would wait", DESKTOP, async (tab) => {
+  const cells = "aa31212312342340";
+  assert.match(nativeReply(`new cells=${cells}`, "hint").move, /[UD]/);
+  const page = await tab.visit(`#${gameText({ cells })}`);
+  await says(page, /^(Left|Right) makes 2048 at once/, "depth");
+  assert.equal(await page.textContent("#chance"), "100% chance");
+});
 
-pageTest(
-  "a game that had help is not offered, even after a reload",
-  { ...SERVED, ...DESKTOP },
-  async (tab) => {
-    await skipLongThought(tab);
-    const page = await tab.visit();
-    const asked = answering(page, true);
-    async function hintOnOwnLink() {
-      await page.click("#share");
-      const link = await page.inputValue("#link");
-      await press(page, "Escape");
-      await page.goto(link);
-      await says(page, /^A shared game/);
-      await press(page, "h");
-      await says(page, /^Hint/);
-      await page.click("#leave");
-    }
-    for (const [help, reason] of [
-      [() => press(page, "u r"), /A move was undone/],
-      [() => press(page, "h"), /The engine gave advice/],
-      [() => press(page, "p"), /Autoplay has moved/],
-      [() => page.click("#analyse").then(() => page.click("#leave")), /The engine gave advice/],
-      [hintOnOwnLink, /The engine gave advice/],
-    ]) {
-      await press(page, "n a s d w");
-      await page.click("#leaderboard");
-      assert.ok(await page.isVisible("#entry"));
-      await press(page, "Escape");
-      await help();
-      await page.waitForFunction(() => sessionStorage["2048-engine/1/tab-game"].includes("marks"));
-      await page.reload();
-      await page.click("#leaderboard");
-      await says(page, reason, "standing");
-      assert.ok(!(await page.isVisible("#entry")));
-      await press(page, "Escape");
-    }
-    assert.equal(asked.length, 2);
-  },
-);
+pageTest("controls stay in place, and a double tap works only one", PHONE, async (tab) => {
+  await skipLongThought(tab);
+  const page = await tab.visit(`#${gameText({ play: MOVES, at: 72 })}`);
+  await page.click("#analyse");
+  const places = () =>
+    Promise.all(["#continue", "#back", "#try-L", "#target"].map((id) => centreOf(page, id)));
+  const before = await places();
+  await says(page, /was better/);
+  await page.waitForSelector("#worth .best");
+  assert.deepEqual(await places(), before);
+  await page.click("#worth .best");
+  await page.waitForSelector("#return");
+  assert.deepEqual(await places(), before);
+
+  const board = await tiles(page);
+  const { x, y } = await page.locator("#continue").boundingBox();
+  // Both taps carry their own times, so that a busy machine cannot make them two single taps.
+  const session = await page.context().newCDPSession(page);
+  const now = Date.now() / 1000;
+  for (const [i, type] of ["touchStart", "touchEnd", "touchStart", "touchEnd"].entries()) {
+    const touchPoints = i % 2 ? [] : [{ x: x + 20, y: y + 20 }];
+    await session.send("Input.dispatchTouchEvent", { type, touchPoints, timestamp: now + i / 20 });
+  }
+  await page.click("#games");
+  await has(page, board);
+});
+
+pageTest("Back leads from a shared game's analysis to watching it", DESKTOP, async (tab) => {
+  await skipLongThought(tab);
+  const page = await playing(tab, { seed: "7", play: "L" });
+  await page.goto(tab.site.url + OLD_LINK);
+  await press(page, "r r r");
+  await page.click("#analyse");
+  await press(page, "r");
+  await page.goBack();
+  await says(page, /^A shared game/);
+  await shows(page, `42 play=${MOVES.slice(0, 3)}`);
+  await page.goBack();
+  await shows(page, "7 play=L");
+});
+
+pageTest("Try again mends the whole screen after a failed download", DESKTOP, async (tab) => {
+  await skipLongThought(tab);
+  const page = await playing(tab, { play: "LDRU" });
+  tab.site.before = (path) => assert.notEqual(path, "engine.wasm");
+  await page.click("#analyse");
+  await says(page, /^No review: the engine did not arrive/, "verdict");
+  await says(page, /^No analysis: the engine did not arrive/, "depth");
+  tab.site.before = () => {};
+  await page.click("#retry");
+  await says(page, /^Accuracy/, "verdict");
+  await says(page, /is best/, "depth");
+  assert.ok(!(await page.isVisible("#retry")));
+});

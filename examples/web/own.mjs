@@ -1,0 +1,102 @@
+// The player's own game: which one is on the board, and what each move does to its save and to its
+// right to a place on the leaderboard.
+import * as games from "./game.mjs";
+import { hasLeaderboard } from "./outbox.mjs";
+import { create, inspect, open, place, play, relabel } from "./place.mjs";
+import { markSeed, noteMoves, noteScore, withSeedMarks } from "./records.mjs";
+import * as saves from "./saves.mjs";
+
+/** @import { Game, Spot } from "./game.mjs" */
+
+/** A player who has made this many moves has something to lose. */
+const MOVES_WORTH_KEEPING = 10;
+
+// ---- Choosing it ----
+
+/** @param {Spot} spot */
+export async function resume(spot) {
+  await open(spot);
+  saves.open(spot);
+  noteScore(spot.game);
+  noteMoves(spot.game);
+}
+
+/** @type {(game: Game) => Spot[]} The player's games with the same start as this one. */
+const triesAt = (game) =>
+  [saves.own, ...saves.list().map(({ spot }) => spot)].flatMap((spot) =>
+    spot && games.sameStart(spot.game, game) ? [spot] : [],
+  );
+
+/** @param {Game} game It is played from its last move on, and saved beside all others. */
+export async function begin(game) {
+  for (const earlier of triesAt(game)) noteMoves(earlier.game); // it may be an imported one
+  await resume({ game: withSeedMarks(game), at: game.play.length });
+}
+
+/** @param {string} choice A size and the percent of fours, as in "4x4 10". */
+export async function start(choice) {
+  const [size, four] = choice.split(" ");
+  await begin(await create(`random size=${size} four=${four}`));
+}
+
+/** Goes on with the player's first try at today's game, if there is one. */
+export async function daily() {
+  const game = { ...games.USUAL, seed: games.dailySeed() };
+  const tries = triesAt(game).filter((it) => !games.has(it.game, "borrowed"));
+  const first = tries.find((it) => !games.has(it.game, "repeat")) ?? tries[0];
+  await (first ? resume(first) : begin(game));
+}
+
+// ---- Playing it ----
+
+let hasAskedToLast = false;
+
+export function save() {
+  saves.keep(place);
+  noteScore(place.game);
+  noteMoves(place.game);
+  // Browsers may clear the storage of a site that has not asked. Firefox passes the question on.
+  if (hasAskedToLast || place.game.play.length < MOVES_WORTH_KEEPING) return;
+  hasAskedToLast = true;
+  navigator.storage?.persist?.().catch(() => {});
+}
+
+/** @type {(direction: string, isAutoplay: boolean) => Promise<void>} A move that is no redo. */
+export async function playNew(direction, isAutoplay) {
+  const { game, at, isFinished } = place;
+  if (isFinished && games.isRankable(game)) saves.preserve(); // it may still be sent
+  if (at < game.play.length) markSeed(game, "undo");
+  const markedGame = withSeedMarks(game);
+  relabel(isAutoplay ? games.marked(markedGame, "auto") : markedGame);
+  await play(direction);
+}
+
+// ---- Its right to a place ----
+
+/** The game on the board, with its seed's marks. A finished game can gain nothing from those. */
+export const judged = () => (place.isFinished ? place.game : withSeedMarks(place.game));
+
+/** @param {Game} game Whether advice on its seed would cost the player a place. */
+async function isAtStake(game) {
+  const isTodays = games.isDaily(game) && game.seed === games.dailySeed();
+  const unplayed = { game: { ...games.USUAL, seed: game.seed }, at: 0 };
+  const tries = triesAt(game);
+  for (const spot of isTodays && tries.length === 0 ? [unplayed] : tries) {
+    if (games.isRankable(withSeedMarks(spot.game)) && !(await inspect(spot)).isFinished)
+      return true;
+  }
+  return false;
+}
+
+/**
+ * Advice on a copy of a game is advice on its seed.
+ * @param {Game} copy
+ * @returns {Promise<boolean>} False if the player would rather do without.
+ */
+export async function mayAdviseOn(copy) {
+  const which = games.isDaily(copy) ? "your daily game" : "your game";
+  const question = `With the engine’s advice, ${which} will stay off the leaderboard. Go on?`;
+  if (hasLeaderboard && (await isAtStake(copy)) && !confirm(question)) return false;
+  markSeed(copy, "hint");
+  return true;
+}

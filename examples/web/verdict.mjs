@@ -1,0 +1,106 @@
+// Puts a review into a player's words: how well the game was played, and what lost it.
+import { capital, counted, DIRECTIONS, number, percent, wasPlayed } from "./text.mjs";
+
+/** @import { Replies, Turn } from "2048-engine" */
+/** @typedef {Turn & { value: number }} Weighed A turn whose position has a value. */
+/** @typedef {{ turn: Weighed, isSpawn: boolean, fall: number }} Setback */
+
+/** @type {Record<string, string>} The grades that are worth a word, the worst first. */
+const FAULTS = { blunder: "a blunder", mistake: "a mistake", inaccuracy: "an inaccuracy" };
+/** A setback has lost the game if it took this much of the best that the game was ever worth. */
+const DECISIVE_SHARE = 0.2;
+
+/** @type {(turn: Turn) => turn is Weighed} */
+export const isWeighed = (turn) => turn.value !== null;
+
+/** @param {Turn[]} turns Gives the worst grade first, and in each grade the largest loss. */
+export function faultsOf(turns) {
+  /** @type {(turn: Turn) => number} */
+  const order = (turn) => Object.keys(FAULTS).indexOf(turn.grade);
+  const faults = turns.filter(isWeighed).filter((turn) => turn.grade in FAULTS);
+  return faults.sort((a, b) => order(a) - order(b) || b.loss / b.value - a.loss / a.value);
+}
+
+/** @type {(turn: Turn) => string} Moves are counted from 1. */
+export const nameMove = ({ move }) => `move ${number(move + 1)}`;
+
+/** @type {(turn: Turn) => string} For the player who looks at its position. */
+export const describeFault = ({ played, best, grade }) =>
+  `${wasPlayed(played)}: ${FAULTS[grade]}. ${capital(DIRECTIONS[best])} was better.`;
+
+/** @type {(turn: Weighed, stake: string) => [title: string, details: string]} For a list. */
+export const listFault = (turn, stake) => [
+  `${capital(nameMove(turn))}: ${DIRECTIONS[turn.played]} was ${FAULTS[turn.grade]}`,
+  `It cost ${percent(turn.loss / turn.value)} of ${stake}. ` +
+    `${capital(DIRECTIONS[turn.best])} was better.`,
+];
+
+/** @type {(turn: Weighed, stake: string) => [title: string, details: string]} */
+export function listSpawn(turn, stake) {
+  const share = -(turn.luck ?? 0) / (turn.value - turn.loss);
+  const cost = share > 0.9 ? "all, or nearly all," : percent(share);
+  return [`After ${nameMove(turn)}: an unlucky tile`, `It cost ${cost} of ${stake}.`];
+}
+
+/**
+ * The move or the spawn that lost a game, unless it faded little by little. Only the part of a fall
+ * that the game never made up for counts, so this goes back from the end, where the value is 0.
+ * @param {Weighed[]} turns Every turn of a game that is over.
+ * @returns {Setback | undefined}
+ */
+export function findDownfall(turns) {
+  /** @type {Setback | undefined} */
+  let worst;
+  let bestLater = 0;
+  for (const turn of [...turns].reverse()) {
+    const afterMove = turn.value - turn.loss;
+    const byMove = turn.grade in FAULTS ? Math.min(turn.loss, turn.value - bestLater) : 0;
+    const bySpawn = Math.min(-(turn.luck ?? 0), afterMove - bestLater);
+    const fall = Math.max(byMove, bySpawn);
+    if (fall > (worst?.fall ?? 0)) worst = { turn, isSpawn: bySpawn > byMove, fall };
+    bestLater = Math.max(bestLater, turn.value);
+  }
+  return worst && worst.fall >= DECISIVE_SHARE * bestLater ? worst : undefined;
+}
+
+/** @param {Setback} [downfall] */
+export function describeDownfall(downfall) {
+  if (!downfall) return "No one move or tile lost the game: it slipped away little by little.";
+  const { turn, isSpawn } = downfall;
+  const [played, best] = [DIRECTIONS[turn.played], DIRECTIONS[turn.best]];
+  if (!isSpawn)
+    return `A move lost the game: ${played} at ${nameMove(turn)}, where ${best} was better.`;
+  const blame =
+    turn.grade in FAULTS
+      ? `That move took the risk, and ${best} was better.`
+      : turn.grade === "forced"
+        ? "There was no other move."
+        : "No move was shown to be much better.";
+  return `An unlucky tile lost the game, after ${nameMove(turn)}. ${blame}`;
+}
+
+/** @param {Turn[]} turns Luck is told against its own spread, so that it fits any length. */
+export function describeLuck(turns) {
+  const total = turns.reduce((sum, turn) => sum + (turn.luck ?? 0), 0);
+  const spread = Math.sqrt(turns.reduce((sum, turn) => sum + (turn.luck ?? 0) ** 2, 0));
+  if (Math.abs(total) <= spread) return "The new tiles fell about as well as usual.";
+  const degree = Math.abs(total) > 2 * spread ? "much" : "a little";
+  return `The new tiles fell ${degree} ${total > 0 ? "better" : "worse"} than usual.`;
+}
+
+/** @param {Weighed[]} faults Where only these have values, no more can be said of a game's end. */
+export function describeLastFault(faults) {
+  const [last] = [...faults].sort((a, b) => b.move - a.move);
+  return last ? `The last fault before the end was ${nameMove(last)}.` : "";
+}
+
+/** @param {Replies["review"]} review */
+export function describeSkill({ accuracy, blunders, mistakes, inaccuracies }) {
+  const counts = [
+    blunders && counted(blunders, "blunder"),
+    mistakes && counted(mistakes, "mistake"),
+    inaccuracies && counted(inaccuracies, "inaccuracy", "inaccuracies"),
+  ].filter((text) => typeof text === "string");
+  const found = new Intl.ListFormat("en").format(counts) || "no mistakes";
+  return `Accuracy ${percent(accuracy / 1000)}, with ${found}.`;
+}
