@@ -117,7 +117,8 @@ bench: $(ENGINE) $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 	$(BUILD)/tests/bench/yardstick ./$(ENGINE)
 	for part in kernels python engine state verify audit arena analysis hint; do \
 		tests/bench/$$part || exit; done
-	@if command -v node >/dev/null && $(MAKE) -s web 2>/dev/null; then tests/bench/web.mjs; \
+	@if command -v node >/dev/null && $(MAKE) -s web 2>/dev/null; then \
+		tests/bench/web.mjs && tests/bench/server.mjs; \
 	else echo "WebAssembly: skipped, since it needs Node and a working 'make web'"; fi
 
 fuzz coverage mutants matrix:
