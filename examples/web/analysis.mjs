@@ -100,8 +100,7 @@ function bySearch(hint, best, fault) {
     if (move === fault?.played) return against(1 - fault.loss / fault.value);
     return against(valueOf(hint, best) ? valueOf(hint, move) / valueOf(hint, best) : 1);
   }
-  const basis = hint.unit === "none" ? "in the engine’s order" : "by the engine’s estimate";
-  return { best, worthOf, basis: `is best, ${basis}.` };
+  return { best, worthOf, basis: "is best, by the engine’s estimate." };
 }
 
 /** @type {(exact: Values, best: string, goal: number) => Opinion} */
@@ -113,9 +112,17 @@ function bySolver(exact, best, goal) {
     if (goal) return { label: percent(value / MILLION), share: value / MILLION };
     return move === best ? { label: "best", share: 1 } : against(most ? value / most : 1);
   }
-  const points = `averages ${number(Math.round(most / 1000))} more points`;
-  const basis = goal ? `is best. Each shows its chance of ${goal}.` : `is best, and ${points}.`;
+  const points = `${number(Math.round(most / 1000))} points to come`;
+  const basis = goal ? `has the best chance of ${goal}.` : `is best, with ${points}.`;
   return { best, worthOf, basis };
+}
+
+/** @type {(winners: string[], best: string, goal: number) => Opinion} */
+function byWinning(winners, best, goal) {
+  /** @type {Opinion["worthOf"]} */
+  const worthOf = (move) =>
+    winners.includes(move) ? { label: "wins", share: 1 } : { label: "not yet", share: 0 };
+  return { best, worthOf, basis: `makes ${goal} at once.` };
 }
 
 /** @param {Opinion} [opinion] With none, the engine is still thinking. */
@@ -162,7 +169,7 @@ async function solve(goal, signal) {
   }
 }
 
-/** @param {number} goal The moves that make it at once. `hint` may put them off. */
+/** @type {(goal: number) => Promise<string[]>} The moves that make it. `hint` may put them off. */
 async function winningMoves(goal) {
   const { lines } = await engine.ask("peek");
   return lines.filter(({ board }) => Math.max(...board.flat()) >= goal).map(({ dir }) => dir);
@@ -171,8 +178,11 @@ async function winningMoves(goal) {
 /** @type {(odds: Replies["odds"], isRough: boolean) => void} */
 function showEstimate({ chance, low, high, games }, isRough) {
   const interval = `${Math.floor(low / 1e4)}% to ${Math.ceil(high / 1e4)}%`;
-  say("chance", `about ${Math.round(chance / 1e4)}% chance`, isRough);
-  say("basis", `Likely ${interval}, by ${counted(games, "game")} of the engine.`);
+  say("chance", `≈ ${Math.round(chance / 1e4)}% chance`, isRough);
+  say(
+    "basis",
+    `If the engine plays on from here: ${interval}, going by ${counted(games, "game")}.`,
+  );
 }
 
 /** @type {(goal: number, signal: AbortSignal) => Promise<void>} */
@@ -190,15 +200,16 @@ async function think(goal, signal, fault) {
   const hint = await engine.hint({ signal });
   const exact = await solve(goal, signal);
   /** @type {(move: string) => number} */
-  const forGoal = (move) =>
-    exact ? valueOf(exact, move) : Number(winners.some((it) => it === move));
+  const forGoal = (move) => (exact ? valueOf(exact, move) : Number(winners.includes(move)));
   const ranked = [...place.now.legal].sort(
     (a, b) => forGoal(b) - forGoal(a) || valueOf(hint, b) - valueOf(hint, a),
   );
   const best = fault?.best ?? ranked[0];
-  const opinion = exact ? bySolver(exact, best, goal) : bySearch(hint, best, fault);
-  if (winners.some((move) => move === best)) opinion.basis = `makes ${goal} at once.`;
-  showOpinion(opinion);
+  if (exact) showOpinion(bySolver(exact, best, goal));
+  else
+    showOpinion(
+      winners.includes(best) ? byWinning(winners, best, goal) : bySearch(hint, best, fault),
+    );
   $("exact").hidden = patience !== "none";
 
   if (exact) say("basis", "Exact, with perfect play.");

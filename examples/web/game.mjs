@@ -117,7 +117,6 @@ const MOVES = "LRUD";
 const DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 /** The three moves that each digit stands for. */
 const TRIPLES = [...DIGITS].map((_, i) => MOVES[i >> 4] + MOVES[(i >> 2) & 3] + MOVES[i & 3]);
-const TRIPLE_OF = new Map(TRIPLES.map((triple, i) => [DIGITS[i], triple]));
 const DIGIT_OF = new Map(TRIPLES.map((triple, i) => [triple, DIGITS[i]]));
 
 const NUMBER = /^\d+$/;
@@ -130,6 +129,22 @@ const DAMAGED = "it is cut short or damaged";
 
 /** @type {(play: string) => string} */
 const pack = (play) => play.replace(/.{1,3}/g, (moves) => DIGIT_OF.get(moves.padEnd(3, "L")) ?? "");
+
+/** For each digit's character code, the codes of its three moves. */
+const CODES = new Uint8Array(3 * 128);
+for (const [triple, digit] of DIGIT_OF) {
+  CODES.set(new TextEncoder().encode(triple), 3 * digit.charCodeAt(0));
+}
+
+/** @param {string} digits The saves may hold millions of moves, so this works on bytes. */
+function unpack(digits) {
+  const bytes = new Uint8Array(3 * digits.length);
+  for (let i = 0; i < digits.length; i++) {
+    const start = 3 * digits.charCodeAt(i);
+    for (let move = 0; move < 3; move++) bytes[3 * i + move] = CODES[start + move];
+  }
+  return new TextDecoder().decode(bytes);
+}
 
 /** @param {string} text FNV-1a, as eight hex digits. */
 function check(text) {
@@ -167,7 +182,7 @@ export function decode(text) {
   if (!isWhole) throw new Error(DAMAGED);
 
   const moves = Number(fields.moves);
-  const padded = Array.from(fields.play, (digit) => TRIPLE_OF.get(digit)).join("");
+  const padded = unpack(fields.play);
   const [play, padding] = [padded.slice(0, moves), padded.slice(moves)];
   if (play.length !== moves || !/^L{0,2}$/.test(padding)) throw new Error(DAMAGED);
   const { size, seed, cells = "", spawns = "", marks = "", auto } = fields;

@@ -60,7 +60,8 @@ function ignoreStrayTaps() {
   let last;
   /** @param {MouseEvent} event */
   function check(event) {
-    const control = event.target instanceof Element && event.target.closest("main :is(button, select)");
+    const control =
+      event.target instanceof Element && event.target.closest("main :is(button, select)");
     if (!control || event.detail === 0) return;
     const isStray =
       last &&
@@ -91,13 +92,17 @@ function listenToSwipes(actions) {
 
   /** @type {PointerEvent | undefined} */
   let start;
+  let hasSwiped = false;
   addEventListener("pointerdown", (event) => {
     const { target, pointerType, isPrimary, button } = event;
     // Beside the board, a mouse selects text, and the slider needs its own drags.
     const isFree = pointerType !== "mouse" && root.matches(".fits") && target !== $("position");
     const counts = (target === $("board") || isFree) && !isDialogOpen();
     start = counts && isPrimary && button === 0 ? event : undefined;
+    hasSwiped = false;
   });
+  // Chrome takes a quick swipe for a fling even so, and would spend the next tap on stopping it.
+  addEventListener("touchmove", (event) => hasSwiped && event.preventDefault(), { passive: false });
   for (const end of ["pointerup", "pointercancel"]) {
     addEventListener(end, () => (start = undefined));
   }
@@ -105,7 +110,7 @@ function listenToSwipes(actions) {
   addEventListener("pointermove", (event) => {
     if (event.pointerId !== start?.pointerId || distance(event, start) < SWIPE_PIXELS) return;
     const [x, y] = [event.clientX - start.clientX, event.clientY - start.clientY];
-    start = undefined;
+    [start, hasSwiped] = [undefined, true];
     actions[Math.abs(x) > Math.abs(y) ? (x < 0 ? "L" : "R") : y < 0 ? "U" : "D"]();
   });
 }

@@ -115,8 +115,9 @@ export async function report(game, outcome) {
     words = `${which} is added. ${describeStanding(game, standing)}`;
     if (dialog("leaders").open) load();
   } catch (error) {
-    const later = isWaiting(game) ? " It will be sent when the server is back." : "";
-    words = `${which} is not added: ${reason(error)}.${later}`;
+    words = isWaiting(game)
+      ? `${which} is not added yet: ${reason(error)}. It will be sent later.`
+      : `${which} is not added: ${reason(error)}.`;
   }
   say("standing", words);
   showOffer();

@@ -23,7 +23,7 @@ export async function resume(spot) {
 
 /** @type {(game: Game) => Spot[]} The player's games with the same start as this one. */
 const triesAt = (game) =>
-  [saves.own, ...saves.list().map(({ spot }) => spot)].flatMap((spot) =>
+  [...saves.list().map(({ spot }) => spot), saves.own].flatMap((spot) =>
     spot && games.sameStart(spot.game, game) ? [spot] : [],
   );
 
@@ -43,8 +43,18 @@ export async function start(choice) {
 export async function daily() {
   const game = { ...games.USUAL, seed: games.dailySeed() };
   const tries = triesAt(game).filter((it) => !games.has(it.game, "borrowed"));
-  const first = tries.find((it) => !games.has(it.game, "repeat")) ?? tries[0];
+  const firsts = tries.filter((it) => !games.has(it.game, "repeat"));
+  const first = firsts.find((it) => games.isRankable(it.game)) ?? firsts[0] ?? tries[0];
   await (first ? resume(first) : begin(game));
+}
+
+/** The own game as another tab has played it on, if one has. */
+export function playedOnElsewhere() {
+  const { game } = place;
+  const spots = game.play ? triesAt(game) : [];
+  return spots.find(
+    (it) => it.game.play.length > game.play.length && games.contains(it.game, game),
+  );
 }
 
 // ---- Playing it ----

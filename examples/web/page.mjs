@@ -205,9 +205,13 @@ async function advise() {
   }
 }
 
+/** The daily game has only one try, so a stray key must not spend it. Another game is soon replaced. */
+const mayAdvise = () =>
+  (mode === "play" && !games.isDaily(place.game)) || own.mayAdviseOn(place.game);
+
 async function hint() {
   if (mode === "analyse" || isOver()) return;
-  const direction = mode === "play" || (await own.mayAdviseOn(place.game)) ? await advise() : "";
+  const direction = (await mayAdvise()) ? await advise() : "";
   if (!direction) return;
   note = `Hint: move ${DIRECTIONS[direction]}.`;
   show();
@@ -231,6 +235,7 @@ async function autoplay() {
 }
 
 async function startAutoplay() {
+  if (mode === "play" && !isOver() && !(await mayAdvise())) return;
   if (mode === "watch" && place.at === place.game.play.length) await step(0);
   running = mode === "play" ? !isOver() : mode === "watch" && place.game.play !== "";
   autoplay();
@@ -268,6 +273,12 @@ async function backToOwnGame() {
   }
 }
 
+/** A tab that the player comes back to would otherwise offer moves that have been made already. */
+function catchUp() {
+  const later = !document.hidden && mode === "play" && own.playedOnElsewhere();
+  if (later) act(() => enter(own.resume(later)));
+}
+
 // ---- Watching and analysing ----
 
 /**
@@ -290,7 +301,8 @@ async function study(spot, how, name) {
   return isOpen;
 }
 
-const setUpPosition = () => setUp((spot) => act(() => study(spot, "analyse")));
+/** The own game's position is left out, or this would be a way to get advice on it. */
+const setUpPosition = () => setUp(mode === "play", (spot) => act(() => study(spot, "analyse")));
 
 /** @param {number} at A place in the reviewed game. */
 function visit(at) {
@@ -306,6 +318,7 @@ function leaveBranch() {
 }
 
 async function followLink() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   if (!location.hash) return backToOwnGame();
   try {
     const how = history.state?.mode ?? "watch";
@@ -400,6 +413,8 @@ for (const type of ["focus", "pointerdown"]) {
 $("position").oninput = on(() => step(Number($("position").value)));
 $("target").onchange = on(() => aimAt(Number($("target").value)));
 onAddress(on(followLink));
+document.addEventListener("visibilitychange", catchUp);
+addEventListener("online", () => $("retry").hidden || act(() => {}));
 // Room may be made at any time, in this tab or another.
 setInterval(() => (flush(), showStorage()), 1000);
 addEventListener("pagehide", flush);

@@ -6,6 +6,9 @@ const OTHER_FIELDS = /\b(rank|max|empty|moves|moved|date|state|legal|gain|spawn)
 /** A line that only separates the rows of a drawn table. */
 const RULE = /^\D*(--|[─━═])\D*$/;
 
+/** A line that is no part of the board: blank, `ok`, a comment, a code fence, or a score above it. */
+const ASIDE = /^\ufeff? *(ok *|#.*|```\w*|(score|best):.*)?$/i;
+
 /** @param {string} text A reply in JSON. */
 function fromJson(text) {
   const fields = Object.entries(JSON.parse(text)).filter(([name]) => FIELDS.includes(name));
@@ -74,7 +77,7 @@ function fromTable(lines) {
     return fields.flatMap((field) => field.trim().split(/\s+/));
   };
   return trimEdges(rows.map(cellsOf))
-    .map((row) => row.map((cell) => cell || "0"))
+    .map((row) => row.map((cell) => cell.replace(/^x?$/i, "0")))
     .join("/");
 }
 
@@ -83,7 +86,7 @@ function fromTable(lines) {
  * @param {string} rules The odds and the goal, for a bare board.
  */
 export function wordsOf(text, rules) {
-  const lines = text.split(/[\r\n]+/).filter((line) => !/^\ufeff? *(ok *|#.*)?$/.test(line));
+  const lines = text.split(/[\r\n]+/).filter((line) => !ASIDE.test(line));
   const words = lines.join(" ").trim();
   if (words.startsWith("{")) return fromReply(fromJson(words));
   if (/^new\s|\b(seed|board|cells|play)\s*=/i.test(words)) return fromReply(words);

@@ -7,6 +7,7 @@ import * as verdict from "./verdict.mjs";
 
 /** @import { Replies } from "2048-engine" */
 /** @import { Game } from "./game.mjs" */
+/** @import { Dot } from "./graph.mjs" */
 /** @import { Weighed } from "./verdict.mjs" */
 
 /**
@@ -35,18 +36,14 @@ export function faultAt(game, move) {
   return isReviewed ? faults.find((it) => it.move === move) : undefined;
 }
 
-/** @type {(unit: string, goal: number) => { caption: string, stake: string }} */
-function wordsFor(unit, goal) {
-  if (unit === "ppm") return { caption: `The chance of ${goal}`, stake: `the chance of ${goal}` };
-  return unit === "millipoints"
-    ? { caption: "Points still to come", stake: "the points to come" }
-    : { caption: "How safe the game was", stake: "the game’s future" };
+/** @param {import("./verdict.mjs").Scale} scale */
+function captionOf({ unit, goal }) {
+  if (unit === "ppm") return `The chance of ${goal}`;
+  return unit === "millipoints" ? "Points still to come" : "How safe the game was";
 }
 
-/** @type {(dot: import("./graph.mjs").Dot, stake: string, visit: (move: number) => void) => Node} */
-function row({ turn, kind }, stake, visit) {
-  const [title, details] =
-    kind === "unlucky" ? verdict.listSpawn(turn, stake) : verdict.listFault(turn, stake);
+/** @type {(dot: Dot, words: [title: string, details: string], visit: (move: number) => void) => Node} */
+function row({ turn, kind }, [title, details], visit) {
   const words = element("span", element("b", title), " ", element("small", details));
   const button = element("button", element(`i.${kind}`), words);
   button.onclick = () => visit(turn.move);
@@ -73,17 +70,21 @@ function showReview({ game, goal }, reply, end, visit) {
   const skill = verdict.describeSkill(reply);
   if (goal && weighed[0].value === 0) say("verdict", `${goal} was out of reach from the start.`);
   else if (!hasValues)
-    say("verdict", `${skill} ${isLost ? verdict.describeLastFault(faults) : ""}`);
+    say("verdict", `${skill} ${isLost ? verdict.describeLastFault(faults, reply.moves) : ""}`);
   else if (isLost) say("verdict", `${verdict.describeDownfall(downfall)} ${skill}`);
   else say("verdict", `${skill} ${verdict.describeLuck(turns)}`);
 
-  const { caption, stake } = wordsFor(reply.unit, goal);
+  const scale = { unit: reply.unit, goal };
   const unlucky = downfall?.isSpawn ? [{ turn: downfall.turn, kind: "unlucky" }] : [];
   const marked = faults.slice(0, MARKED).map((turn) => ({ turn, kind: turn.grade }));
-  const listed = [...unlucky, ...marked.slice(0, LISTED)];
-  $("mistakes").replaceChildren(...listed.map((dot) => row(dot, stake, visit)));
+  $("mistakes").replaceChildren(
+    ...unlucky.map((dot) =>
+      row(dot, verdict.listSpawn(dot.turn, dot.turn.move + 1 === end.moves, scale), visit),
+    ),
+    ...marked.slice(0, LISTED).map((dot) => row(dot, verdict.listFault(dot.turn, scale), visit)),
+  );
   if (!hasValues) return;
-  say("caption", `${caption}, move by move`);
+  say("caption", `${captionOf(scale)}, move by move`);
   const dots = [...unlucky, ...marked];
   drawGraph({ turns: weighed, moves: game.play.length, isLost, dots }, visit);
   $("chart").hidden = false;

@@ -1,11 +1,11 @@
 // The dialog of saved games, with their export and import.
 import { exportAll, importAll } from "./backup.mjs";
-import { contains } from "./game.mjs";
+import { contains, isRankable } from "./game.mjs";
 import { canBeSent, isWaiting } from "./outbox.mjs";
 import { inspect } from "./place.mjs";
 import * as saves from "./saves.mjs";
 import { $, counted, describeGame, dialog, element, number, reason, say } from "./text.mjs";
-import { summary } from "./text.mjs";
+import { summary, whyUnranked } from "./text.mjs";
 
 /** @import { Game, Spot } from "./game.mjs" */
 /** @import { Save } from "./saves.mjs" */
@@ -35,7 +35,7 @@ async function tagsOf(game) {
   if (!end) return ["Damaged"];
   const tags = end.isFinished ? ["Finished"] : [];
   if (isWaiting(game)) tags.push("Waiting to be sent");
-  else if (end.isFinished && canBeSent(game)) tags.push("To send");
+  else if (end.isFinished && canBeSent(game)) tags.push("Not sent");
   return tags;
 }
 
@@ -48,7 +48,9 @@ function row(save, isOwn, page) {
   /** @type {(tag: string) => void} */
   const addTag = (tag) => heading.append(" ", element("mark", tag));
   if (isOwn) addTag("Current");
-  const details = element("small", spot ? `${describeGame(spot.game)} · ${date}` : date);
+  const help = spot && !isRankable(spot.game) && !spot.game.cells && whyUnranked(spot.game);
+  const facts = [spot && describeGame(spot.game), date, help];
+  const details = element("small", facts.filter(Boolean).join(" · "));
   const choose = element("button", element("span", heading, " ", details));
   choose.onclick = () => {
     if (!spot) return say("stored", "That game is damaged, or from a newer version of this page.");

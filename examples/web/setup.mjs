@@ -111,14 +111,19 @@ async function readPaste() {
     pasted = spot;
     return true;
   } catch (error) {
-    say("problem", `This is no board or game: ${reason(error)}.`);
+    const [cause] = reason(error).split("; "); // the rest is advice on the engine's options
+    say("problem", `This is no board or game: ${cause}.`);
     return false;
   }
 }
 
-/** @param {(spot: Spot) => void} study Gets what was set up. */
-export function setUp(study) {
+/**
+ * @param {boolean} isEmpty If not, it starts from the position on the board.
+ * @param {(spot: Spot) => void} study Gets what was set up.
+ */
+export function setUp(isEmpty, study) {
   fill(place.now);
+  if (isEmpty) resize(() => 0);
   drawPalette();
   edited();
   $("rows").onchange = $("columns").onchange = () => resize((r, c) => board[r]?.[c] ?? 0);

@@ -3,6 +3,7 @@ import { capital, counted, DIRECTIONS, number, percent, wasPlayed } from "./text
 
 /** @import { Replies, Turn } from "2048-engine" */
 /** @typedef {Turn & { value: number }} Weighed A turn whose position has a value. */
+/** @typedef {{ unit: string, goal: number }} Scale What a review's values measure. */
 /** @typedef {{ turn: Weighed, isSpawn: boolean, fall: number }} Setback */
 
 /** @type {Record<string, string>} The grades that are worth a word, the worst first. */
@@ -18,7 +19,7 @@ export function faultsOf(turns) {
   /** @type {(turn: Turn) => number} */
   const order = (turn) => Object.keys(FAULTS).indexOf(turn.grade);
   const faults = turns.filter(isWeighed).filter((turn) => turn.grade in FAULTS);
-  return faults.sort((a, b) => order(a) - order(b) || b.loss / b.value - a.loss / a.value);
+  return faults.sort((a, b) => order(a) - order(b) || b.loss - a.loss);
 }
 
 /** @type {(turn: Turn) => string} Moves are counted from 1. */
@@ -28,18 +29,28 @@ export const nameMove = ({ move }) => `move ${number(move + 1)}`;
 export const describeFault = ({ played, best, grade }) =>
   `${wasPlayed(played)}: ${FAULTS[grade]}. ${capital(DIRECTIONS[best])} was better.`;
 
-/** @type {(turn: Weighed, stake: string) => [title: string, details: string]} For a list. */
-export const listFault = (turn, stake) => [
+/** @type {(before: number, after: number, scale: Scale) => string} */
+function describeFall(before, after, { unit, goal }) {
+  /** @type {(value: number) => string} */
+  const points = (value) => number(Math.round(value / 1000));
+  if (unit === "millipoints")
+    return `It cost ${points(before - after)} of ${points(before)} points to come.`;
+  if (unit !== "ppm") return `It cost ${percent(1 - after / before)} of the game’s future.`;
+  return `The chance of ${goal} fell from ${percent(before / 1e6)} to ${percent(after / 1e6)}.`;
+}
+
+/** @type {(turn: Weighed, scale: Scale) => [title: string, details: string]} For a list. */
+export const listFault = (turn, scale) => [
   `${capital(nameMove(turn))}: ${DIRECTIONS[turn.played]} was ${FAULTS[turn.grade]}`,
-  `It cost ${percent(turn.loss / turn.value)} of ${stake}. ` +
+  `${describeFall(turn.value, turn.value - turn.loss, scale)} ` +
     `${capital(DIRECTIONS[turn.best])} was better.`,
 ];
 
-/** @type {(turn: Weighed, stake: string) => [title: string, details: string]} */
-export function listSpawn(turn, stake) {
-  const share = -(turn.luck ?? 0) / (turn.value - turn.loss);
-  const cost = share > 0.9 ? "all, or nearly all," : percent(share);
-  return [`After ${nameMove(turn)}: an unlucky tile`, `It cost ${cost} of ${stake}.`];
+/** @type {(turn: Weighed, isLast: boolean, scale: Scale) => [title: string, details: string]} */
+export function listSpawn(turn, isLast, scale) {
+  const before = turn.value - turn.loss;
+  const cost = describeFall(before, Math.max(0, before + (turn.luck ?? 0)), scale);
+  return [`After ${nameMove(turn)}: an unlucky tile`, isLast ? "It ended the game." : cost];
 }
 
 /**
@@ -88,10 +99,15 @@ export function describeLuck(turns) {
   return `The new tiles fell ${degree} ${total > 0 ? "better" : "worse"} than usual.`;
 }
 
-/** @param {Weighed[]} faults Where only these have values, no more can be said of a game's end. */
-export function describeLastFault(faults) {
-  const [last] = [...faults].sort((a, b) => b.move - a.move);
-  return last ? `The last fault before the end was ${nameMove(last)}.` : "";
+/**
+ * Where only the faults have values, a downfall is known only if it came with the very last move.
+ * @type {(faults: Weighed[], moves: number) => string}
+ */
+export function describeLastFault(faults, moves) {
+  const [turn] = [...faults].sort((a, b) => b.move - a.move);
+  if (!turn) return "";
+  if (turn.move + 1 < moves) return `The last fault before the end was ${nameMove(turn)}.`;
+  return describeDownfall({ turn, isSpawn: turn.loss < turn.value / 2, fall: turn.value });
 }
 
 /** @param {Replies["review"]} review */

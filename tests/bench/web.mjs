@@ -76,7 +76,7 @@ for (const [label, options, source] of [
 }
 
 const kibibytes = (name) => statSync(`.build/web/${name}`).size / 1024;
-const first = readdirSync(".build/web").filter((name) => !/^(engine.wasm|worker)/.test(name));
+const first = readdirSync(".build/web").filter((name) => name !== "engine.wasm");
 show("the engine, uncompressed", kibibytes("engine.wasm"), "KiB");
 show("the engine without weights", kibibytes("rules.wasm"), "KiB");
 show(

@@ -51,6 +51,6 @@ test("Firefox plays, saves, hints, analyses and reviews", async (t) => {
   await page.click("#setup");
   await page.type("#paste", "2,4/0,8");
   await page.click("#apply");
-  await says(/is best, and averages/, "#depth");
+  await says(/is best, with \d+ points to come/, "#depth");
   assert.deepEqual(errors, []);
 });

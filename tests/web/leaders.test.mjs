@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { answering, DESKTOP, enter, gameText, isOnScreen, keysOf, MOVES } from "./browser.mjs";
 import { pageTest, PHONE, pick, playing, press, reload, says, shows } from "./browser.mjs";
-import { skipLongThought } from "./browser.mjs";
-import { eventually, native, startServer } from "./common.mjs";
+import { skipLongThought, titleOf } from "./browser.mjs";
+import { eventually, native, sample, startServer } from "./common.mjs";
 
 const ON_DESKTOP = { host: startServer, ...DESKTOP };
 const ON_PHONE = { host: startServer, ...PHONE };
@@ -33,7 +33,7 @@ pageTest(
     const page = await playing(tab, { play: MOVES.slice(0, -1) });
     await press(page, keysOf(MOVES.at(-1)));
     await page.click("#games");
-    await says(page, /Finished To send/, "list");
+    await says(page, /Finished Not sent/, "list");
     await press(page, "Escape");
     await page.click("#enter");
     await pick(page, "#period", "Today");
@@ -87,7 +87,7 @@ pageTest(
     await add(page, "Ann");
     assert.ok(await page.isDisabled("#send"));
     await page.clock.fastForward(9000);
-    await says(page, /not added: the server does not answer\. It will be sent/, "standing");
+    await says(page, /not added yet: the server does not answer\. It will be sent/, "standing");
     await says(page, /^No table: the server does not answer/, "count");
     assert.ok(await page.isEnabled("#send"));
 
@@ -129,7 +129,7 @@ pageTest(
     await tab.site.kill();
     await page.click("#enter");
     await add(page, "Ann");
-    await says(page, /It will be sent when the server is back/, "standing");
+    await says(page, /It will be sent later/, "standing");
     await reload(page);
     await says(page, /^Waiting to be sent$/, "enter");
     await startServer(tab.t, { PORT: new URL(tab.site.url).port, SCORES: tab.site.scores });
@@ -172,6 +172,7 @@ pageTest(
   async (tab) => {
     const page = await playing(tab, { play: MOVES.slice(0, -1) });
     await pick(page, "#size", "Set up…");
+    assert.equal(await page.textContent("#grid"), "", "the own position is not offered");
     await enter(page, "#paste", "2,2/0,4");
     await page.click("#apply");
     await says(page, /is best/, "depth");
@@ -185,7 +186,7 @@ pageTest(
     // Even a move that is really taken back leaves the finished game to be sent.
     await press(page, "u s");
     await page.click("#games");
-    await says(page, /in 73 moves Finished To send/, "list");
+    await says(page, /in 73 moves Finished Not sent/, "list");
   },
 );
 
@@ -207,6 +208,8 @@ pageTest(
     await tab.context.clock.setFixedTime("2027-01-02T12:00:00");
     await page.click("#daily");
     await press(page, "a s");
+    answering(page, false);
+    await press(page, "h p");
     const other = await tab.visit();
     await press(other, "d w a s d w");
     assert.equal(await isOffered(other), true);
@@ -215,3 +218,22 @@ pageTest(
     assert.equal(await isOffered(other), true);
   },
 );
+
+pageTest("the sample of stored records still means what it did", ON_DESKTOP, async (tab) => {
+  const page = await tab.visit();
+  const records = JSON.parse(sample("web-storage-3.json"));
+  await page.evaluate((all) => void Object.assign(localStorage, all), records);
+  await reload(page);
+  await says(page, /^Your game of \d+ points is added/);
+  assert.match(stored(tab), /seed=2 name=Ann\nok entries=1 /);
+  for (const [seed, standing] of [
+    [3, /^The engine gave advice/],
+    [1, /^Your game is on the leaderboard/],
+  ]) {
+    const game = `${seed} play=${seed === 1 ? "LDRULDRU" : "LDRU"}`;
+    await page.click("#games");
+    await page.click(`#list >> text=${titleOf(game)}`);
+    await shows(page, game);
+    assert.match(await isOffered(page), standing);
+  }
+});

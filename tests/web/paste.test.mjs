@@ -26,6 +26,7 @@ test("a board is read as programs, spreadsheets and people write it", () => {
     "2\t0\t4\n\t\t0\n0\t16\t",
     "\t2\t0\t4\n\t0\t0\t0\n\t0\t16\t0",
     '"2","","4"\n"","",""\n"","16",""',
+    "```text\nScore: 1200\n2 x 4\nx x x\nX 16 x\n```",
     "cells=102000040",
   ]) {
     assert.equal(JSON.stringify(pasted(text).board), "[[2,0,4],[0,0,0],[0,16,0]]", text);

@@ -86,6 +86,9 @@ pageTest("a swipe is one move, anywhere on a page that does not scroll", PHONE, 
   await swipeOn("#analyse", [0, -40]);
   await swipeOn("#board", [-2, 0]); // a tap that slips
   await shows(page, "42 play=LDRU");
+  await swipeOn("#board", [-50, 0]);
+  await page.click("#undo"); // a tap right after a swipe counts
+  await shows(page, "42 play=LDRU");
 
   await page.setViewportSize({ width: 375, height: 400 });
   await page.waitForSelector("html:not(.fits)");
@@ -109,6 +112,7 @@ pageTest("all fits and reads on the smallest screens, with large tiles", PHONE, 
   for (const [width, height] of [
     [568, 320],
     [320, 568],
+    [667, 375],
     [375, 548],
     [375, 667],
   ]) {

@@ -68,6 +68,14 @@ pageTest("a reload follows another tab's moves, but not its autoplay", DESKTOP, 
   await shows(idle, "42 play=LDRU");
 });
 
+pageTest("a tab that comes back into sight catches up with its game", DESKTOP, async (tab) => {
+  const forgotten = await playing(tab, { play: "LD" });
+  await press(await tab.visit(), "d w");
+  await lists(forgotten, "LD", "LDRU");
+  await forgotten.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
+  await shows(forgotten, "42 play=LDRU");
+});
+
 pageTest("a game that was deleted in another tab does not come back", DESKTOP, async (tab) => {
   const idle = await playing(tab, { play: "LD" });
   await press(idle, "d w");

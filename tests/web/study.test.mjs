@@ -117,8 +117,12 @@ pageTest(
     await paste(page, `new board=${board} goal=512`);
     const { chance, low, high, games } = nativeReply(`new board=${board}`, "odds goal=512");
     const interval = `${Math.floor(low / 1e4)}% to ${Math.ceil(high / 1e4)}%`;
-    await says(page, new RegExp(`${interval}, by ${games.toLocaleString("en")} games`), "basis");
-    assert.equal(await page.textContent("#chance"), `about ${Math.round(chance / 1e4)}% chance`);
+    await says(
+      page,
+      new RegExp(`${interval}, going by ${games.toLocaleString("en")} games`),
+      "basis",
+    );
+    assert.equal(await page.textContent("#chance"), `≈ ${Math.round(chance / 1e4)}% chance`);
 
     const hint = nativeReply(`new board=${board}`, "hint");
     assert.equal(await page.textContent(`#try-${hint.move} b`), "best");
@@ -129,14 +133,14 @@ pageTest(
 pageTest("a rough estimate shows while the full one is on its way", PHONE, async (tab) => {
   await stall(tab, "odds goal=2048$");
   const page = await tab.visit(`#${gameText({ cells: "9987000000000001" })}`);
-  await says(page, /^Likely .* by 16 games/, "basis");
-  assert.match(await page.textContent("#chance.busy"), /^about \d+% chance$/);
+  await says(page, /^If the engine plays .* by 16 games/, "basis");
+  assert.match(await page.textContent("#chance.busy"), /^≈ \d+% chance$/);
 });
 
 pageTest("a solution that takes long waits to be asked for", PHONE, async (tab) => {
   await stall(tab, "solve", { times: 2 });
   const page = await tab.visit(`#${gameText({ size: "2x2", cells: "1100", goal: 8 })}`);
-  await says(page, /^Likely/, "basis");
+  await says(page, /^If the engine plays/, "basis");
   await page.click("#exact");
   await says(page, /^Exact/, "basis");
   assert.equal(await page.textContent("#chance"), "100% chance");
@@ -167,7 +171,8 @@ pageTest("a review grades a large board, and says when a game is too long", PHON
   await says(page, /^Accuracy [\d.]+%, with 1 blunder\./, "verdict");
   assert.match(await page.textContent("#mistakes"), /^Move 1: left was a blunder/);
   assert.ok(!(await page.isVisible("#chart")));
-  await says(page, /^Right is best, in the engine’s order/, "depth");
+  await says(page, /^Right is best/, "depth");
+  assert.equal(await page.textContent("#try-L b"), "2nd");
   await page.goto(`${tab.site.url}#${gameText({ size: "8x8", play: "LDRU".repeat(40000) })}`);
   await page.click("#analyse");
   await says(page, /^No review: this game is too long for the engine\.$/, "verdict");
@@ -218,7 +223,7 @@ pageTest("one move is best for the goal shown, and the review agrees", DESKTOP, 
   await paste(page, "new board=32,32,32,4/64,32,16,128 goal=256");
   const named = async (move) => {
     await solved(page);
-    await says(page, new RegExp(`^${WORDS[move]} is best`, "i"), "depth");
+    await says(page, new RegExp(`^${WORDS[move]} (is|has the) best`, "i"), "depth");
     assert.deepEqual(await page.$$eval("#worth .best", (all) => all.map(({ id }) => id)), [
       `try-${move}`,
     ]);
@@ -244,6 +249,7 @@ pageTest("a move that makes the goal is best, though a hint would wait", DESKTOP
   const page = await tab.visit(`#${gameText({ cells })}`);
   await says(page, /^(Left|Right) makes 2048 at once/, "depth");
   assert.equal(await page.textContent("#chance"), "100% chance");
+  assert.equal(await page.textContent("#try-D b"), "not yet");
 });
 
 pageTest("controls stay in place, and a double tap works only one", PHONE, async (tab) => {
@@ -283,8 +289,10 @@ pageTest("Back leads from a shared game's analysis to watching it", DESKTOP, asy
   await page.goBack();
   await says(page, /^A shared game/);
   await shows(page, `42 play=${MOVES.slice(0, 3)}`);
+  await page.click("#share");
   await page.goBack();
   await shows(page, "7 play=L");
+  assert.ok(!(await page.isVisible("#sharing")));
 });
 
 pageTest("Try again mends the whole screen after a failed download", DESKTOP, async (tab) => {
