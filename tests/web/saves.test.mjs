@@ -90,9 +90,11 @@ pageTest("a game that was deleted in another tab does not come back", DESKTOP, a
 pageTest("with full storage it warns, loses nothing, and saves when it can", PHONE, async (tab) => {
   const page = await playing(tab, { play: "L" });
   const other = await tab.visit();
+  await press(page, "s");
   await fillStorage(page);
-  await press(page, "s d w");
+  await press(page, "d w");
   await says(page, /^8$/, "best");
+  assert.ok((await storedGames(page)).includes(gameText({ play: "LD" })));
   assert.ok(await page.isVisible("#warning"));
   const isWarned = await page.evaluate(() => {
     const event = { preventDefault() {} };
@@ -100,7 +102,7 @@ pageTest("with full storage it warns, loses nothing, and saves when it can", PHO
   });
   assert.equal(isWarned, true);
 
-  await remove(other, titleOf("42 play=L"));
+  await remove(other, titleOf("42 play=LD"));
   await fillStorage(other);
   answering(page, true);
   await reload(page);
@@ -109,7 +111,7 @@ pageTest("with full storage it warns, loses nothing, and saves when it can", PHO
   await lists(page, "LDRU");
   await makeRoom(page);
   await page.waitForSelector("#warning", { state: "hidden" });
-  await lists(other, "LDRU");
+  await lists(other, "L", "LDRU");
   await says(other, /^8$/, "best");
 });
 

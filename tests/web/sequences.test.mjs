@@ -95,7 +95,8 @@ class Player {
   async resume(page) {
     await page.click("#games");
     const rows = page.locator("#list li > :first-child");
-    const others = (await rows.count()) - 1; // the first is the game on the board
+    // The first row is the game on the board, and the next is often the other tab's.
+    const others = Math.min((await rows.count()) - 1, 1 + this.below(4));
     if (others > 0) return rows.nth(1 + this.below(others)).press("Enter");
     await press(page, "Escape n");
   }
@@ -106,6 +107,17 @@ class Player {
     await page.close();
     const index = this.tabs.indexOf(page);
     this.tabs[index] = await this.visit();
+  }
+
+  // A third tab shows the game that has just been played, and is closed again.
+  async look(page) {
+    await this.play(page);
+    await settle(this.tabs);
+    const third = await this.visit();
+    this.owed.push({ game: await shownIn(third) });
+    await third.close();
+    await settle(this.tabs);
+    await this.branch(page);
   }
 
   async remove(page) {
@@ -143,7 +155,7 @@ class Player {
   }
 
   async step() {
-    const playing = ["play", "play", "play", "undo", "branch", "branch", "branch", "autoplay"];
+    const playing = ["play", "play", "play", "undo", "branch", "branch", "look", "autoplay"];
     const opening = ["reload", "resume", "resume", "close", "startNew"];
     const actions = [...playing, ...opening, "remove", "import", "fillStorage", "makeRoom"];
     const [action, index] = [actions[this.below(actions.length)], this.below(2)];
