@@ -234,7 +234,7 @@ export async function analyse(signal, fault) {
     await think(isMade ? 0 : goal, signal, fault);
   } catch (error) {
     if (signal.aborted) return;
-    const why = whyNoAdvice(error, "this is too much work for the engine");
+    const why = whyNoAdvice(error);
     say("chance", "");
     if ($("worth").querySelector(".best")) say("basis", `No estimate: ${why}`);
     else say("depth", `No analysis: ${why}`);

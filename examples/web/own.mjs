@@ -36,7 +36,7 @@ export async function begin(game) {
 /** @param {string} choice A size and the percent of fours, as in "4x4 10". */
 export async function start(choice) {
   const [size, four] = choice.split(" ");
-  await begin(await create(`random size=${size} four=${four}`));
+  await resume({ game: await create(`random size=${size} four=${four}`), at: 0 });
 }
 
 /** Goes on with the player's first try at today's game, if there is one. */

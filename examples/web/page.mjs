@@ -125,7 +125,7 @@ function showAdvice() {
   review(isReviewed ? { game, goal: exactGoal(game) } : undefined, visit).then((isNew) => {
     if (!isNew || mode !== "analyse") return;
     waitForSolution("brief"); // the review may have solved the board
-    act(() => {});
+    refresh();
   });
   follow(place.at, isAnalysis && isOnTrunk());
   if (isAnalysis) analyse(thinking.signal, faultHere());
@@ -164,7 +164,7 @@ async function move(direction) {
   const isAsPlayed =
     mode === "analyse" && trunk.play.startsWith(game.play.slice(0, at) + direction);
   if (isAsPlayed && !isOnTrunk()) await open({ game: trunk, at });
-  if (isAsPlayed || game.play[at] === direction) await goTo(at + 1);
+  if (place.game.play[at] === direction) await goTo(at + 1);
   else await (mode === "play" ? own.playNew(direction, running) : play(direction));
   if (mode === "play") own.save();
   if (!running) speak(`${text.describeEvents(place.events)} Score ${place.now.score}.`);
@@ -197,7 +197,7 @@ async function advise() {
   } catch (error) {
     if (signal.aborted) return "";
     running = false;
-    note = `No hint: ${text.whyNoAdvice(error, "this is too much work for the engine")}`;
+    note = `No hint: ${text.whyNoAdvice(error)}`;
     show();
     return "";
   } finally {
@@ -361,6 +361,9 @@ async function act(action) {
   show();
 }
 
+/** Ends autoplay and thinking, and shows the place afresh. */
+const refresh = () => act(() => {});
+
 /** @type {(action: () => unknown) => () => void} */
 const on = (action) => () => act(action);
 
@@ -373,8 +376,8 @@ listen({
   redo: on(() => step(place.at + 1)),
   first: () => mode !== "play" && act(() => step(0)),
   last: () => mode !== "play" && act(() => step(place.game.play.length)),
-  hint: () => act(() => {}).then(hint),
-  auto: () => act(running ? () => {} : startAutoplay),
+  hint: () => refresh().then(hint),
+  auto: () => (running ? refresh() : act(startAutoplay)),
   read: on(() => speak(`${text.describeBoard(place.now.board)} Score ${place.now.score}.`)),
   new: () => mode === "play" && act(start),
   restart: on(restart),
@@ -385,7 +388,7 @@ listen({
   return: on(leaveBranch),
   promote: on(() => (trunk = place.game)),
   exact: on(() => waitForSolution("endless")),
-  retry: on(() => {}),
+  retry: refresh,
   setup: setUpPosition,
   games: on(() =>
     listGames({
@@ -408,13 +411,13 @@ $("size").addEventListener("change", () => {
 });
 // Autoplay would set the menu back while the player is choosing.
 for (const type of ["focus", "pointerdown"]) {
-  $("size").addEventListener(type, () => running && act(() => {}));
+  $("size").addEventListener(type, () => running && refresh());
 }
 $("position").oninput = on(() => step(Number($("position").value)));
 $("target").onchange = on(() => aimAt(Number($("target").value)));
 onAddress(on(followLink));
 document.addEventListener("visibilitychange", catchUp);
-addEventListener("online", () => $("retry").hidden || act(() => {}));
+addEventListener("online", () => $("retry").hidden || refresh());
 // Room may be made at any time, in this tab or another.
 setInterval(() => (flush(), showStorage()), 1000);
 addEventListener("pagehide", flush);

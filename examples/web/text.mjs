@@ -64,9 +64,9 @@ export const codeOf = (error) => (error instanceof Error && "code" in error ? er
 /**
  * The engine's messages are for programmers, so a player gets other words.
  * @param {unknown} error
- * @param {string} tooMuch What to say if the engine has met one of its limits.
+ * @param {string} [tooMuch] What to say if the engine has met one of its limits.
  */
-export function whyNoAdvice(error, tooMuch) {
+export function whyNoAdvice(error, tooMuch = "this is too much work for the engine") {
   if (!codeOf(error)) return "the engine did not arrive. Check the connection, and try again.";
   return /memory/.test(reason(error)) ? "this device has too little memory free." : `${tooMuch}.`;
 }
