@@ -16,6 +16,14 @@
 /** @typedef {{ done: number, total: number, unit: "moves" | "positions" }} Progress */
 
 /**
+ * Says where a file of the package is: at a URL or a path. For a .wasm file it may also give the
+ * bytes, or the compiled module. With undefined, the file is in its usual place.
+ * @typedef {(name: FileName) => Place | Promise<Place>} LocateFile
+ * @typedef {"engine.wasm" | "rules.wasm" | "worker.mjs"} FileName
+ * @typedef {string | URL | object | undefined} Place
+ */
+
+/**
  * @typedef {object} Exports The functions of lib/cli/web/main.c.
  * @property {{ buffer: ArrayBuffer }} memory
  * @property {() => void} _initialize
@@ -37,47 +45,102 @@ export function builtIn(name) {
   return import(/* @vite-ignore */ /* webpackIgnore: true */ specifier);
 }
 
-/** @param {URL} url */
-async function read(url) {
-  if (url.protocol === "file:") return (await builtIn("fs/promises")).readFile(url);
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`status ${response.status}`);
-  return response.arrayBuffer();
+/**
+ * A URL as it is, and otherwise an address on this page's site, or a path on this machine.
+ * @param {string | URL} place
+ * @returns {Promise<URL>}
+ */
+export async function toUrl(place) {
+  const isPath = !globalThis.location && !/^[a-z]{2,}:/.test(String(place));
+  if (isPath) return (await builtIn("url")).pathToFileURL(place);
+  return new URL(place, globalThis.location?.href);
 }
 
-/** @type {Map<boolean, Promise<object>>} */
+/**
+ * A file's usual place is beside this module. A bundler such as esbuild moves the module and leaves
+ * the files behind, so under Node they are then taken from the installed package.
+ * @param {FileName} name
+ * @param {() => URL} beside
+ * @returns {Promise<URL>}
+ */
+export async function usualPlace(name, beside) {
+  const here = import.meta.url; // undefined in a bundle that is no module
+  if (!here && globalThis.location) throw new Error("the bundler has left it behind");
+  const url = here && beside();
+  if (url && (url.protocol !== "file:" || (await builtIn("fs")).existsSync(url))) return url;
+  const { resolve } = (await builtIn("module")).createRequire(here ?? __filename);
+  try {
+    return await toUrl(resolve(`2048-engine/${name}`));
+  } catch {
+    throw new Error(`it is not beside ${here ?? __filename}, and 2048-engine is not installed`);
+  }
+}
+
+/**
+ * @param {FileName} name
+ * @param {unknown} cause
+ */
+export function cannotLoad(name, cause) {
+  const advice = globalThis.location
+    ? "Serve the package's files, check your bundler's base path"
+    : "Install the package that `make npm` builds, use { native: true }";
+  const reason = cause instanceof Error ? cause.message : cause;
+  const message = `cannot load ${name}: ${reason}. ${advice}, or say where it is with locateFile.`;
+  return new Error(message, { cause });
+}
+
+/** @param {URL} url */
+async function compileAt(url) {
+  if (url.protocol === "file:") {
+    return WebAssembly.compile(await (await builtIn("fs/promises")).readFile(url));
+  }
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`status ${response.status} from ${url}`);
+  return WebAssembly.compile(await response.arrayBuffer());
+}
+
+/** @type {Map<string, Promise<object>>} By URL, so that each build is compiled only once. */
 const modules = new Map();
 
 /**
- * Fetches and compiles a build once, however many engines start from it. After a failure, the next
- * call tries again.
+ * Fetches and compiles a build. After a failure, the next call tries again.
  * @param {boolean} weights
+ * @param {LocateFile} [locateFile]
+ * @returns {Promise<object>}
  */
-export function compile(weights) {
-  const url = weights
-    ? new URL("./engine.wasm", import.meta.url)
-    : new URL("./rules.wasm", import.meta.url);
-  const module =
-    modules.get(weights) ??
-    read(url)
-      .then((bytes) => WebAssembly.compile(bytes))
-      .catch((cause) => {
-        modules.delete(weights);
-        throw new Error(`cannot load ${url}: ${cause.message}`, { cause });
-      });
-  modules.set(weights, module);
-  return module;
+export async function compile(weights, locateFile) {
+  const name = weights ? "engine.wasm" : "rules.wasm";
+  // Vite and webpack find the files by these very words.
+  const beside = () =>
+    weights ? new URL("./engine.wasm", import.meta.url) : new URL("./rules.wasm", import.meta.url);
+  let url;
+  try {
+    const place = (await locateFile?.(name)) ?? (await usualPlace(name, beside));
+    if (place instanceof WebAssembly.Module) return place;
+    if (typeof place !== "string" && !(place instanceof URL)) {
+      return await WebAssembly.compile(/** @type {BufferSource} */ (place));
+    }
+    url = await toUrl(place);
+    const module = modules.get(url.href) ?? compileAt(url);
+    modules.set(url.href, module);
+    return await module;
+  } catch (cause) {
+    if (url) modules.delete(url.href);
+    throw cannotLoad(name, cause);
+  }
 }
 
 /**
  * Starts an engine. Each call gives a new one, with a game of its own.
  * @param {object} [options]
  * @param {boolean} [options.weights] Without them, the engine is small and gives no advice.
- * @param {object} [options.module] What compile() gave, perhaps in another thread.
+ * @param {LocateFile} [options.locateFile]
  * @param {(progress: Progress) => void} [options.onProgress] Hears from a long command.
+ * @param {() => boolean} [options.stopRequested] A long command asks this all the time. Once it is
+ *   true, it must stay so until the command has replied.
  * @returns {Promise<Engine>}
  */
-export async function load({ weights = true, module, onProgress } = {}) {
+export async function load({ weights = true, locateFile, onProgress, stopRequested } = {}) {
   const encoder = new TextEncoder();
   const decoder = new TextDecoder();
   let output = "";
@@ -92,6 +155,7 @@ export async function load({ weights = true, module, onProgress } = {}) {
     },
     milliseconds: () => performance.now(),
     entropy: () => crypto.getRandomValues(new BigUint64Array(1))[0],
+    stop_requested: stopRequested ?? (() => false),
     /** @type {(done: number, total: number, ofMoves: number) => void} */
     progress: (done, total, ofMoves) => {
       if (!onProgress || performance.now() < nextProgress) return;
@@ -101,7 +165,7 @@ export async function load({ weights = true, module, onProgress } = {}) {
   };
   // The C library links in a few calls of WASI, the system interface, that no command needs.
   const wasi = new Proxy({}, { get: () => () => WASI_ENOSYS });
-  const compiled = /** @type {WebAssembly.Module} */ (module ?? (await compile(weights)));
+  const compiled = /** @type {WebAssembly.Module} */ (await compile(weights, locateFile));
   const instance = await WebAssembly.instantiate(compiled, { env, wasi_snapshot_preview1: wasi });
   const wasm = /** @type {Exports} */ (/** @type {unknown} */ (instance.exports));
   wasm._initialize();

@@ -11,6 +11,7 @@ import { command, word } from "./words.mjs";
 /** @typedef {T.Direction} Direction */
 /** @typedef {T.Entry} Entry */
 /** @typedef {T.Event} Event */
+/** @typedef {import("./engine.mjs").LocateFile} LocateFile */
 /** @typedef {T.Mistake} Mistake */
 /** @typedef {T.NewOptions} NewOptions */
 /** @typedef {T.Replies} Replies */
@@ -43,10 +44,10 @@ export class EngineError extends Error {
  * @param {T.EngineOptions} options
  * @returns {Promise<Connection>}
  */
-async function connect({ weights = true, worker = false, native = false, args = [], signal }) {
+async function connect({ weights = true, worker, locateFile, native, args = [], signal }) {
   if (native) return startProcess(native, args, signal);
-  if (worker && weights) return startAdviser();
-  const engine = await load({ weights });
+  if (worker && weights) return startAdviser(locateFile);
+  const engine = await load({ weights, locateFile });
   engine.send("format json");
   return engine;
 }
@@ -68,7 +69,7 @@ export class Engine {
 
   /** @param {T.EngineOptions} [options] */
   constructor(options = {}) {
-    const known = ["weights", "worker", "native", "args", "signal"];
+    const known = ["weights", "worker", "locateFile", "native", "args", "signal"];
     const isPlain = typeof options === "object" && !("then" in options);
     if (!isPlain || Object.keys(options).some((name) => !known.includes(name))) {
       throw new TypeError(`an Engine takes an object with these options: ${known.join(", ")}`);
@@ -103,14 +104,18 @@ export class Engine {
    * @template {keyof T.Replies} Name
    * @param {Name} name
    * @param {T.Cancellable & { count?: number } & Record<string, any>} [options]
+   * @param {unknown[]} bare The arguments that have no name.
    * @returns {Promise<T.Replies[Name]>}
    */
-  async #call(name, options = {}) {
+  async #call(name, options = {}, ...bare) {
     if (typeof options !== "object") throw new TypeError(`${name}() takes an object of options`);
     const { signal, onProgress, count, ...named } = options;
-    const line = command(count === undefined ? name : `${name} ${word(count)}`, named);
+    const words = [...bare, count].filter((it) => it !== undefined).map(word);
+    const line = command([name, ...words].join(" "), named);
     return /** @type {Promise<any>} */ (this.ask(line, { signal, onProgress }));
   }
+
+  // ---- Playing ----
 
   /**
    * As in new(42, { size: 5 }) or new(0, { board: [[2, 0], [0, 4]] }). The options may be what
@@ -141,8 +146,16 @@ export class Engine {
     return this.#call("redo", { count });
   }
 
+  board() {
+    return this.ask("board");
+  }
+
   status() {
     return this.ask("status");
+  }
+
+  peek() {
+    return this.ask("peek");
   }
 
   events() {
@@ -153,14 +166,21 @@ export class Engine {
     return this.ask("export");
   }
 
+  // ---- Analysis ----
+
   /** @param {T.Cancellable & { depth?: number, time?: number }} [options] */
   hint(options) {
     return this.#call("hint", options);
   }
 
-  /** @param {T.Cancellable & T.ReviewOptions} [options] */
+  /**
+   * Its lines are the worst moves. With `all`, a line for every turn comes before them.
+   * @template {boolean} [All=false]
+   * @param {T.Cancellable & T.ReviewOptions & { all?: All }} [options]
+   * @returns {Promise<T.Review<All extends true ? T.Turn | T.Mistake : T.Mistake>>}
+   */
   review(options) {
-    return this.#call("review", options);
+    return /** @type {Promise<any>} */ (this.#call("review", options));
   }
 
   /** @param {T.Cancellable & { goal?: number, hold?: number, at?: T.Cell }} [options] */
@@ -179,6 +199,54 @@ export class Engine {
   }
 
   /**
+   * @param {number} games
+   * @param {T.Cancellable & { seed?: T.Seed, length?: number }} [options]
+   */
+  playout(games, options) {
+    return this.#call("playout", options, games);
+  }
+
+  /** Cuts short the call just before it. `hint` and `odds` then reply with what they have. */
+  stop() {
+    return this.ask("stop");
+  }
+
+  // ---- Many games at once ----
+
+  /**
+   * @param {number} lanes
+   * @param {T.Seed} seed
+   * @param {T.Rules & { cells?: string }} [options]
+   */
+  batch(lanes, seed, options) {
+    return this.#call("batch", options, lanes, seed);
+  }
+
+  /** @param {string} letters One move for each lane. */
+  step(letters) {
+    return this.#call("step", {}, letters);
+  }
+
+  lanes() {
+    return this.ask("lanes");
+  }
+
+  /**
+   * @param {string} flags A digit for each lane: 1 replaces its game, and 0 keeps it.
+   * @param {{ seeds: string, cells?: string, spawns?: string }} games As lanes() gives them.
+   */
+  place(flags, games) {
+    return this.#call("place", { ...games, ok: undefined }, flags);
+  }
+
+  /** @param {{ cells?: string, size?: number | string }} [options] */
+  expand(options) {
+    return this.#call("expand", options);
+  }
+
+  // ---- The leaderboard, and the engine itself ----
+
+  /**
    * @param {string} name
    * @returns {Promise<T.Replies["submit"]>}
    */
@@ -189,6 +257,27 @@ export class Engine {
   /** @param {T.TopOptions} [options] */
   top(options) {
     return this.#call("top", options);
+  }
+
+  /** @param {string} [name] One command, in place of the list of all. */
+  help(name) {
+    return this.#call("help", {}, name);
+  }
+
+  version() {
+    return this.ask("version");
+  }
+
+  /** @param {"json"} name The class reads no other format. */
+  format(name) {
+    return this.ask(/** @type {const} */ (`format ${name}`));
+  }
+
+  /** As close(), but its promise waits for the engine's last reply. */
+  quit() {
+    const reply = this.ask("quit");
+    this.close();
+    return reply;
   }
 
   /** Ends the engine, once it has answered the calls made so far. */

@@ -1,15 +1,15 @@
 // The native engine as a child process, under Node.
 import { builtIn } from "./engine.mjs";
+import { isStop } from "./words.mjs";
 
 /** $ENGINE, else a build in this folder or at the top of the source tree, else the PATH's. */
 async function findProgram() {
   /** @type {[typeof import("node:fs"), typeof import("node:url")]} */
   const [{ statSync }, { fileURLToPath }] = await Promise.all([builtIn("fs"), builtIn("url")]);
   const here = import.meta.url; // in a variable, or a bundler would take the folder for an asset
-  const builds = ["./", fileURLToPath(new URL("../../", here))].flatMap((folder) => [
-    `${folder}engine`,
-    `${folder}engine.exe`,
-  ]);
+  const isInTree = here?.endsWith("/clients/js/process.mjs");
+  const folders = isInTree ? ["./", fileURLToPath(new URL("../../", here))] : ["./"];
+  const builds = folders.flatMap((folder) => [`${folder}engine`, `${folder}engine.exe`]);
   const build = builds.find((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
   return process.env.ENGINE || build || "2048-engine";
 }
@@ -79,6 +79,7 @@ export async function startProcess(program, args, end) {
 
   /** @type {(line: string, signal?: AbortSignal) => Promise<string>} */
   function send(line, signal) {
+    if (held?.length === 0 && isStop(line)) return write(line);
     if (held) return new Promise((resolve) => held?.push(() => resolve(send(line, signal))));
     if (!signal) return write(line);
     if (signal.aborted) return Promise.reject(signal.reason);

@@ -67,8 +67,8 @@ export interface Mistake extends Judged {
   board: Board;
 }
 
-export interface Review extends Ok {
-  lines: (Turn | Mistake)[];
+export interface Review<Line = Turn | Mistake> extends Ok {
+  lines: Line[];
   moves: number;
   agreed: number;
   loss: number;
@@ -220,6 +220,8 @@ export interface EngineOptions {
   weights?: boolean;
   /** Runs long commands in a worker, which loads the weights when the first one needs them. */
   worker?: boolean;
+  /** Says where the package's files are, if they are not beside its modules. */
+  locateFile?: import("./engine.mjs").LocateFile;
   /** Under Node, starts the native engine: the program at this path, or the one that is found. */
   native?: boolean | string;
   /** The native engine's options, as in ["--threads", "4"]. */

@@ -22,3 +22,6 @@ export function command(start, options) {
   }
   return start;
 }
+
+/** @param {string} line */
+export const isStop = (line) => /^\s*stop\s*(#|$)/i.test(line);

@@ -1,15 +1,23 @@
-// The worker of adviser.mjs. It runs some commands, and sends back their progress and the last
+// The worker of thread.mjs. It runs some commands, and sends back their progress and the last
 // one's reply.
 import { builtIn, load } from "./engine.mjs";
+import { watch } from "./flag.mjs";
 
 /** @type {Promise<import("./engine.mjs").Engine> | undefined} */
 let loading;
+let isFlagRaised = () => false;
 
 /** @param {{ onmessage: unknown, postMessage(answer: object): void }} port */
 function serve(port) {
-  port.onmessage = async (/** @type {MessageEvent} */ { data: { module, commands } }) => {
+  port.onmessage = async (/** @type {MessageEvent} */ { data }) => {
+    const { module, commands, flag, isUrgent } = data;
     try {
-      loading ??= load({ module, onProgress: (progress) => port.postMessage({ progress }) });
+      loading ??= load({
+        locateFile: () => module,
+        onProgress: (progress) => port.postMessage({ progress }),
+        stopRequested: () => isFlagRaised(),
+      });
+      isFlagRaised = watch(flag, isUrgent);
       const engine = await loading;
       let reply = "";
       for (const command of ["format json", ...commands]) {
@@ -23,5 +31,5 @@ function serve(port) {
   };
 }
 
-if ("postMessage" in globalThis) serve(globalThis);
+if (globalThis.location) serve(globalThis);
 else builtIn("worker_threads").then(({ parentPort }) => serve(parentPort));

@@ -1,17 +1,12 @@
 /* system.h for WebAssembly, as far as the commands and `bench` need it. The JavaScript host,
  * clients/js/engine.mjs, gives us output, a clock and entropy. There are no files and no threads.
  */
+#include "system/web.h"
+
 #include "system/system.h"
 
 /* Most functions here can only fail. NOLINTBEGIN(misc-unused-parameters) */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
-
-/* Only a compiler for WebAssembly knows the attribute; the linters read this file too. */
-#ifdef __wasm__
-#define FROM_HOST(name) __attribute__((import_name(name)))
-#else
-#define FROM_HOST(name)
-#endif
 
 FROM_HOST("write") void host_write(const char *bytes, size_t size);
 FROM_HOST("milliseconds") double host_milliseconds(void);

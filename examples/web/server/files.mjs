@@ -7,6 +7,9 @@ import { extname } from "node:path";
 
 const SITE = new URL("../../../.build/web/", import.meta.url);
 
+/** The engine's worker learns of a cancel by asking for a blob. */
+const POLICY = "default-src 'self' 'wasm-unsafe-eval'; connect-src 'self' blob:";
+
 /** @type {Record<string, string>} */
 const TYPES = {
   ".html": "text/html; charset=utf-8",
@@ -46,7 +49,7 @@ export function serveFile(request, response, path) {
   const file = files.get(path === "/" ? "/index.html" : path);
   if (!file || (request.method !== "GET" && request.method !== "HEAD")) return false;
   response.setHeader("content-type", file.type).setHeader("etag", file.etag);
-  response.setHeader("content-security-policy", "default-src 'self' 'wasm-unsafe-eval'");
+  response.setHeader("content-security-policy", POLICY);
   // The header may list several tags, and a proxy that compresses puts W/ before each.
   if (request.headers["if-none-match"]?.includes(file.etag)) response.writeHead(304).end();
   else response.end(file.bytes);

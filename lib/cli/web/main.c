@@ -3,17 +3,15 @@
 #include "base/io.h"
 #include "cli/tools.h"
 #include "commands/interpreter.h"
+#include "system/web.h"
 
 /* lib/system/web.mk exports these. */
 char *web_start(void);
 bool web_feed(size_t size);
 void web_bench(bool quick);
 
-/* Only a compiler for WebAssembly knows the attribute; the linters read this file too. */
-#ifdef __wasm__
-__attribute__((import_name("progress")))
-#endif
-void host_progress(double done, double total, bool of_moves);
+FROM_HOST("progress") void host_progress(double done, double total, bool of_moves);
+FROM_HOST("stop_requested") bool host_stop_requested(void);
 
 static char input[64 << 10]; /* INPUT_SIZE in engine.mjs */
 static Lines lines = {.limit = LINES_MAX_SIZE};
@@ -29,10 +27,16 @@ static void report_progress(void *context, uint64_t done, uint64_t total, MeterU
     host_progress((double)done, (double)total, unit == METER_MOVES);
 }
 
+static bool ask_host(void *context) {
+    (void)context;
+    return host_stop_requested();
+}
+
 /* Returns where the input goes, or NULL when out of memory. */
 char *web_start(void) {
-    engine =
-        interpreter_create((Settings){.meter.show = report_progress}, (Sink){write_replies, NULL});
+    static const Stop stop = {ask_host, NULL};
+    const Settings settings = {.stop = &stop, .meter.show = report_progress};
+    engine = interpreter_create(settings, (Sink){write_replies, NULL});
     return engine ? input : NULL;
 }
 
