@@ -1,13 +1,13 @@
 """Builds the engine with the project's Makefile, and puts it in the package and on the PATH."""
 
 import os
+import platform
 import re
 import shutil
 import subprocess
-import sysconfig
 from pathlib import Path
 
-from setuptools import Command, setup
+from setuptools import Command, Distribution, setup
 from setuptools.command.build_py import build_py
 from setuptools.command.sdist import sdist
 
@@ -19,12 +19,18 @@ PROGRAM = ".build/python/2048-engine" + (".exe" if os.name == "nt" else "")
 VERSION = re.search(r'ENGINE_VERSION "(.*)"', (ROOT / "lib/version.h").read_text())[1]
 
 
+# The engine is built for this version of macOS and later ones. From 11 on, pip only knows tags
+# whose minor version is 0.
+MACOS = "11.0" if platform.machine() == "arm64" else "10.15"
+
+
 def copy_engine(folder: str) -> None:
     make = shutil.which("gmake") or shutil.which("make")
     if not make:
         raise SystemExit("building 2048-engine needs GNU make and a C compiler")
     (ROOT / PROGRAM).parent.mkdir(parents=True, exist_ok=True)
-    subprocess.run([make, "-s", f"ENGINE={PROGRAM}"], cwd=ROOT, check=True)
+    environment = {**os.environ, "MACOSX_DEPLOYMENT_TARGET": MACOS}
+    subprocess.run([make, "-s", f"ENGINE={PROGRAM}"], cwd=ROOT, env=environment, check=True)
     os.makedirs(folder, exist_ok=True)
     shutil.copy(ROOT / PROGRAM, folder)
 
@@ -59,10 +65,29 @@ class PackSource(sdist):
             shutil.copy(ROOT / name, Path(base_dir, "source"))
 
 
+class NotPure(Distribution):
+    def has_ext_modules(self) -> bool:
+        return True
+
+
+# Before setuptools 70.1, this command comes from the package `wheel`.
+class BuildWheel(Distribution().get_command_class("bdist_wheel")):
+    def get_tag(self) -> tuple[str, str, str]:
+        """The wheel is for any Python, on the kind of machine that the engine was built for."""
+        machine = super().get_tag()[2]
+        if machine.startswith("macosx"):  # Python itself may be universal, but the engine is not
+            machine = f"macosx_{MACOS.replace('.', '_')}_{platform.machine()}"
+        return "py3", "none", machine
+
+
 setup(
     version=VERSION,
     scripts=[PROGRAM],
-    cmdclass={"build_py": BuildPackage, "build_scripts": BuildScripts, "sdist": PackSource},
-    # The wheel is for one kind of machine, and for any Python.
-    options={"bdist_wheel": {"plat_name": sysconfig.get_platform()}},
+    distclass=NotPure,
+    cmdclass={
+        "build_py": BuildPackage,
+        "build_scripts": BuildScripts,
+        "sdist": PackSource,
+        "bdist_wheel": BuildWheel,
+    },
 )

@@ -1,5 +1,8 @@
 """What the Python in the Bats files shares."""
 
+import pickletools
+import re
+
 
 def raises(words, call, *arguments, kind=Exception, **options):
     """The call's error, which has these words."""
@@ -23,3 +26,10 @@ def plain(result):
     if isinstance(result, (tuple, list)):
         return [plain(part) for part in result]
     return result.tolist() if hasattr(result, "tolist") else result
+
+
+def private_names(pickled):
+    """The words of a pickle that start with _, or name one of the package's inner modules."""
+    words = {word for _, word, _ in pickletools.genops(pickled) if isinstance(word, str)}
+    public = {"engine2048.vector", "engine2048.gym_env"}
+    return {word for word in words - public if re.fullmatch(r"_\w+|engine2048\.\w+", word)}

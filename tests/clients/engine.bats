@@ -52,7 +52,8 @@ with Engine(scores="scores", threads=2) as engine, Engine(scores="other") as twi
         method = getattr(engine, command.split()[0])
         reply = method(*arguments, **options)
         assert reply == twin.ask(command), command
-        assert fits(reply, eval(method.__annotations__["return"])), reply
+        kinds = method.__annotations__["return"].split("|")
+        assert fits(reply, eval(kinds[0 if options.get("all") else -1])), reply
 
     check("new 42 size=4 four=20 goal=64", 42, size=4, four=20, goal=64)
     check("move LDRUULDRLLDDRU", "LDRUULDRLLDDRU")
@@ -77,6 +78,12 @@ with Engine(scores="scores", threads=2) as engine, Engine(scores="other") as twi
     check("move L", "L")
     check("solve goal=8", goal=8)
     check("hint")
+    check("review")
+    check("batch 2 7 size=2 four=50 cells=1100", 2, 7, size=2, four=50, cells="1100")
+    check("step LR", "LR")
+    check("place 01 seeds=00000000000000ff", "01", seeds="00000000000000ff")
+    check("lanes")
+    check("expand cells=110022 size=2x3", "110022", size=(2, 3))
 END
 }
 
@@ -116,16 +123,38 @@ with Engine() as engine:
 END
 }
 
-@test "an engine that is missing, dies or is interrupted is a clear error, never another's reply" {
-    # This engine interrupts its caller before it answers.
-    cat >interrupting <<'END'
-#!/bin/sh
-read -r line && kill -USR1 $PPID && read -r next
-printf '%s\n' "$line" "$next" | "$ENGINE" --json
+@test "Ctrl-C stops the command and keeps the game, whenever it comes" {
+    with_python 'import random, signal' <<'END'
+def interrupt(seconds, call, *arguments, **options):
+    def run():
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+        while True:
+            call(*arguments, **options)
+    raises("", run, kind=KeyboardInterrupt)
+
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+ENDLESS = "playout 10000000 length=1000000"
+with Engine() as engine:
+    engine.new(7, size=8, play="LDRU")
+    game = engine.status()
+    interrupt(0.05, engine.ask, ENDLESS)
+    assert engine.status() == game
+    interrupt(0.05, engine.ask_many, ["status", ENDLESS, ENDLESS, "new 1"])
+    assert engine.status() == game
+
+    # These land in the middle of writes, of reads, and of catching up after the last one.
+    for command in "board", "batch 20000 1", "expand cells=" + "1100" * 100_000:
+        for _ in range(60):
+            for _ in range(2):
+                interrupt(random.uniform(1e-5, 2e-3), engine.ask, command)
+            assert engine.status() == game
 END
+}
+
+@test "an engine that is missing or dies is a clear error, never another's reply" {
     printf '#!/bin/sh\nread -r line && kill -9 $$\n' >dying
-    chmod +x interrupting dying
-    with_python 'import pickle, signal' <<'END'
+    chmod +x dying
+    with_python 'import pickle' <<'END'
 from concurrent.futures import ThreadPoolExecutor
 
 raises("cannot start the engine './missing': No such file", Engine, "./missing", kind=FileNotFoundError)
@@ -134,10 +163,6 @@ for error in error, EngineError("io", "full", [{}]):
     again = pickle.loads(pickle.dumps(error))
     assert (type(again), str(again), vars(again)) == (type(error), str(error), vars(error))
 
-signal.signal(signal.SIGUSR1, signal.default_int_handler)
-with Engine("./interrupting") as engine:
-    raises("", engine.new, 1, kind=KeyboardInterrupt)
-    raises("an earlier call did not finish", engine.new, 2, kind=EngineLost)
 with Engine() as engine:
     engine.ask("quit")
     raises("has stopped", engine.status, kind=EngineLost)
@@ -165,9 +190,13 @@ END
 def play(seed):
     return int(engine.new(seed)["seed"])
 
+def status():
+    return engine.status()
+
 engine = Engine()
 engine.new(1)
 with multiprocessing.get_context("fork").Pool(2) as workers:
+    raises("a fork gets a new engine", workers.apply, status, kind=EngineError)
     assert workers.map(play, range(2, 200)) == [*range(2, 200)]
     assert engine.status()["seed"] == "1"
     engine.close()

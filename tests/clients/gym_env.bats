@@ -118,6 +118,8 @@ END
 
 @test "both environments, in their wrappers, are copied and pickled with their future" {
     with_gym <<END
+from pathlib import Path
+
 def midgame():
     one = gym.make(ID, size=3, max_episode_steps=9)
     many = gym.make_vec(ID, 2, size=2, max_episode_steps=9)
@@ -131,12 +133,15 @@ def future(one, many):
     return plain([steps, one.reset(), many.reset()])
 
 expected, envs = future(*midgame()), midgame()
-with open("$ROOT/tests/samples/gym-env-1.pickle", "rb") as file:
-    stored = pickle.load(file)
-for twins in copy.deepcopy(envs), pickle.loads(pickle.dumps(envs)), envs, stored:
+stored = [pickle.loads(Path(f"$ROOT/tests/samples/gym-env-{n}.pickle").read_bytes()) for n in (1, 2)]
+for twins in copy.deepcopy(envs), pickle.loads(pickle.dumps(envs)), envs, *stored:
     assert future(*twins) == expected
 bare = envs[0].unwrapped
 assert plain(copy.copy(bare).step(1)) == plain(bare.step(1))
+for env in bare, envs[1]:
+    state = env.__getstate__()
+    assert all(name.startswith("_np_random") for name in state.pop("attributes") if name[0] == "_")
+    assert private_names(pickle.dumps(state)) <= {"_reconstruct"}  # which is NumPy's
 END
 }
 
@@ -157,8 +162,70 @@ envs.close()
 END
 }
 
-@test "the Python in docs/python.md runs" {
-    awk '/^```/ { inside = $0 == "```python"; next } inside' "$ROOT/docs/python.md" >manual.py
-    grep -q make_vec manual.py
-    with_gym <manual.py
+@test "a policy that is stuck on one move is truncated, in one game and in many" {
+    with_gym <<'END'
+stuck = {"boards": np.diag([1, 0, 0, 0])}
+for settings, limit in ({}, 100), ({"max_null_moves": 1}, 1):
+    env = gym.make(ID, **settings)
+    for _ in range(2):
+        env.reset(options=stuck)
+        assert [env.step(0)[3] for _ in range(limit)] == [False] * (limit - 1) + [True]
+    assert env.action_space.sample(mask=env.unwrapped.action_masks()) in (1, 3)
+
+# Both limits at once still start just one new game.
+for most_steps in 3, 4, 9:
+    envs = gym.make_vec(ID, 2, max_null_moves=3, max_episode_steps=most_steps)
+    seeds = envs.reset(options=stuck)[1]["seed"]
+    steps = [envs.step([0, 2]) for _ in range(8)]
+    assert [step[3].tolist() for step in steps] == [[n % 4 == 2] * 2 for n in range(8)]
+    assert (steps[-1][4]["seed"] == seeds + 4).all()
+END
+}
+
+@test "a game from a given board and a new seed does not know the real game's spawns" {
+    with_gym <<'END'
+env, scratch = gym.make(ID), gym.make(ID)
+foreseen = {"copy": 0, "reset": 0}
+for seed in range(100):
+    board, info = env.reset(seed=seed)
+    action = info["action_mask"].argmax()
+    twin = copy.deepcopy(env)
+    scratch.reset(seed=1000 + seed, options={"boards": board})
+    real = env.step(action)[0]
+    foreseen["copy"] += (twin.step(action)[0] == real).all()
+    foreseen["reset"] += (scratch.step(action)[0] == real).all()
+assert foreseen["copy"] == 100 and foreseen["reset"] < 20  # a guess is right one time in 17
+END
+}
+
+@test "the adapter for stable-baselines3 starts a game again in the step that ends it" {
+    with_gym <<END
+import sys, types
+from unittest.mock import Mock
+
+# A stand-in for the library, which is too large for CI. The longer checks run the real one.
+class VecEnv:
+    def __init__(self, num_envs, observation_space, action_space):
+        self.num_envs, self.observation_space, self._seeds = num_envs, observation_space, [5]
+    def _reset_seeds(self): self._seeds = [None]
+    def _get_indices(self, indices): return range(self.num_envs)
+
+for name in "", ".common.evaluation", ".common.vec_env":
+    sys.modules["stable_baselines3" + name] = Mock(VecEnv=VecEnv)
+sys.path.append("$ROOT/examples")
+from sb3_env import GameVecEnv
+
+env, endings = GameVecEnv(8, size=2, max_null_moves=4), set()
+assert env.reset()[0] in env.observation_space
+for actions in np.random.default_rng(1).integers(4, size=(200, 8)):
+    env.step_async(actions)
+    boards, rewards, done, infos = env.step_wait()
+    assert np.stack(env.env_method("action_masks")).any(axis=1).all()
+    assert [bool(info) for info in infos] == done.tolist()
+    for board, info in zip(boards[done], filter(None, infos)):
+        can_move = env.games.afterstates(info["terminal_observation"])[2].any()
+        assert np.count_nonzero(board) == 2 and info["TimeLimit.truncated"] == can_move
+        endings.add(can_move)
+assert endings == {False, True}
+END
 }

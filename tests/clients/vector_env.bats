@@ -86,15 +86,66 @@ for node, twin in zip(tree, pickle.loads(pickle.dumps(tree))):
 END
 }
 
-@test "a pickle of the first release of the package goes on as it would have" {
+@test "a pickle of each format goes on as it would have, and a new one has no private name" {
     with_env <<END
-with open("$ROOT/tests/samples/vector-env-1.pickle", "rb") as file, pickle.load(file) as env:
-    with VectorEnv(2, size=3) as twin:
-        twin.reset(seed=1)
-        twin.step([LEFT, UP])
-        for turn in range(200):
-            assert plain(env.step([turn % 4] * 2)) == plain(twin.step([turn % 4] * 2))
-        assert plain(env.reset()) == plain(twin.reset())
+for format, limit in (1, None), (2, 3):
+    with open(f"$ROOT/tests/samples/vector-env-{format}.pickle", "rb") as file:
+        env, twin = pickle.load(file), VectorEnv(2, size=3, max_null_moves=limit)
+    twin.reset(seed=1, options=None if format == 1 else {"boards": np.diag([1, 0, 0])})
+    twin.step([LEFT, UP])
+    for turn in range(400):
+        actions = [LEFT, UP] if turn < 150 else [turn % 4] * 2
+        assert plain(env.step(actions)) == plain(twin.step(actions))
+    assert plain(env.reset()) == plain(twin.reset())
+
+env.note = "mine"
+assert pickle.loads(pickle.dumps(env)).note == "mine"
+assert private_names(pickle.dumps(env)) == set()
+raises("newer engine2048", VectorEnv().__setstate__, {**env.__getstate__(), "engine2048": 3})
+END
+}
+
+@test "a game is truncated after so many null moves in a row, and then starts again" {
+    with_env <<'END'
+random = np.random.default_rng(0)
+for settings, limit in ({}, 100), *(({"max_null_moves": n}, n) for n in (1, 3, 130)):
+    env = VectorEnv(30, size=(2, 3), **settings)
+    boards, info = env.reset(seed=1)
+    runs, ended, cuts = np.zeros(30, int), np.zeros(30, bool), 0
+    habits, whims = random.integers(4, size=30), np.linspace(0, 1, 30) ** 4
+    for turn in range(700):
+        actions = np.where(random.random(30) < whims, random.integers(4, size=30), habits)
+        before, seeds = boards, info["seed"]
+        boards, rewards, over, truncated, info = env.step(actions)
+        runs = np.where((boards == before).all(axis=(1, 2)) & ~ended, runs + 1, 0)
+        assert (truncated == (runs == limit)).all()
+        assert (info["seed"] == seeds + 30 * ended).all()
+        assert ((boards[ended] > 0).sum(axis=(1, 2)) == 2).all() and not rewards[ended].any()
+        assert (over == ~info["action_mask"].any(axis=1)).all()
+        ended, cuts = over | truncated, cuts + truncated.sum()
+        if turn % 170 == 169:
+            env, some = pickle.loads(pickle.dumps(env)), random.random(30) < 0.3
+            boards, info = env.reset(options={"reset_mask": some})
+            runs[some], ended[some] = 0, False
+    assert cuts > 10
+
+env = VectorEnv(max_null_moves=None)
+env.reset()
+assert not any(env.step([LEFT])[3][0] for _ in range(300))
+raises("at least 1", VectorEnv, max_null_moves=0)
+END
+}
+
+@test "Ctrl-C stops evaluate, and the games stay" {
+    with_env <<'END'
+import signal
+
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+with VectorEnv(2000) as env, VectorEnv(2000) as twin:
+    env.reset(seed=1), twin.reset(seed=1)
+    signal.setitimer(signal.ITIMER_REAL, 0.2)
+    raises("", env.evaluate, depth=7, kind=KeyboardInterrupt)
+    assert plain(env.step([LEFT] * 2000)) == plain(twin.step([LEFT] * 2000))
 END
 }
 
@@ -134,13 +185,13 @@ with VectorEnv(8, size=5) as env, VectorEnv(8, size=(5, 5)) as twin:
 END
 }
 
-@test "after an interrupted call, the next is an error until reset; a forked worker has its own games" {
+@test "after an interrupted step, the next is an error until reset; a forked worker has its own games" {
     # The first engine to start interrupts its caller instead of answering a second command.
     cat >interrupting <<'END'
 #!/bin/sh
 mkdir started 2>/dev/null || exec "$ENGINE"
 read -r line && echo "$line" | "$ENGINE"
-read -r line && kill -USR1 $PPID && read -r line
+read -r line && kill -USR1 $PPID && exec "$ENGINE"
 END
     chmod +x interrupting
     with_env <<'END'

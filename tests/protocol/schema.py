@@ -92,12 +92,13 @@ def python():
     sys.path.insert(0, str(ROOT / "clients/python"))
     from engine2048 import Engine, replies
 
-    # The batch is read as bytes by VectorEnv, and these have no reply worth a type.
-    untyped = {"batch", "step", "lanes", "place", "expand", "format", "stop", "quit", PROSE}
+    untyped = {"format", "stop", "quit", PROSE}  # these have no reply worth a type
     for command, lines in TABLE.items():
         if command in untyped:
             continue
-        reply = getattr(replies, getattr(Engine, command).__annotations__["return"].split(".")[1])
+        # Of a method's reply types, the first is the one that has every kind of line.
+        returned = getattr(Engine, command).__annotations__["return"]
+        reply = getattr(replies, re.match(r"replies\.(\w+)", returned)[1])
         classes = {"ok": reply}
         for item in typing.get_args(typing.get_type_hints(reply).get("lines")):
             for line in typing.get_args(item) or [item]:

@@ -6,11 +6,12 @@ Gymnasium is installed, importing the package registers `Engine2048-v0`.
 
 from typing import TYPE_CHECKING
 
+from . import registration, replies
 from .engine import Engine
 from .process import EngineError, EngineLost, find_engine
 
 __all__ = ["DOWN", "LEFT", "RIGHT", "UP", "Engine", "EngineError", "EngineLost", "VectorEnv"]
-__all__ += ["find_engine"]
+__all__ += ["find_engine", "replies"]
 
 LEFT, RIGHT, UP, DOWN = range(4)
 
@@ -27,16 +28,4 @@ else:
         return VectorEnv
 
 
-try:
-    import gymnasium
-except ImportError:
-    pass
-else:
-    gymnasium.register(
-        "Engine2048-v0",
-        entry_point="engine2048.gym_env:GameEnv",
-        vector_entry_point="engine2048.gym_env:GameVectorEnv",
-        # An illegal action changes nothing, so a policy that ignores the mask might never finish.
-        # No 4x4 game has this many moves: each adds at least 2 to tiles whose sum is below 2^18.
-        max_episode_steps=150_000,
-    )
+registration.register()

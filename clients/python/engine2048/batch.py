@@ -15,11 +15,13 @@ from numpy.typing import ArrayLike
 from . import digits
 from .digits import Boards, Digits, Flags, Integers, Rewards
 from .link import Link, Shape
+from .null_moves import NullMoves
 from .process import EngineError, EngineLost, StrPath
 
 Info = dict[str, Any]
 
 MAX_BOARDS = 65536  # in one command
+MAX_NULL_MOVES = 100  # a random policy makes so many in a row less than once in 10^12 moves
 
 
 class Evaluation(NamedTuple):
@@ -40,14 +42,19 @@ class Batch:
         four: int = 10,
         engine: StrPath | None = None,
         threads: int = 1,
+        max_null_moves: int | None = MAX_NULL_MOVES,
     ) -> None:
         sides = np.ravel(size)
         if len(sides) not in (1, 2) or sides.dtype.kind not in "iu":
             raise ValueError(f"size is an integer or (rows, columns), not {size!r}")
         self.size = int(sides[0]), int(sides[-1])
         self.count, self.four = integer("num_envs", count), integer("four", four)
+        limit = None if max_null_moves is None else integer("max_null_moves", max_null_moves)
+        if limit is not None and limit < 1:
+            raise ValueError(f"max_null_moves is at least 1, or None for no limit, not {limit}")
+        self.null_moves = NullMoves(limit, np.zeros(max(self.count, 0), np.int64))
         self._link = Link(os.fspath(engine) if engine else None, integer("threads", threads))
-        self._starts = b""  # the option of `batch` that gives them
+        self._starts = b""  # the cells that each game starts from, if they were given
         self._legal = b""  # the last reply's digits; none before `start`
         self._saved: bytes | None = None  # what `lanes` would say now
         self.seeds = np.zeros(0, np.int64)  # of each lane's present game
@@ -64,19 +71,21 @@ class Batch:
     # ---- Playing. Each returns the boards first. ----
 
     def start(self, seed: int, starts: Boards | None) -> Boards:
-        option = b"" if starts is None else b" cells=" + digits.write_cells(starts)
+        cells = b"" if starts is None else bytes(digits.write_cells(starts))
         with self._lock():
             if self._link.held() is not self:
                 self._save_holder()
-            reader = self._link.play(self._batch_command(seed, option), (self.count, *self.size))
+            reader = self._link.play(self._batch_command(seed, cells), (self.count, *self.size))
             self._saved = None
-            self._starts = option
+            self._starts = cells
+            self.null_moves = NullMoves(self.null_moves.limit, np.zeros(self.count, np.int64))
             self.seeds = (np.uint64(seed) + np.arange(self.count, dtype=np.uint64)).view(np.int64)
             return self._settle(reader)[0]
 
     def step(self, actions: ArrayLike) -> tuple[Boards, Rewards, Flags, Info]:
         """Also returns the rewards, which games are over, and `info`."""
-        line = b"step %b\n" % digits.write_actions(actions, self.count)
+        letters = digits.write_actions(actions, self.count)
+        line = b"step %b\n" % letters
         info: Info = {}
 
         def while_the_engine_moves() -> None:
@@ -84,6 +93,7 @@ class Batch:
                 ended = np.frombuffer(self._legal, np.uint8) == digits.ZERO
                 np.add(self.seeds, self.count, self.seeds, where=ended)
             info["seed"] = self.seeds.copy()
+            self.null_moves.note(self._legal, letters)
 
         with self._lock():
             self._load()
@@ -110,6 +120,7 @@ class Batch:
             reader = self._link.play(line + b"\n", (self.count, *self.size))
             self._saved = None
             self.seeds[lanes] = seeds
+            self.null_moves.forget(lanes)
             return self._settle(reader)[0]
 
     def masks(self) -> Flags:
@@ -160,18 +171,36 @@ class Batch:
             commands.append((b"".join([name, digits.write_cells(part), b"\n"]), len(part)))
         return given.shape, commands
 
-    # ---- Copies. tests/samples holds pickles, which every release must load. ----
+    # ---- Copies. pickles.py stores this state, so its names must never change. ----
 
-    def __getstate__(self) -> dict[str, Any]:
+    def state(self) -> dict[str, Any]:
         with self._lock():
             if self._legal and self._saved is None:
                 self._load()
                 self._save_holder()
-            return {**vars(self), "seeds": self.seeds.astype(">i8").tobytes()}
+            return {
+                "engine": self._link.settings(),
+                "size": self.size,
+                "four": self.four,
+                "starts": self._starts,
+                "lanes": self._saved,
+                "legal": self._legal,
+                "max_null_moves": self.null_moves.limit,
+                "null_moves": self.null_moves.runs().astype(">i8").tobytes(),
+            }
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, seeds=np.frombuffer(state["seeds"], ">i8").astype(np.int64))
-        self._link.users.add(self)
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Batch:
+        """It starts no engine until it needs one."""
+        batch, runs = cls.__new__(cls), _read_integers(state["null_moves"])
+        batch.size, batch.four, batch.count = state["size"], state["four"], len(runs)
+        batch.null_moves = NullMoves(state["max_null_moves"], runs)
+        batch._starts, batch._saved, batch._legal = state["starts"], state["lanes"], state["legal"]
+        seeds = batch._saved.split()[1].removeprefix(b"seeds=") if batch._saved else b""
+        batch.seeds = _read_integers(bytes.fromhex(seeds.decode()))
+        batch._link = Link.of(state["engine"])
+        batch._link.users.add(batch)
+        return batch
 
     def _lock(self) -> threading.RLock:
         if self._is_closed:
@@ -184,7 +213,9 @@ class Batch:
             return
         self._legal_digits()
         if self._saved is None:
-            raise EngineLost("an interrupt, a fork or the engine's end lost the games; call reset")
+            raise EngineLost(
+                "an interrupted step, a fork or the engine's end lost the games; call reset"
+            )
         self._save_holder()
         self._link.play(self._batch_command(0, self._starts), (self.count, *self.size))
         self._link.ask(b"place %b %b\n" % (b"1" * self.count, self._saved))
@@ -200,7 +231,7 @@ class Batch:
 
     def _batch_command(self, seed: int, starts: bytes) -> bytes:
         rules = b"size=%dx%d four=%d" % (*self.size, self.four)
-        return b"batch %d %d %b%b\n" % (self.count, seed, rules, starts)
+        return b"batch %d %d %b%b\n" % (self.count, seed, rules, starts and b" cells=" + starts)
 
     def _settle(self, reader: digits.BoardsReader) -> tuple[Boards, Rewards, Flags]:
         self._legal = reader.legal.tobytes()
@@ -231,6 +262,10 @@ def _join(parts: Sequence[tuple[Any, ...]], *types: type) -> tuple[Any, ...]:
     if len(parts) == 1:
         return parts[0]
     return tuple(map(np.concatenate, zip(*parts))) or tuple(np.zeros(0, kind) for kind in types)
+
+
+def _read_integers(big_endian: bytes) -> Integers:
+    return np.frombuffer(big_endian, ">i8").astype(np.int64)
 
 
 def integer(name: str, value: Any) -> int:

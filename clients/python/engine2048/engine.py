@@ -7,9 +7,10 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import threading
-from collections.abc import Iterable, Sequence
-from typing import Any, Literal, Union
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Literal, Union, overload
 
 from . import replies
 from .process import EngineError, EngineLost, Process, StrPath
@@ -18,13 +19,22 @@ Size = Union[int, str, tuple[int, int]]
 
 _parse = json.JSONDecoder().raw_decode  # json.loads takes twice as long on a short line
 
+# So many bytes fit in any system's pipe, with room for a `stop`, so writing them never waits.
+_BURST_SIZE = 4000
+
+# The commands that may take seconds. A plain hint or a few playouts do not.
+_LONG_COMMAND = re.compile(
+    rb"^[ \t]*(review|solve|odds|evaluate|playout[ \t]+\d{4}|hint[ \t](?!depth=[1-3]$)).*\n",
+    re.IGNORECASE | re.MULTILINE,
+)
+
 
 class Engine:
     """One engine process. Each method returns the reply's fields, or raises EngineError.
 
     An option that is None is left to the engine. Threads may share an Engine, and a forked process
-    gets one of its own, with no game yet. After a call that was interrupted, as by Ctrl-C, later
-    calls raise EngineLost.
+    gets one of its own, with no game yet. Ctrl-C stops the command that is running, and the game
+    stays.
     """
 
     _stop_sent: bool  # since the last command, so that its `ok` comes before the next reply
@@ -35,6 +45,7 @@ class Engine:
         self._path = path
         self._options = ["--json", "--threads", str(threads)]
         self._options += [] if scores is None else ["--scores", os.fspath(scores)]
+        self._is_forked = False
         self._start()
 
     def close(self) -> None:
@@ -122,6 +133,21 @@ class Engine:
         """How often the built-in player makes `goal` from here."""
         return self._call("odds" + _words(goal=goal, games=games, depth=depth, seed=seed))
 
+    @overload
+    def review(  # type: ignore[overload-overlap]
+        self,
+        count: int = 10,
+        *,
+        depth: int | None = None,
+        all: Literal[False] = False,
+        goal: int | None = None,
+    ) -> replies.Review: ...
+
+    @overload
+    def review(
+        self, count: int = 10, *, depth: int | None = None, all: bool, goal: int | None = None
+    ) -> replies.FullReview: ...
+
     def review(
         self,
         count: int = 10,
@@ -129,7 +155,7 @@ class Engine:
         depth: int | None = None,
         all: bool = False,
         goal: int | None = None,
-    ) -> replies.Review:
+    ) -> replies.FullReview | replies.Review:
         """The `count` worst mistakes so far. With `all`, a line for every turn comes first."""
         return self._call(f"review {count:d}" + _words(depth=depth, all=all, goal=goal))
 
@@ -161,6 +187,36 @@ class Engine:
                 if not self._stop_sent:
                     self._stop_sent = True
                     self._process.write(b"stop\n")
+
+    # ---- Many games at once, in the protocol's digits. VectorEnv has them as arrays. ----
+
+    def batch(
+        self,
+        lanes: int,
+        seed: int | str,
+        *,
+        size: Size | None = None,
+        four: int | None = None,
+        cells: str | None = None,
+    ) -> replies.Batch:
+        options = _words(size=_pair(size, "x"), four=four, cells=cells)
+        return self._call(f"batch {lanes:d} {_quote(seed)}{options}")
+
+    def step(self, letters: str) -> replies.Step:
+        return self._call(f"step {_quote(letters)}")
+
+    def lanes(self) -> replies.Lanes:
+        return self._call("lanes")
+
+    def place(
+        self, flags: str, *, seeds: str, cells: str | None = None, spawns: str | None = None
+    ) -> replies.Step:
+        return self._call(
+            f"place {_quote(flags)}" + _words(seeds=seeds, cells=cells, spawns=spawns)
+        )
+
+    def expand(self, cells: str | None = None, *, size: Size | None = None) -> replies.Step:
+        return self._call("expand" + _words(cells=cells, size=_pair(size, "x")))
 
     # ---- The leaderboard, and any other command ----
 
@@ -194,64 +250,70 @@ class Engine:
     def ask_many(self, commands: Iterable[str]) -> list[dict[str, Any]]:
         """Sends any number of commands without waiting between them, and returns their replies.
 
-        All of them run. If any fails, the first error is raised, with every reply in `replies`.
+        All of them run, unless Ctrl-C comes first. If any fails, the first error is raised, with
+        every reply in `replies`.
         """
         if isinstance(commands, str):
             raise ValueError(f"not a list of commands: {commands!r}")
-        lines = [_line(command) for command in commands]
-        return self._exchange(b"".join(lines), len(lines)) if lines else []
+        return self._exchange(_bursts(b"".join(map(_line, commands))))
 
     # ---- The conversation ----
 
     def _start(self) -> None:
         self._process = Process(self._path, self._options)
         self._talking, self._writing = threading.RLock(), threading.RLock()
-        self._lost = ""  # why the next reply would not be the next command's
-        self._stop_sent = False
+        self._lost = ""  # why the engine is gone
+        self._stop_sent = self._is_waiting = False
 
     def _call(self, command: str) -> Any:
-        return self._exchange(_line(command), 1)[0]
+        return self._exchange([_line(command)])[0]
 
-    def _exchange(self, lines: bytes, count: int) -> list[dict[str, Any]]:
+    def _exchange(self, bursts: Iterable[bytes]) -> list[dict[str, Any]]:
         if os.getpid() != self._process.owner:
             self._process.close()
             self._start()
+            self._is_forked = True
+        answers = []
         with self._talking:
             if self._lost:
                 raise EngineLost(f"{self._lost}; start a new Engine")
-            self._lost = "an earlier call did not finish"
             try:
-                answers = self._converse(lines, count)
-            except BaseException:
-                self._process.close()  # or it would go on computing for nobody
+                for burst in bursts:
+                    answers += self._converse(burst)
+            except EngineLost as error:
+                self._lost = str(error)
+                self._process.close()
                 raise
-            self._lost = ""
+            except BaseException:
+                with self._writing:
+                    self._is_waiting = self._stop_sent = True
+                    self._process.interrupt()  # or it would go on computing for nobody
+                raise
         for answer in answers:
             if not answer["ok"]:
-                raise EngineError(answer["error"], answer["message"], answers)
+                raise EngineError(answer["error"], self._explain(answer), answers)
         return answers
 
-    def _converse(self, lines: bytes, count: int) -> list[dict[str, Any]]:
+    def _explain(self, error: dict[str, Any]) -> str:
+        if self._is_forked and error["error"] == "no-game":
+            return f"{error['message']} (a fork gets a new engine, without its parent's games)"
+        return error["message"]
+
+    def _converse(self, lines: bytes) -> list[dict[str, Any]]:
         with self._writing:
             # Until the lines are out, a `stop` would land among them.
             was_stopped, self._stop_sent = self._stop_sent, True
-            if count == 1:
-                self._write(lines)
-        if count > 1:
-            # The engine stops reading when its replies fill the pipe, so read while writing.
-            writer = threading.Thread(target=self._write, args=[lines], daemon=True)
-            writer.start()
+            if self._is_waiting:  # the last call was interrupted
+                self._process.catch_up()
+                was_stopped = False
+            self._is_waiting = True
+            self._process.write(lines)
+            self._stop_sent = False
         if was_stopped:
             self._read()
-        if count == 1:
-            return [self._read()]
-        answers = [self._read() for _ in range(count)]
-        writer.join()
+        answers = [self._read() for _ in range(lines.count(b"\n"))]
+        self._is_waiting = False
         return answers
-
-    def _write(self, lines: bytes) -> None:
-        self._process.write(lines)
-        self._stop_sent = False
 
     def _read(self) -> dict[str, Any]:
         line = self._process.read_line()
@@ -266,6 +328,21 @@ def _line(command: str) -> bytes:
     if "\n" in command or "\r" in command or not command.lstrip(" \t")[:1].isalpha():
         raise ValueError(f"not one command: {command!r}")
     return command.encode() + b"\n"
+
+
+def _bursts(lines: bytes) -> Iterator[bytes]:
+    """Splits lines into what may be sent at once.
+
+    The engine stops reading when its replies fill the pipe, so a burst is short, or is one line. It
+    also ends at a command that may take long, since `stop` only works as the very next line.
+    """
+    start = 0
+    while start < len(lines):
+        end = lines.rfind(b"\n", start, start + _BURST_SIZE) + 1 or lines.index(b"\n", start) + 1
+        if long_command := _LONG_COMMAND.search(lines, start, end):
+            end = long_command.end()
+        yield lines[start:end]
+        start = end
 
 
 def _words(**options: object) -> str:
@@ -284,6 +361,8 @@ def _quote(value: Any) -> str:
     """One option's value, which cannot turn into another option."""
     if isinstance(value, int):
         return "yes" if value is True else str(value)
+    if isinstance(value, str) and value.isalnum():
+        return value
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, (list, tuple)):
         is_moves = all(isinstance(item, str) for item in value)

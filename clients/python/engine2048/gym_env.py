@@ -9,7 +9,6 @@ Both take the settings of VectorEnv, and have its observations, actions and rewa
 
 from __future__ import annotations
 
-import copy
 from typing import Any
 
 import gymnasium
@@ -21,21 +20,35 @@ from numpy.typing import ArrayLike
 from . import render
 from .batch import Batch, Evaluation, integer
 from .digits import MAX_EXPONENT, Boards, Flags, Rewards
+from .pickles import Picklable
+from .registration import require_gymnasium
 from .vector import Info, VectorEnv
+
+require_gymnasium()
 
 DRAW = {"ansi": render.text, "human": render.text, "rgb_array": render.picture}
 
 
-class GameEnv(gymnasium.Env[Boards, Any]):
+class Discrete(spaces.Discrete):  # type: ignore[type-arg]  # it is generic only from 1.2 on
+    """One game's action. `sample` also takes a mask of booleans, as `action_masks` gives it."""
+
+    def sample(self, mask: Any = None, probability: Any = None) -> Any:
+        if isinstance(mask, np.ndarray) and mask.dtype == np.bool_:
+            mask = mask.view(np.int8)
+        return super().sample(mask, probability)
+
+
+class GameEnv(Picklable, gymnasium.Env[Boards, Any]):
     """One game. `reset(seed=S)` starts the same one as the engine's `new S`."""
 
     metadata = {"render_modes": list(DRAW), "render_fps": 4}
+    _state_names = {"games": "_games", "seed": "_seed", "board": "_board", "ended": "_over"}
 
     def __init__(self, render_mode: str | None = None, **settings: Any) -> None:
         self.render_mode = _checked(render_mode)
         self._games = Batch(1, **settings)
         self.observation_space = _board_space(self._games.size)
-        self.action_space = spaces.Discrete(4)
+        self.action_space = Discrete(4)
         self._over = False
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Boards, Info]:
@@ -58,7 +71,8 @@ class GameEnv(gymnasium.Env[Boards, Any]):
             )
         boards, rewards, over, info = self._games.step(np.ravel(action))
         shown = self._show(boards[0], info["action_mask"][0])
-        return boards[0], float(rewards[0]), bool(over[0]), False, shown
+        is_stuck = self._games.null_moves.stuck is not None
+        return boards[0], float(rewards[0]), bool(over[0]), is_stuck, shown
 
     def action_masks(self) -> Flags:
         return self._games.masks().ravel()
@@ -80,9 +94,6 @@ class GameEnv(gymnasium.Env[Boards, Any]):
     def close(self) -> None:
         self._games.close()
 
-    def __copy__(self) -> GameEnv:
-        return copy.deepcopy(self)
-
     def _show(self, board: Boards, legal: Flags) -> Info:
         self._board: Boards = board.copy()
         mask = legal.view(np.int8)  # as `sample(mask=...)` wants it
@@ -103,10 +114,18 @@ class Actions(spaces.MultiDiscrete):
         return np.where(mask, self.np_random.random(mask.shape), -1).argmax(axis=1)
 
 
-class GameVectorEnv(gymnasium.vector.VectorEnv[Boards, Any, Any]):
+class GameVectorEnv(Picklable, gymnasium.vector.VectorEnv[Boards, Any, Any]):
     """Many games in one engine, seeded as in VectorEnv. `reset` also takes "reset_mask"."""
 
     metadata = {**GameEnv.metadata, "autoreset_mode": gymnasium.vector.AutoresetMode.NEXT_STEP}
+    _state_names = {
+        "games": "_games",
+        "boards": "_boards",
+        "steps": "_steps",
+        "max_episode_steps": "_limit",
+        "ended": "_ended",
+        "out_of_time": "_out_of_time",
+    }
 
     def __init__(
         self,
@@ -119,12 +138,12 @@ class GameVectorEnv(gymnasium.vector.VectorEnv[Boards, Any, Any]):
         self._limit = max_episode_steps if max_episode_steps and max_episode_steps > 0 else 1 << 62
         self._games = VectorEnv(num_envs, **settings)
         self.single_observation_space = _board_space(self._games.size)
-        self.single_action_space = spaces.Discrete(4)
+        self.single_action_space = Discrete(4)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = Actions(np.full(num_envs, 4))
         self._steps = np.zeros(num_envs, np.int64)
-        self._over = np.zeros(num_envs, np.bool_)
-        self._truncated = np.zeros(num_envs, np.bool_)
+        self._ended = np.zeros(num_envs, np.bool_)  # VectorEnv will start these again by itself
+        self._out_of_time = np.zeros(num_envs, np.bool_)
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Boards, Info]:
         is_full = "reset_mask" not in (options or {})
@@ -132,21 +151,20 @@ class GameVectorEnv(gymnasium.vector.VectorEnv[Boards, Any, Any]):
         boards, info = self._games.reset(seed=own, options=options)
         super().reset(seed=None if seed is None else int(seed))
         lanes = np.asarray((options or {}).get("reset_mask", True))
-        self._steps[lanes] = self._truncated[lanes] = False
-        self._over = ~info["action_mask"].any(axis=1)
+        self._steps[lanes] = self._out_of_time[lanes] = self._ended[lanes] = False
+        self._ended |= ~info["action_mask"].any(axis=1)
         return boards, self._show(boards, info)
 
     def step(self, actions: Any) -> tuple[Boards, Rewards, Flags, Flags, Info]:
-        boards, rewards, over, _, info = self._games.step(actions)
+        boards, rewards, over, stuck, info = self._games.step(actions)
         self._steps += 1
-        self._steps[self._over] = 0
-        # The engine has only started again the games that were over.
-        if self._truncated.any() and (cut := self._truncated & ~self._over).any():
+        self._steps[self._ended] = 0
+        if self._out_of_time.any() and (cut := self._out_of_time & ~self._ended).any():
             boards, info = self._games.reset(options={"reset_mask": cut})
-            rewards[cut] = self._steps[cut] = 0
+            rewards[cut] = self._steps[cut] = stuck[cut] = 0
             over[cut] = ~info["action_mask"][cut].any(axis=1)
-        self._over, self._truncated = over, self._steps >= self._limit
-        return boards, rewards, over.copy(), self._truncated.copy(), self._show(boards, info)
+        self._ended, self._out_of_time = over | stuck, self._steps >= self._limit
+        return boards, rewards, over, stuck | self._out_of_time, self._show(boards, info)
 
     def action_masks(self) -> Flags:
         return self._games.action_masks()
@@ -166,9 +184,6 @@ class GameVectorEnv(gymnasium.vector.VectorEnv[Boards, Any, Any]):
     def close_extras(self, **_: Any) -> None:
         if hasattr(self, "_games"):  # Gymnasium also closes an environment that failed to start
             self._games.close()
-
-    def __copy__(self) -> GameVectorEnv:
-        return copy.deepcopy(self)
 
     def _show(self, boards: Boards, info: Info) -> Info:
         if self.render_mode:

@@ -10,35 +10,47 @@ import os
 import threading
 import weakref
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Optional
+from typing import TYPE_CHECKING, Optional
 
 from . import digits
 from .digits import Digits
-from .process import EngineError, Process
+from .process import EngineError, EngineLost, Process
 
 if TYPE_CHECKING:
     from .batch import Batch
 
 Shape = tuple[int, ...]
 Task = Optional[Callable[[], None]]
+Settings = tuple[Optional[str], int]  # the engine's path and threads
+
+# Both pickle and deepcopy keep one tuple as one tuple. So copies that held the same tuple of
+# settings still do, and find their link here by its id.
+_links: weakref.WeakValueDictionary[int, Link] = weakref.WeakValueDictionary()
 
 
 class Link:
     """An engine that was lost is replaced when it is next needed, and then has no holder."""
 
     def __init__(self, path: str | None, threads: int) -> None:
-        self._settings = path, threads
+        self._settings: Settings = path, threads
         self._process: Process | None = None
         self._readers: dict[int, digits.BoardsReader] = {}
         self._owner, self._is_waiting = 0, False
         self.users: weakref.WeakSet[Batch] = weakref.WeakSet()
         self.holder: weakref.ref[Batch] | None = None  # whose games are in the engine
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Link, self._settings
+    def settings(self) -> Settings:
+        """For a stored state. `Link.of` leads from them back to this link."""
+        _links[id(self._settings)] = self
+        return self._settings
 
-    def __deepcopy__(self, _: object) -> Link:
-        return self
+    @staticmethod
+    def of(settings: Settings) -> Link:
+        link = _links.get(id(settings))
+        if not link:
+            link = _links[id(settings)] = Link(*settings)
+            link._settings = settings
+        return link
 
     def lock(self) -> threading.RLock:
         if os.getpid() != self._owner:  # it is new, or its engine is another process's
@@ -50,8 +62,6 @@ class Link:
         return self.holder() if self.holder else None
 
     def open(self) -> Process:
-        if self._is_waiting:  # a reply was never read
-            self.close()
         if not self._process:
             path, threads = self._settings
             self._process = Process(path, ["--threads", str(threads)])
@@ -87,6 +97,8 @@ class Link:
     def _exchange(self, line: bytes, meanwhile: Task) -> tuple[bytearray, int]:
         process = self.open()
         try:
+            if self._is_waiting:  # the last call was interrupted
+                process.catch_up()
             self._is_waiting = True
             process.write(line)
             if meanwhile:
@@ -97,8 +109,11 @@ class Link:
                 return reply, size
             if not reply.startswith(b"err "):
                 raise process.stranger(reply[:size])
+        except EngineLost:
+            self.close()
+            raise
         except BaseException:
-            self.close()  # or it would go on computing for nobody
+            process.interrupt()  # or it would go on computing for nobody
             raise
         self._is_waiting = False
         _, code, message = reply[: size - 1].decode().split(" ", 2)

@@ -32,7 +32,7 @@ class EngineError(RuntimeError):
 
 
 class EngineLost(EngineError, BrokenPipeError):
-    """The engine died or was closed, or a call was interrupted. Its games are gone."""
+    """The games are gone, since the engine died or was closed, or a step was interrupted."""
 
     def __init__(self, message: str) -> None:
         super().__init__("lost", message)
@@ -68,7 +68,7 @@ class Process:
         self._replies = cast(io.FileIO, self._child.stdout)
         self._lines = io.BufferedReader(self._replies)
         self._buffer = bytearray(1 << 12)
-        self._spins_to_skip = 0
+        self._spins_to_skip = self._catch_ups = 0
         if sys.platform == "linux":
             self._poller = select.poll()
             self._poller.register(self._replies, select.POLLIN)
@@ -104,6 +104,23 @@ class Process:
             size += count
             if self._buffer[size - 1] == ord("\n"):
                 return self._buffer, size
+
+    def interrupt(self) -> None:
+        """Stops the command that is running. If only half was sent, this makes it an error."""
+        self.write(b"stop\n")
+
+    def catch_up(self) -> None:
+        """Throws away the replies that are still due after an interrupt.
+
+        Ctrl-C can come between any two statements, so no count of them could be trusted. Instead,
+        this sends a word that is no command, and reads up to the error that quotes it.
+        """
+        self._catch_ups += 1
+        marker = b"marker%d" % self._catch_ups
+        self.interrupt()
+        self.write(marker + b"\n")
+        while b"'%b' is not a command" % marker not in self.read_line():
+            pass
 
     def stranger(self, reply: bytes | bytearray) -> EngineLost:
         return EngineLost(f"{self._path!r} gave a reply that was not due: {bytes(reply[:60])!r}")

@@ -144,8 +144,7 @@ class _Unjudged(TypedDict, total=False):
     unjudged: int
 
 
-class Review(Ok, _Unjudged):
-    lines: list[Union[Turn, Mistake]]
+class _ReviewTotals(Ok, _Unjudged):
     moves: int
     agreed: int
     loss: int
@@ -156,6 +155,16 @@ class Review(Ok, _Unjudged):
     inaccuracies: int
     mistakes: int
     blunders: int
+
+
+class Review(_ReviewTotals):
+    lines: list[Mistake]
+
+
+class FullReview(_ReviewTotals):
+    """With all=True. A line's "kind" tells mypy which of the two it is."""
+
+    lines: list[Union[Turn, Mistake]]
 
 
 class _Unitless(TypedDict, total=False):
@@ -179,6 +188,29 @@ class PlayoutTotal(TypedDict):
 class Playout(Ok):
     lines: list[PlayoutTotal]
     move: Choice
+
+
+# ---- Many games at once. Each field holds all the lanes, at a fixed width for each. ----
+
+
+class Step(Ok):
+    cells: str
+    legal: str
+    gain: str
+
+
+class _RandomSeed(TypedDict, total=False):
+    seed: str
+
+
+class Batch(Step, _RandomSeed):
+    pass
+
+
+class Lanes(Ok):
+    cells: str
+    seeds: str
+    spawns: str
 
 
 # ---- The leaderboard, and the engine itself ----

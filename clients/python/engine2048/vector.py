@@ -2,32 +2,34 @@
 
 from __future__ import annotations
 
-import copy
 import hashlib
 import secrets
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .batch import Batch, Evaluation, Info, integer
+from .batch import MAX_NULL_MOVES, Batch, Evaluation, Info, integer
 from .digits import Boards, Flags, Rewards
+from .pickles import Picklable
 from .process import StrPath
 
 __all__ = ["Boards", "Evaluation", "Flags", "Info", "Rewards", "VectorEnv"]
 
 
-class VectorEnv:
+class VectorEnv(Picklable):
     """`num_envs` games that move together.
 
     An observation is a board of exponents (0 is empty, 11 is 2048), an action is LEFT, RIGHT, UP
     or DOWN, and a reward is the score that the move gains. An action that the mask rules out
-    changes nothing. A game that has terminated ignores its next action and starts again, as in
-    Gymnasium's next-step autoreset. None is ever truncated. info["seed"] has each game's own seed,
-    for the engine's `new`.
+    changes nothing, and after `max_null_moves` of those in a row the game is truncated. A game that
+    has terminated or been truncated ignores its next action and starts again, as in Gymnasium's
+    next-step autoreset. info["seed"] has each game's own seed, for the engine's `new`.
 
-    A copy or a pickle has the same future. After a call that was interrupted, as by Ctrl-C, and in
+    A copy or a pickle has the same future. After a step that was interrupted, as by Ctrl-C, and in
     a forked process, there are no games until `reset`. `threads` are for `evaluate`.
     """
+
+    _state_names = {"games": "_games", "next_seed": "_next_seed"}
 
     def __init__(
         self,
@@ -36,8 +38,9 @@ class VectorEnv:
         four: int = 10,
         engine: StrPath | None = None,
         threads: int = 1,
+        max_null_moves: int | None = MAX_NULL_MOVES,
     ) -> None:
-        self._games = Batch(num_envs, size, four, engine, threads)
+        self._games = Batch(num_envs, size, four, engine, threads, max_null_moves)
         self.num_envs, self.size, self.four = self._games.count, self._games.size, self._games.four
         self._next_seed = secrets.randbits(64)
 
@@ -62,8 +65,16 @@ class VectorEnv:
 
     def step(self, actions: ArrayLike) -> tuple[Boards, Rewards, Flags, Flags, Info]:
         """Returns observations, rewards, terminations, truncations and info."""
-        boards, rewards, over, info = self._games.step(actions)
-        return boards, rewards, over, np.zeros(self.num_envs, np.bool_), info
+        games = self._games
+        were_stuck = games.null_moves.stuck
+        boards, rewards, over, info = games.step(actions)
+        if were_stuck is not None:  # the engine has only started again the games that were over
+            boards, info = games.restart(were_stuck, None, None), games.info()
+            rewards[were_stuck] = 0
+            over = ~info["action_mask"].any(axis=1)
+        stuck = games.null_moves.stuck
+        truncated = np.zeros(self.num_envs, np.bool_) if stuck is None else stuck.copy()
+        return boards, rewards, over, truncated, info
 
     def action_masks(self) -> Flags:
         """For each game, whether each of the four actions changes its board."""
@@ -93,9 +104,6 @@ class VectorEnv:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    def __copy__(self) -> VectorEnv:
-        return copy.deepcopy(self)  # a shallow copy would play the very same games
 
 
 def _spread(seed: int) -> int:

@@ -48,6 +48,48 @@ END
     lacks "${wheel[*]}" any.whl
     install "${wheel[@]}"
     plays
+    grep -qx 'Root-Is-Purelib: false' 'my venv'/lib/*/site-packages/2048_engine-*/WHEEL
+}
+
+@test "on macOS, the wheel has a tag that pip takes on that machine" {
+    "$PYTHON" - "$ROOT/clients/python/setup.py" <<'END'
+import runpy, sys
+from unittest.mock import patch
+from pip._vendor.packaging.tags import mac_platforms
+
+for python, machine in ("14.5-arm64", "arm64"), ("10.9-universal2", "arm64"), ("13.6-x86_64", "x86_64"):
+    with patch("platform.machine", lambda: machine), patch("setuptools.setup"):
+        names = runpy.run_path(sys.argv[1])
+        command = names["BuildWheel"](names["NotPure"]())
+        command.plat_name, command.plat_name_supplied = f"macosx-{python}", True
+        command.root_is_pure = True
+        tag = command.get_tag()[2]
+    assert tag in mac_platforms((14, 5), machine) and tag.endswith(machine), tag
+END
+}
+
+@test "each example of docs/python.md runs and passes mypy" {
+    install "$ROOT/.build/2048_engine-$VERSION"-*.whl
+    awk '/^```/ { out = $0 == "```python" ? "example_" NR ".py" : ""; next } out { print >out }' \
+        "$ROOT/docs/python.md"
+    grep -q make_vec example_*.py
+    local example
+    for example in example_*.py; do 'my venv/bin/python' -W error "$example"; done
+    "$PYTHON" -m mypy --strict --python-executable 'my venv/bin/python' example_*.py
+}
+
+@test "beside an old Gymnasium the import works, and make names the version that it needs" {
+    install "$ROOT/.build/2048_engine-$VERSION"-*.whl
+    local version folder
+    for version in 0.26 1.0; do
+        folder=$(find "$ROOT/.build/gymnasium-$version/" -type d -name gymnasium | head -n 1)
+        [ -n "$folder" ] || skip_without "Gymnasium $version, which .ci/run installs"
+        PYTHONPATH=${folder%/*} run -1 'my venv/bin/python' -c '
+import gymnasium, engine2048
+print(engine2048.Engine().new(42)["legal"], engine2048.VectorEnv(3).reset()[0].shape)
+gymnasium.make("Engine2048-v0")'
+        contains "$output" 'LRUD (3, 4, 4)' "needs Gymnasium 1.1 or later, and $version is installed"
+    done
 }
 
 @test "Engine needs neither NumPy nor Gymnasium, and its types catch a misspelt field" {
