@@ -12,14 +12,19 @@ _2048_complete() {
         tool=${COMP_WORDS[1]}
     fi
 
+    # Bash splits words at a colon, and just after one, the colon itself is the current word.
+    [[ ${COMP_WORDS[COMP_CWORD]} != : ]] || word='' previous=:
+
     if [[ $word == -* ]]; then
         words=$(_2048_options "$program" ${tool:+"$tool"})
     elif [[ $tools && ($previous == -c || $previous == --command) ]]; then
         words=$("$program" -c help | sed '$d; s/ .*//')
-    elif [[ $tool == match && $previous == : ]]; then # Bash splits words at a colon
+    elif [[ $tool == match && $previous == : ]]; then
         words='random greedy hint'
     elif [[ $tool == match && $word == b* && $previous != --out ]]; then
         words='builtin:random builtin:greedy builtin:hint'
+    elif [[ $previous == --theme ]]; then
+        words='light dark'
     elif ((COMP_CWORD == 1)); then
         words=$tools
     fi

@@ -15,6 +15,8 @@ if [[ $PREFIX == -* ]]; then
 elif [[ $tools && $words[CURRENT-1] == (-c|--command) ]]; then
     choices=(${(f)"$($program -c help | sed '$d; s/ .*  /:/')"})
     _describe command choices
+elif [[ $words[CURRENT-1] == --theme ]]; then
+    compadd light dark
 else
     ((CURRENT == 2)) && _describe tool tools
     [[ $tool == match && $words[CURRENT-1] != --out ]] && compadd builtin:{random,greedy,hint}

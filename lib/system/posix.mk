@@ -1,6 +1,7 @@
 # Stand-ins for what macOS and FreeBSD do differently, which tests/system/system.bats uses.
 $(BUILD)/tests/failing-engine: WRAPPED += execv ioctl
 
-test-programs: $(BUILD)/tests/system/full_sync
-$(BUILD)/tests/system/full_sync: $(BUILD)/tests/system/full_sync.o
-	$(LINK) $^ -o $@
+MACOS_STAND_INS = $(patsubst %,$(BUILD)/tests/system/%,full_sync macos_poll)
+test-programs: $(MACOS_STAND_INS)
+$(MACOS_STAND_INS): %: %.o
+	$(LINK) $^ $(LIBS) -o $@

@@ -4,6 +4,7 @@
 
 #include <dirent.h>
 #include <limits.h>
+#include <sys/select.h>
 #include <sys/stat.h>
 
 /* ---- Files and streams ---- */
@@ -53,10 +54,22 @@ void file_close(File file) {
     errno = cause;
 }
 
+/* Whether a read or a write would go through, after waiting for that or not. On macOS, poll does
+ * not work for a terminal, and select does. Only poll takes a descriptor of any size. */
+static bool is_ready(File file, short event, bool wait) {
+    struct pollfd watched = {.fd = file, .events = event};
+    if (poll(&watched, 1, wait ? -1 : 0) <= 0) return false;
+    if (!(watched.revents & POLLNVAL) || file >= FD_SETSIZE) return true;
+    fd_set files;
+    FD_ZERO(&files);
+    FD_SET(file, &files);
+    return select(file + 1, event == POLLIN ? &files : NULL, event == POLLOUT ? &files : NULL, NULL,
+                  wait ? NULL : &(struct timeval){0}) > 0;
+}
+
 /* After a failed call: whether to make it again, having waited if the stream was not ready. */
 static bool may_retry(File file, short event) {
-    if (errno != EAGAIN) return errno == EINTR;
-    return poll(&(struct pollfd){.fd = file, .events = event}, 1, -1) >= 0 || errno == EINTR;
+    return errno == EAGAIN ? is_ready(file, event, true) || errno == EINTR : errno == EINTR;
 }
 
 ptrdiff_t file_read(File file, char *bytes, size_t capacity) {
@@ -114,9 +127,7 @@ bool file_may_wait(File file) {
            isatty(file);
 }
 
-bool file_is_ready(File file) {
-    return poll(&(struct pollfd){.fd = file, .events = POLLIN}, 1, 0) > 0;
-}
+bool file_is_ready(File file) { return is_ready(file, POLLIN, false); }
 
 /* ---- Paths and folders ---- */
 

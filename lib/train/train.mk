@@ -13,10 +13,11 @@ $(TRAINER): $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/train/*.c) core.c \
 # An interrupted run resumes from its checkpoint. Huge pages speed up the look-ups in large tables.
 $(TUNE)/%.bin: $(TRAINER)
 	@mkdir -p $(@D)
-	GLIBC_TUNABLES=glibc.malloc.hugetlb=1 $(TRAINER) $* $(@D)/$*.checkpoint $(PARENT) >$@
+	GLIBC_TUNABLES=glibc.malloc.hugetlb=1 $(TRAINER) $* $(@D)/$*.checkpoint \
+		$(patsubst %.bin,%.checkpoint,$(filter %.bin,$^)) >$@
 
+# These two go on from the checkpoint of the network that they depend on.
 $(TUNE)/4x4.bin $(TUNE)/4x4-fours.bin: $(TUNE)/4x4-stem.bin
-$(TUNE)/4x4.bin $(TUNE)/4x4-fours.bin: private PARENT = $(TUNE)/4x4-stem.checkpoint
 
 tune: $(NETWORKS:%=$(TUNE)/%.bin)
 	cp $^ lib/search/weights/

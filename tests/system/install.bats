@@ -127,6 +127,8 @@ listed() {
     same "$(offers 2048-engine -c un)" undo
     same "$(offers 2048-engine match --games 3 --max)" --max-moves
     same "$(offers 2048-engine match builtin : g)" greedy
+    same "$(offers 2048-engine match builtin :)" 'random greedy hint'
+    same "$(offers 2048-play --theme '')" 'light dark'
     same "$(offers 2048-engine report ve)" ''
     same "$(offers 2048-play --se)" --seed
 }
@@ -138,7 +140,8 @@ listed() {
     # Each line is typed at a real prompt, and after the tab it is made an argument of `echo`.
     FOLDER=$prefix/share/zsh/site-functions timeout "${PATIENCE:-30}" zsh -f -s \
         '2048-engine ve' '2048-engine --stri' '2048-engine -c un' '2048-engine match --max' \
-        '2048-engine match builtin:g' '2048-engine report res' '2048-play --se' <<'EOF'
+        '2048-engine match builtin:g' '2048-engine report res' '2048-play --se' \
+        '2048-play --theme d' <<'EOF'
 zmodload zsh/zpty
 zpty shell zsh -f -i
 zpty -w shell 'fpath=($FOLDER $fpath); autoload compinit; compinit -uD; bindkey -e; echo ready$?'
@@ -148,7 +151,14 @@ zpty -w shell 'echo done$?'
 zpty -r shell screen '*done0*'
 EOF
     same "$(cut -d ' ' -f 2- completed | paste -sd ,)" \
-        'verify,--strict,-c undo,match --max-moves,match builtin:greedy,report results.csv,--seed'
+        'verify,--strict,-c undo,match --max-moves,match builtin:greedy,report results.csv,--seed,--theme dark'
+}
+
+@test "the Makefiles use nothing that macOS's GNU make 3.81 lacks" {
+    run -1 grep -nE '\b(private|undefine) |\$\((file|let|intcmp) |^[A-Za-z_ ]*(!|::)=|\.ONESHELL' \
+        "$ROOT"/Makefile "$ROOT"/lib/*.mk "$ROOT"/{lib,clients,examples}/*/*.mk
+    run -0 make -C "$ROOT" -n tune BUILD="$PWD/build"
+    contains "$(tr -d '\\\n\t' <<<"$output")" "4x4.checkpoint $PWD/build/tune/4x4-stem.checkpoint >"
 }
 
 @test "core.c and core.h stand alone: no library call, and no data that can change" {

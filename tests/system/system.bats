@@ -17,7 +17,7 @@ has_ended() { [[ $(ps -o stat= -p "$1") != [RSD]* ]]; }
     local standard='assert|ctype|errno|float|inttypes|limits|math|std[a-z]+|string|time'
     local processor='[a-z]*intrin|cpuid|arm_neon|wasm_simd128'
     grep -HE '^\s*#\s*include\s*(<|"system/)' "${source[@]}" >includes
-    run -1 grep -vE "<($standard|$processor)\.h>|\"system/(system|process|scratch|embed)\.h\"" includes
+    run -1 grep -vE "<($standard|$processor)\.h>|\"system/(system|process|scratch|embed|web)\.h\"" includes
     run -1 grep -iE '^\s*#.*(linux|unix|_WIN(32|64)|mingw|cygwin|apple|__MACH|bsd|wasi|emscripten|(gnu|xopen|posix_c)_source)' "${source[@]}"
 }
 
@@ -76,6 +76,10 @@ has_ended() { [[ $(ps -o stat= -p "$1") != [RSD]* ]]; }
 
 @test "on macOS, a sync asks the drive to store the bytes" {
     "$PROGRAMS/system/full_sync"
+}
+
+@test "on macOS, a terminal with no input is not taken for one that is ready" {
+    "$PROGRAMS/system/macos_poll"
 }
 
 @test "a long computation ends when nobody is left to read its reply" {
