@@ -5,7 +5,7 @@
 # share/doc, because ~/.local/share/2048-engine holds a user's scores.
 DEVELOPERS_DOCS = $(patsubst %,docs/%.md,hacking testing)
 INSTALLED += README.md protocol.md $(filter-out $(DEVELOPERS_DOCS),$(wildcard docs/*.md)) \
-	$(wildcard replays/rules/* examples/*.py examples/play.svg examples/web/screenshot.png) \
+	$(wildcard replays/rules/* examples/*.py examples/gui.html examples/play.svg examples/web/screenshot.png) \
 	$(filter-out %.c %/__pycache__,$(wildcard $(patsubst %,examples/%/*,adapter bots clients))) \
 	$(wildcard clients/python/engine2048/*.py clients/python/engine2048/py.typed) \
 	$(wildcard clients/js/*.mjs clients/js/package.json)

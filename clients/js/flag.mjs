@@ -7,7 +7,7 @@
 /** @typedef {Int32Array | string} Flag */
 
 /** A request takes up to 2 ms, so it is made often only for a call that may be cancelled. */
-const MILLISECONDS_BETWEEN_REQUESTS = { urgent: 18, usual: 250 };
+const MILLISECONDS_BETWEEN_REQUESTS = { urgent: 16, usual: 250 };
 
 /** @returns {Flag} */
 export function newFlag() {
@@ -33,8 +33,11 @@ function canFetch(url) {
   }
 }
 
-/** @type {boolean | undefined} A Content-Security-Policy may forbid every request for a blob. */
-let blobsAreAllowed;
+/** Whether this thread can see flags. A Content-Security-Policy may forbid it to ask for blobs. */
+export function canWatch() {
+  const flag = newFlag();
+  return typeof flag !== "string" || canFetch(flag);
+}
 
 /**
  * Gives a function that tells whether the flag has been raised, and is cheap to call often.
@@ -49,8 +52,7 @@ export function watch(flag, isUrgent) {
   let nextRequest = Date.now() + pause;
   return () => {
     if (isRaised || Date.now() < nextRequest) return isRaised;
-    blobsAreAllowed ??= canFetch(URL.createObjectURL(new Blob()));
-    isRaised = blobsAreAllowed && !canFetch(flag);
+    isRaised = !canFetch(flag);
     nextRequest = Date.now() + pause;
     return isRaised;
   };

@@ -5,7 +5,7 @@ import { newFlag, raise } from "./flag.mjs";
 
 /** @import { LocateFile, Progress } from "./engine.mjs" */
 /** @typedef {import("node:worker_threads").Worker} NodeWorker */
-/** @typedef {{ reply?: string, failure?: string, progress?: Progress }} Answer */
+/** @typedef {{ reply?: string, failure?: string, progress?: Progress, cannotStop?: true }} Answer */
 
 /**
  * @typedef {object} Job
@@ -21,9 +21,6 @@ import { newFlag, raise } from "./flag.mjs";
  * @property {() => void} stop Cuts the running command short, as the protocol's `stop` does.
  * @property {() => void} end
  */
-
-/** A worker that has not answered so long after a cancel cannot see its flag, and is ended. */
-const PATIENCE_MILLISECONDS = 250;
 
 // In a variable, so that a bundler packs the worker only once.
 const here = import.meta.url;
@@ -75,6 +72,7 @@ export async function startThread(locateFile) {
     throw cannotLoad("worker.mjs", cause);
   });
   let flag = newFlag();
+  let canStop = true;
 
   function stop() {
     raise(flag);
@@ -89,27 +87,25 @@ export async function startThread(locateFile) {
 
   /** @param {Job} job */
   async function run({ commands, signal, onProgress }) {
-    /** @type {ReturnType<typeof setTimeout> | undefined} */
-    let timer;
-    function cancel() {
-      stop();
-      timer = setTimeout(end, PATIENCE_MILLISECONDS);
-    }
+    // A worker that cannot see its flag can only be ended, which loses its tables.
+    const cancel = () => (canStop ? stop() : end());
 
     // Under Node, only a job that awaits its answer keeps the program running.
     if ("ref" in worker) worker.ref();
     worker.postMessage({ module, commands, flag, isUrgent: Boolean(signal) });
-    if (signal?.aborted) cancel();
-    signal?.addEventListener("abort", cancel);
     /** @type {Answer} */
     const { reply, failure } = await new Promise((resolve) => {
       hear = (answer) => {
-        if (!answer.progress) resolve(answer);
+        if (answer.cannotStop) {
+          canStop = false;
+          if (signal?.aborted) end();
+        } else if (!answer.progress) resolve(answer);
         else if (!signal?.aborted) onProgress?.(answer.progress);
       };
+      if (signal?.aborted) cancel();
+      signal?.addEventListener("abort", cancel);
     });
     signal?.removeEventListener("abort", cancel);
-    clearTimeout(timer);
     if ("unref" in worker) worker.unref();
 
     if (reply) return reply;

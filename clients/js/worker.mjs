@@ -1,7 +1,7 @@
 // The worker of thread.mjs. It runs some commands, and sends back their progress and the last
 // one's reply.
 import { builtIn, load } from "./engine.mjs";
-import { watch } from "./flag.mjs";
+import { canWatch, watch } from "./flag.mjs";
 
 /** @type {Promise<import("./engine.mjs").Engine> | undefined} */
 let loading;
@@ -9,6 +9,8 @@ let isFlagRaised = () => false;
 
 /** @param {{ onmessage: unknown, postMessage(answer: object): void }} port */
 function serve(port) {
+  const seesFlags = canWatch();
+  if (!seesFlags) port.postMessage({ cannotStop: true });
   port.onmessage = async (/** @type {MessageEvent} */ { data }) => {
     const { module, commands, flag, isUrgent } = data;
     try {
@@ -17,7 +19,7 @@ function serve(port) {
         onProgress: (progress) => port.postMessage({ progress }),
         stopRequested: () => isFlagRaised(),
       });
-      isFlagRaised = watch(flag, isUrgent);
+      if (seesFlags) isFlagRaised = watch(flag, isUrgent);
       const engine = await loading;
       let reply = "";
       for (const command of ["format json", ...commands]) {

@@ -13,7 +13,7 @@ WEB_SOURCES = $(filter-out lib/arena/% lib/audit/% lib/judge/% lib/replay/% lib/
 # The stack comes first in memory, so that an overflow traps instead of overwriting data.
 WEB_LINK = $(LINK) -mexec-model=reactor -Wl,--stack-first,-z,stack-size=2097152,--strip-all \
 	-Wl,--export=web_start,--export=web_feed
-ADVICE = $(shell sed -n 's/^WITHOUT(\(.*\))$$/\1/p' lib/cli/web/no_advice.c)
+LEFT_OUT = $(shell sed -n 's/^WITHOUT(\(.*\),.*)$$/\1/p' lib/cli/web/rules_only.c)
 
 .PHONY: wasm
 
@@ -24,5 +24,5 @@ wasm:
 $(WEB_BUILD)/engine.wasm: $(WEB_SOURCES:%.c=$(WEB_BUILD)/%.o)
 	$(WEB_LINK) -Wl,--export=web_bench $^ -o $@
 
-$(WEB_BUILD)/rules.wasm: $(WEB_SOURCES:%.c=$(WEB_BUILD)/%.o) $(WEB_BUILD)/lib/cli/web/no_advice.o
-	$(WEB_LINK) $(ADVICE:%=-Wl,--wrap=command_%) $(filter-out %/kernel_portable.o,$^) -o $@
+$(WEB_BUILD)/rules.wasm: $(WEB_SOURCES:%.c=$(WEB_BUILD)/%.o) $(WEB_BUILD)/lib/cli/web/rules_only.o
+	$(WEB_LINK) $(LEFT_OUT:%=-Wl,--wrap=command_%) $(filter-out %/kernel_portable.o,$^) -o $@

@@ -4,10 +4,11 @@
 //
 //     tests/bench/web.mjs [CLIENT.MJS]    also compares the package with that one-file client
 import { execFileSync } from "node:child_process";
-import { readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { load } from "../../.build/web/engine.mjs";
 import { Engine } from "../../.build/web/index.mjs";
+import { launch, startHost } from "../web/common.mjs";
 
 const ROUNDS = 3;
 
@@ -73,6 +74,48 @@ for (const [label, options, source] of [
   }
   show(`the package's move, on ${label}`, ours / 1000, "thousand a second");
   if (Client) show("", ours / theirs, "x the one-file client");
+}
+
+// A hint right after a cancel, against a warm one. Chromium gets it on a page with no headers.
+async function timeCancels(Class) {
+  const engine = new Class({ worker: true });
+  const time = async (call) => {
+    const start = performance.now();
+    await call();
+    return performance.now() - start;
+  };
+  await engine.new(42, { play: "LDRU".repeat(3) });
+  const [delays, plain, cancellable] = [[], [], []];
+  for (let round = 0; round < 40; round++) {
+    await engine.hint();
+    const warm = await time(() => engine.hint());
+    const line = ["playout 10000000", "odds goal=16384", "hint depth=12"][round % 3];
+    await engine.ask(line, { signal: AbortSignal.timeout(30 + round) }).catch(() => {});
+    delays.push((await time(() => engine.hint())) - warm);
+  }
+  for (let round = 0; round < 5; round++) {
+    plain.push(await time(() => engine.playout(200000)));
+    cancellable.push(await time(() => engine.playout(200000, new AbortController())));
+  }
+  delays.sort((a, b) => a - b);
+  return [delays[20], delays[39], Math.min(...cancellable) / Math.min(...plain)];
+}
+
+function showCancels(where, [median, most, cost]) {
+  show(`a hint after a cancel, ${where}: median`, median, "ms longer than a warm one");
+  show("the most of 40", most, "ms");
+  show("a long command that has a signal", cost, "x its time without");
+}
+showCancels("under Node", await timeCancels(Engine));
+if (existsSync(".build/node/installed")) {
+  const browser = await launch();
+  const page = await browser.newPage();
+  let closeHost;
+  await page.goto(`${(await startHost({ after: (close) => (closeHost = close) })).url}icon.svg`);
+  const script = `import("./index.mjs").then((it) => (${timeCancels})(it.Engine))`;
+  showCancels("in Chromium", await page.evaluate(script));
+  await browser.close();
+  closeHost();
 }
 
 const kibibytes = (name) => statSync(`.build/web/${name}`).size / 1024;

@@ -1,13 +1,10 @@
 // Starts a headless Chromium, and has what the tests of the page share. The boards that they expect
 // come from the native engine.
 import assert from "node:assert/strict";
-import { execSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { decodeLink, encode, USUAL } from "../../examples/web/game.mjs";
-import { eventually, nativeReply, PATIENCE, sample, SITE, startHost, tool } from "./common.mjs";
-
-const FLAGS = "gpu quic background-networking component-update sync".split(" ");
+import { eventually, launch, nativeReply, PATIENCE, sample, SITE, startHost } from "./common.mjs";
 
 export const SCREENS = {
   desktop: { viewport: { width: 1000, height: 640 } },
@@ -17,15 +14,6 @@ export const SCREENS = {
 // Seed 42, with the first legal move each time until the game is over: 556 points in 73 moves.
 export const OLD_LINK = new URL(sample("web-link-1.txt")).hash;
 export const MOVES = decodeLink(OLD_LINK.slice(1)).game.play;
-
-// The headless shell opens a profile in half the time that the whole browser takes.
-const FIND = "command -v chromium-headless-shell || command -v chromium";
-
-export const launch = () =>
-  tool("playwright-core").chromium.launch({
-    executablePath: process.env.CHROMIUM ?? execSync(FIND).toString().trim(),
-    args: ["--no-first-run", ...FLAGS.map((flag) => `--disable-${flag}`)],
-  });
 
 let launched;
 after(async () => (await launched)?.close());
@@ -136,14 +124,18 @@ export async function centreOf(page, selector) {
   return { x: x + width / 2, y: y + height / 2 };
 }
 
-// Workers never finish this command, as if it took for ever. With `times`, only the first ones.
-export function stall({ context }, command, options) {
-  const deaf = `addEventListener("message", (event) => {
-    if (/^${command}/.test(event.data.commands.at(-1))) event.stopImmediatePropagation();
+// Workers work at this command until it is cancelled. With `times`, only so often.
+export function stall({ context }, command, { times = Infinity } = {}) {
+  const deaf = `let stalls = 0;
+  addEventListener("message", async (event) => {
+    if (!/^${command}/.test(event.data.commands.at(-1)) || ++stalls > ${times}) return;
+    event.stopImmediatePropagation();
+    while (await fetch(event.data.flag).catch(() => false)) await new Promise((go) => setTimeout(go, 50));
+    postMessage({ reply: '{"ok":false,"error":"stopped","message":""}' });
   });`;
   const body = deaf + readFileSync(`${SITE}/worker.mjs`, "utf8");
   const answer = (route) => route.fulfill({ body, contentType: "text/javascript" });
-  return context.route("**/worker.mjs", answer, options);
+  return context.route("**/worker.mjs", answer);
 }
 
 // For tests that do not look at it, the estimate would keep a processor busy all the time.

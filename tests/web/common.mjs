@@ -1,6 +1,6 @@
 // What the tests of the WebAssembly build share. Tests wait for what they expect, never for a
 // length of time.
-import { spawn, spawnSync } from "node:child_process";
+import { execSync, spawn, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
@@ -19,6 +19,17 @@ export const PATIENCE = Number(process.env.PATIENCE ?? 60000);
 
 // The tools are in .build/node, where a plain import would not look.
 export const tool = createRequire(`${ROOT}.build/node/`);
+
+const FLAGS = "gpu quic background-networking component-update sync".split(" ");
+
+// The headless shell opens a profile in half the time that the whole browser takes.
+const FIND = "command -v chromium-headless-shell || command -v chromium";
+
+export const launch = () =>
+  tool("playwright-core").chromium.launch({
+    executablePath: process.env.CHROMIUM ?? execSync(FIND).toString().trim(),
+    args: ["--no-first-run", ...FLAGS.map((flag) => `--disable-${flag}`)],
+  });
 
 export const sample = (name) => readFileSync(`${ROOT}tests/samples/${name}`, "utf8").trim();
 

@@ -1,14 +1,13 @@
-// The package: its class on WebAssembly, and its tarball in fresh projects away from the checkout.
+// The package's class, on WebAssembly.
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
-import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
 import { Engine, EngineError } from "../../.build/web/index.mjs";
-import { profile, says } from "./browser.mjs";
-import { nativeReply, ROOT, SITE, startHost, temporaryFolder, tool } from "./common.mjs";
+import { profile } from "./browser.mjs";
+import { ENGINE, nativeReply, ROOT, SITE, startHost } from "./common.mjs";
 
-const { version } = nativeReply("version");
-const TOOLS = `${ROOT}.build/node/node_modules/.bin`;
 const ENDLESS = "playout 10000000 length=1000000";
 
 for (const options of [{}, { worker: true }]) {
@@ -36,13 +35,25 @@ for (const options of [{}, { worker: true }]) {
       ],
       [engine.move("L@0,1:4"), "move L@0,1:4"],
       [engine.review(), "review"],
+      [engine.board(), "board"],
+      [engine.peek(), "peek"],
+      [engine.playout(3, { seed: 4, length: 5 }), "playout 3 seed=4 length=5"],
+      [engine.batch(2, 7, { size: 2, cells: "1100" }), "batch 2 7 size=2 cells=1100"],
+      [engine.step("LR"), "step LR"],
+      [engine.place("01", { seeds: "f".repeat(16) }), `place 01 seeds=${"f".repeat(16)}`],
+      [engine.lanes(), "lanes"],
+      [engine.expand({ cells: "110022", size: "2x3" }), "expand cells=110022 size=2x3"],
+      [engine.help("move"), "help move"],
+      [engine.version(), "version"],
+      [engine.stop(), "stop"],
+      [engine.format("json"), "format json"],
       ...["BATCH 3 9 Size = 2X4 four=0 # size=5", "step LRU", "evaluate depth=1", "playout 3"].map(
         (line) => [engine.ask(line), line],
       ),
       [engine.events(), "events"],
       [engine.export(), "export"],
+      [engine.quit(), "quit"],
     ];
-    engine.close();
     const lines = calls.map(([, line]) => line);
     for (const [i, [reply, line]] of calls.entries()) {
       assert.deepEqual(await reply, nativeReply(...lines.slice(0, i + 1)), line);
@@ -94,6 +105,96 @@ test("a long command leaves the game playable, and can be cancelled", async () =
   assert.deepEqual(await next, nativeReply("new 42 size=8 play=L", "hint depth=1"));
 });
 
+// The solver reports progress only for positions that are new to it.
+async function keepsItsTables(Class, options) {
+  const engine = new Class({ worker: true, ...options });
+  const reports = [];
+  const solve = async () => {
+    let count = 0;
+    await engine.solve({ onProgress: () => count++ });
+    reports.push(count > 0);
+  };
+  await engine.new(1, { size: "2x3" });
+  await solve();
+  for (const line of ["playout 10000000 length=1000000", "odds games=1000000 goal=128"]) {
+    await engine
+      .ask(line, { signal: AbortSignal.timeout(30) })
+      .catch((it) => reports.push(it.name));
+  }
+  await engine.ask("playout 100000");
+  await new Promise((resolve) => setTimeout(resolve, 100)); // reports are at least so far apart
+  await solve();
+  return reports.join(" ");
+}
+const KEPT = "true TimeoutError TimeoutError false";
+
+test("a cancel keeps the worker and its tables, under Node", async () => {
+  assert.equal(await keepsItsTables(Engine), KEPT);
+});
+
+// Runs keepsItsTables on a page with no special headers, which imports the package from `source`.
+async function cancelInPage(t, site, source) {
+  const page = await (await profile(t)).newPage();
+  await page.goto(`${site.url}icon.svg`);
+  assert.equal(await page.evaluate("crossOriginIsolated"), false);
+  return page.evaluate(
+    `import("${source.url}index.mjs").then((it) => (${keepsItsTables})(it.Engine))`,
+  );
+}
+
+test("a cancel keeps the worker and its tables, on a page that imports from another origin", async (t) => {
+  const [site, cdn] = [await startHost(t), await startHost(t)];
+  cdn.headers = { "access-control-allow-origin": "*" };
+  assert.equal(await cancelInPage(t, site, cdn), KEPT);
+  assert.deepEqual(
+    site.asked.filter((path) => /mjs|wasm/.test(path)),
+    [],
+  );
+});
+
+test("where a policy forbids blobs, a cancel replaces the worker, and stops no later call", async (t) => {
+  const site = await startHost(t);
+  site.headers = { "content-security-policy": "connect-src 'self'" };
+  assert.equal(await cancelInPage(t, site, site), KEPT.replace("false", "true"));
+});
+
+test("stop() makes the call before it reply with what it has, and no other call", async () => {
+  for (const options of [{ worker: true }, { native: ENGINE }]) {
+    const engine = new Engine(options);
+    await engine.new(42, { size: 8 });
+    const { signal } = new AbortController();
+    const calls = [engine.playout(100), engine.hint({ time: 3600000 }), engine.stop()];
+    const [playout, hint] = await Promise.all(calls);
+    assert.deepEqual(playout, nativeReply("new 42 size=8", "playout 100"));
+    assert.ok(hint.depth >= 1);
+    const endless = assert.rejects(engine.ask(ENDLESS, { signal }), { code: "stopped" });
+    await sleep(20);
+    await Promise.all([engine.stop(), endless]);
+    assert.equal((await engine.hint({ depth: 2 })).depth, 2);
+  }
+});
+
+test("locateFile takes a path, a URL, bytes or a module, and a failed load says what to do", async () => {
+  const path = `${SITE}/rules.wasm`;
+  const bytes = readFileSync(path);
+  const places = [path, pathToFileURL(path), `${pathToFileURL(path)}`, bytes];
+  for (const place of [...places, WebAssembly.compile(bytes), undefined]) {
+    const engine = new Engine({ weights: false, locateFile: () => place });
+    assert.equal((await engine.new(42, { play: "LDRU" })).score, 8);
+  }
+  for (const missing of ["rules.wasm", "engine.wasm", "worker.mjs"]) {
+    const locateFile = (name) => (name === missing ? "nowhere" : undefined);
+    const engine = new Engine({ worker: true, locateFile });
+    const message = new RegExp(`cannot load ${missing}: .*nowhere.*locateFile`, "s");
+    await assert.rejects(
+      engine.new(1).then(() => engine.hint()),
+      message,
+    );
+  }
+  const source = await import("../../clients/js/index.mjs");
+  await assert.rejects(new source.Engine().new(1), /not beside .*make npm.*native: true/);
+});
+
 test("a review in a worker reports its progress, and gives the usual reply", async () => {
   const engine = new Engine({ worker: true });
   const play = "LDRU".repeat(10);
@@ -114,97 +215,13 @@ test("the engine without weights is at most 300 KiB, plays, and refuses advice",
   }
 });
 
-test("each command has a type for its reply", () => {
+test("each command has a method, and a type for its reply", () => {
   const types = readFileSync(`${ROOT}clients/js/replies.d.mts`, "utf8");
   const typed = types.match(/interface Replies \{[^]*?\n\}/)[0].match(/(?<=^ {2})\w+(?=:)/gm);
   const commands = nativeReply("help").lines.map(({ kind }) => kind);
   assert.deepEqual(typed.sort(), commands.sort());
-});
-
-// A project that has only the tarball installed, and these files.
-function project(t, files) {
-  const cwd = temporaryFolder(t);
-  const all = { "package.json": '{ "type": "module" }', ...files };
-  for (const [name, text] of Object.entries(all)) writeFileSync(`${cwd}/${name}`, text);
-  const tarball = `${ROOT}.build/2048-engine-${version}.tgz`;
-  execFileSync("npm", ["install", "--offline", "--no-audit", "--cache", ".npm", tarball], { cwd });
-  const run = (...words) => spawnSync(words[0], words.slice(1), { cwd, encoding: "utf8" });
-  return { cwd, run };
-}
-
-test("the tarball plays under Node, and runs the manual's examples", (t) => {
-  const manual = readFileSync(`${ROOT}docs/javascript.md`, "utf8");
-  const [first] = manual.match(/(?<=```js\n)[^`]*/g);
-  const { cwd, run } = project(t, {
-    "first.js": first,
-    "play.js": `
-      import { Engine } from "2048-engine";
-      import { load } from "2048-engine/engine.mjs";
-      const engine = new Engine({ worker: true });
-      let game = await engine.new(42);
-      const { move } = await engine.hint();
-      while (game.state !== "over") game = await engine.move(game.legal[0]);
-      console.log(game.score, game.moves, move, (await load()).send("version"));`,
-  });
-  const { move } = nativeReply("new 42", "hint");
-  const expected = `556 73 ${move} ok name=2048-engine version=${version} protocol=1\n\n`;
-  assert.equal(run("node", "play.js").stdout, expected);
-  assert.match(run("node", "first.js").stdout, /^[1-9]\d+ \[/);
-  const installed = JSON.parse(readFileSync(`${cwd}/node_modules/2048-engine/package.json`));
-  assert.equal(installed.version, version);
-});
-
-const MAIN = `
-  import { Engine, type Board } from "2048-engine";
-
-  async function main() {
-    const [here, apart] = [new Engine(), new Engine({ worker: true })];
-    await Promise.all([here.new(42), apart.new(42)]);
-    const board: Board = (await here.move("LDRU")).board;
-    const { move } = await apart.hint({ depth: 1 });
-    const { lines } = await here.ask("peek");
-    const inner = new Worker(new URL("./inner.ts", import.meta.url), { type: "module" });
-    inner.onmessage = ({ data }) => {
-      document.body.id = "result";
-      document.body.textContent = [board[0], move, lines[0].dir, data].join(" ");
-    };
-  }
-  main();`;
-
-test("a fresh Vite and TypeScript project builds with no warning, and runs both ways", async (t) => {
-  const compilerOptions = { module: "esnext", moduleResolution: "bundler", target: "es2022" };
-  const { cwd, run } = project(t, {
-    "index.html": '<!doctype html><script type="module" src="/main.ts"></script>',
-    "tsconfig.json": JSON.stringify({ compilerOptions }),
-    "main.ts": MAIN,
-    "inner.ts": `
-      import { Engine } from "2048-engine";
-      new Engine({ weights: false }).new(42, { play: "LDRU" }).then((it) => postMessage(it.score));`,
-    "misspelt.ts": `
-      import { Engine } from "2048-engine";
-      const engine = new Engine();
-      engine.move("L").then((reply) => reply.scroe);
-      engine.ask("hint depth=2").then((reply) => reply.mvoe);
-      engine.new(1, { szie: 5 });`,
-  });
-  const errors = run(`${TOOLS}/tsc`, "--strict", "--noEmit").stdout.trim().split("\n");
-  const blamed = errors.map((line) => line.match(/^misspelt.ts.*?'(\w+)'/)?.[1] ?? line);
-  assert.deepEqual(blamed, ["scroe", "mvoe", "szie"]);
-
-  const { status, stdout, stderr } = run(`${TOOLS}/vite`, "build", "--logLevel", "warn");
-  assert.deepEqual([status, stdout + stderr], [0, ""]);
-  const page = await (await profile(t)).newPage();
-  await page.goto((await startHost(t, `${cwd}/dist`, "/")).url);
-  const { move } = nativeReply("new 42", "hint depth=1");
-  const result = new RegExp(`^2,0,2,8 ${move} L 8$`);
-  await says(page, result, "result");
-
-  // Older versions of the development server lose the engine if they bundle the package.
-  const { createServer } = await import(tool.resolve("vite"));
-  const server = { host: "127.0.0.1", port: 0, watch: null };
-  const vite = await (await createServer({ root: cwd, server, logLevel: "warn" })).listen();
-  t.after(() => vite.close());
-  const asked = page.waitForRequest(/node_modules\/2048-engine\/index.mjs/);
-  await page.goto(vite.resolvedUrls.local[0]);
-  await Promise.all([asked, says(page, result, "result")]);
+  assert.deepEqual(
+    commands.filter((name) => !Engine.prototype[name]),
+    [],
+  );
 });

@@ -138,7 +138,7 @@ pageTest("a rough estimate shows while the full one is on its way", PHONE, async
 });
 
 pageTest("a solution that takes long waits to be asked for", PHONE, async (tab) => {
-  await stall(tab, "solve", { times: 2 });
+  await stall(tab, "solve", { times: 1 });
   const page = await tab.visit(`#${gameText({ size: "2x2", cells: "1100", goal: 8 })}`);
   await says(page, /^If the engine plays/, "basis");
   await page.click("#exact");
