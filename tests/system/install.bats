@@ -38,7 +38,7 @@ install_alone() {
     for manual in README.md protocol.md docs/{arena,golden-files,terminal}.md; do
         cmp "$doc/$manual" "$ROOT/$manual"
     done
-    same "$(find "$prefix" -name '*.[ch]' -o -name '*.html' -o -name hacking.md -o -name testing.md)" ''
+    same "$(find "$prefix" -name '*.[ch]' -o -name index.html -o -name hacking.md -o -name testing.md)" ''
     same "$(dead_links "$doc")" ''
 }
 

@@ -75,7 +75,8 @@ END
     grep -q make_vec example_*.py
     local example
     for example in example_*.py; do 'my venv/bin/python' -W error "$example"; done
-    "$PYTHON" -m mypy --strict --python-executable 'my venv/bin/python' example_*.py
+    "$PYTHON" -m mypy --strict --python-executable 'my venv/bin/python' \
+        --cache-dir "$ROOT/.mypy_cache" example_*.py
 }
 
 @test "beside an old Gymnasium the import works, and make names the version that it needs" {
