@@ -6,8 +6,8 @@
 
 /** @typedef {Int32Array | string} Flag */
 
-/** A request takes up to 2 ms, so it is made often only for a call that may be cancelled. */
-const MILLISECONDS_BETWEEN_REQUESTS = { urgent: 16, usual: 250 };
+/** A request takes up to 2 ms, so it is made most often for a call that may be cancelled. */
+const MILLISECONDS_BETWEEN_REQUESTS = { urgent: 16, usual: 45 };
 
 /** @returns {Flag} */
 export function newFlag() {

@@ -92,9 +92,11 @@ export class Engine {
     }
     if (/^\s*format\s[^#]*text/i.test(line)) throw new TypeError("this class reads only JSON");
     if (this.#closed) throw new Error("the engine has stopped");
-    const connection = await this.#connection;
     signal?.throwIfAborted();
-    const sent = connection.send(line, signal, onProgress);
+    const sent = this.#connection.then((connection) => {
+      signal?.throwIfAborted();
+      return connection.send(line, signal, onProgress);
+    });
     const reply = JSON.parse(await (signal ? unlessAborted(sent, signal) : sent));
     if (!reply.ok) throw new EngineError(reply.error, reply.message.replace(/^line \d+: /, ""));
     return reply;
@@ -273,7 +275,7 @@ export class Engine {
     return this.ask(/** @type {const} */ (`format ${name}`));
   }
 
-  /** As close(), but its promise waits for the engine's last reply. */
+  /** As close(), with the reply of `quit`. */
   quit() {
     const reply = this.ask("quit");
     this.close();

@@ -139,9 +139,9 @@ for twins in copy.deepcopy(envs), pickle.loads(pickle.dumps(envs)), envs, *store
 bare = envs[0].unwrapped
 assert plain(copy.copy(bare).step(1)) == plain(bare.step(1))
 for env in bare, envs[1]:
-    state = env.__getstate__()
-    assert all(name.startswith("_np_random") for name in state.pop("attributes") if name[0] == "_")
-    assert private_names(pickle.dumps(state)) <= {"_reconstruct"}  # which is NumPy's
+    names = private_names(pickle.dumps(env.__getstate__()["engine2048"]))
+    names |= {name for name in env.__getstate__() if name.startswith("_")}
+    assert names <= {"_reconstruct", "_np_random", "_np_random_seed"}  # NumPy's and Gymnasium's
 END
 }
 

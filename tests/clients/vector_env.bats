@@ -98,10 +98,20 @@ for format, limit in (1, None), (2, 3):
         assert plain(env.step(actions)) == plain(twin.step(actions))
     assert plain(env.reset()) == plain(twin.reset())
 
-env.note = "mine"
-assert pickle.loads(pickle.dumps(env)).note == "mine"
 assert private_names(pickle.dumps(env)) == set()
-raises("newer engine2048", VectorEnv().__setstate__, {**env.__getstate__(), "engine2048": 3})
+raises("newer engine2048", VectorEnv().__setstate__, {"engine2048": {"format": 3}})
+
+class WithSlot(VectorEnv):
+    __slots__ = ["note"]
+
+class WithOwnState(VectorEnv):
+    def __getstate__(self):
+        return dict(vars(self))
+
+for env in VectorEnv(), WithSlot(), WithOwnState():
+    env.note = env.reset(seed=1)[0].tolist()
+    for twin in copy.copy(env), pickle.loads(pickle.dumps(env)):
+        assert twin.note == env.note and plain(twin.afterstates()) == plain(env.afterstates())
 END
 }
 

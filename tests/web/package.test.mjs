@@ -174,6 +174,14 @@ test("stop() makes the call before it reply with what it has, and no other call"
   }
 });
 
+test("a call is cancelled at once, though the engine has not yet loaded", async () => {
+  const engine = new Engine({ worker: true, locateFile: () => new Promise(() => {}) });
+  const work = new AbortController();
+  const hint = engine.hint({ signal: work.signal });
+  work.abort();
+  await assert.rejects(hint, { name: "AbortError" });
+});
+
 test("locateFile takes a path, a URL, bytes or a module, and a failed load says what to do", async () => {
   const path = `${SITE}/rules.wasm`;
   const bytes = readFileSync(path);

@@ -189,6 +189,9 @@ class Batch:
                 "null_moves": self.null_moves.runs().astype(">i8").tobytes(),
             }
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Batch.from_state, (self.state(),)
+
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Batch:
         """It starts no engine until it needs one."""

@@ -7,7 +7,9 @@ pickles in tests/samples.
 from __future__ import annotations
 
 import copy
+import functools
 import pickle
+from types import MemberDescriptorType
 from typing import Any, ClassVar, TypeVar
 
 from .batch import Batch
@@ -19,40 +21,48 @@ FORMAT = 2
 
 
 class Picklable:
-    # For each name in the state, the attribute that it comes from. Any other attribute is public,
-    # or Gymnasium's, or a subclass's, and is stored as it is.
+    # For each name in our part of the state, the attribute that it comes from. Any other attribute
+    # is public, or Gymnasium's, or a subclass's, and is stored as Python would store it.
     _state_names: ClassVar[dict[str, str]]
 
     def __getstate__(self) -> State:
-        others = dict(vars(self))
-        state = {name: others.pop(own) for name, own in self._state_names.items() if own in others}
-        if isinstance(state["games"], Batch):
-            state["games"] = state["games"].state()
-        return {"engine2048": FORMAT, **state, "attributes": others}
+        state = dict(vars(self))
+        cls: type = type(self)
+        state |= {name: getattr(self, name) for name in _slots(cls) if hasattr(self, name)}
+        ours = {name: state.pop(own) for name, own in self._state_names.items() if own in state}
+        if isinstance(ours["games"], Batch):
+            ours["games"] = ours["games"].state()
+        return {**state, "engine2048": {"format": FORMAT, **ours}}
 
     def __setstate__(self, state: State) -> None:
-        if "engine2048" not in state:
-            state = _from_format_1(state, self._state_names)
-        if state["engine2048"] > FORMAT:
+        state = dict(state)
+        ours = state.pop("engine2048", None) or _take_format_1(state, self._state_names)
+        if ours["format"] > FORMAT:
             raise pickle.UnpicklingError("this environment was saved by a newer engine2048")
-        if isinstance(state["games"], dict):
-            state["games"] = Batch.from_state(state["games"])
-        vars(self).update(state["attributes"])
-        vars(self).update(
-            {own: state[name] for name, own in self._state_names.items() if name in state}
-        )
+        state |= {own: ours[name] for name, own in self._state_names.items() if name in ours}
+        if isinstance(ours["games"], dict):
+            state[self._state_names["games"]] = Batch.from_state(ours["games"])
+        for name, value in state.items():
+            object.__setattr__(self, name, value)
 
     def __deepcopy__(self: Self, memo: dict[int, Any]) -> Self:
         """A search makes many copies, and nothing in a batch's state needs copying."""
         twin = memo[id(self)] = type(self).__new__(type(self))
         state = self.__getstate__()
-        if isinstance(state["games"], dict):
-            memo[id(state["games"])] = state["games"]
+        if isinstance(games := state.get("engine2048", {}).get("games"), dict):
+            memo[id(games)] = games
         twin.__setstate__(copy.deepcopy(state, memo))
         return twin
 
     def __copy__(self: Self) -> Self:
         return copy.deepcopy(self)  # a shallow copy would play the very same games
+
+
+@functools.cache
+def _slots(cls: type) -> list[str]:
+    """The attributes that a subclass keeps in `__slots__`, where vars() does not see them."""
+    members = (item for base in cls.__mro__ for item in vars(base).items())
+    return [name for name, it in members if isinstance(it, MemberDescriptorType)]
 
 
 # Format 1 was each object's attributes, by the names that they had then. It also names the classes
@@ -70,13 +80,14 @@ FORMAT_1_NAMES = {
 }
 
 
-def _from_format_1(attributes: State, names: dict[str, str]) -> State:
+def _take_format_1(attributes: State, names: dict[str, str]) -> State:
     state = {
         name: attributes.pop(old)
         for name, old in FORMAT_1_NAMES.items()
         if name in names and old in attributes
     }
-    if isinstance(state["games"], Batch):
+    # A subclass that stores its own vars() also comes here, but with a Batch of today's.
+    if isinstance(state["games"], Batch) and not hasattr(state["games"], "null_moves"):
         old = vars(state["games"])
         state["games"] = {
             "engine": old["_link"].settings(),
@@ -88,4 +99,4 @@ def _from_format_1(attributes: State, names: dict[str, str]) -> State:
             "max_null_moves": None,  # there was no limit, and a pickle keeps its future
             "null_moves": bytes(8 * old["count"]),
         }
-    return {"engine2048": FORMAT, **state, "attributes": attributes}
+    return {"format": FORMAT, **state}
