@@ -141,11 +141,11 @@ export class Engine {
   }
 
   undo(count = 1) {
-    return this.#call("undo", { count });
+    return this.#call("undo", {}, count);
   }
 
   redo(count = 1) {
-    return this.#call("redo", { count });
+    return this.#call("redo", {}, count);
   }
 
   board() {

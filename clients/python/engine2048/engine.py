@@ -186,7 +186,7 @@ class Engine:
             with self._writing:
                 if not self._stop_sent:
                     self._stop_sent = True
-                    self._process.write(b"stop\n")
+                    self._process.interrupt()
 
     # ---- Many games at once, in the protocol's digits. VectorEnv has them as arrays. ----
 

@@ -1,8 +1,8 @@
 """Counts each game's null moves in a row. A null move is one that changes nothing.
 
-Counting at every step would slow it by a tenth. But if the longest run so far is 5, no game can
-reach a limit of 100 in the next 94 steps. So the steps are only noted, and are looked at when some
-game might have reached the limit.
+Counting takes several NumPy operations, which a step can ill afford. But if the longest run so far
+is 5, no game can reach a limit of 100 in the next 94 steps. So the steps are only noted, and are
+looked at when some game might have reached the limit.
 """
 
 from __future__ import annotations
