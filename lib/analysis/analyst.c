@@ -15,11 +15,21 @@ Hinter *analyst_hinter(Analyst *analyst, int worker) {
     return analyst->hinters[worker];
 }
 
+static bool has_solver(Analyst *analyst, Fault *fault) {
+    if (!analyst->solver) analyst->solver = solver_create(SOLVER_BYTES);
+    return analyst->solver || OUT_OF_MEMORY(fault);
+}
+
 bool analyst_solve(Analyst *analyst, const CoreBoard *board, Question question, Solution *solution,
                    Fault *fault) {
-    if (!analyst->solver) analyst->solver = solver_create(SOLVER_BYTES);
-    if (!analyst->solver) return OUT_OF_MEMORY(fault);
-    return solver_solve(analyst->solver, board, question, analyst->effort, solution, fault);
+    return has_solver(analyst, fault) &&
+           solver_solve(analyst->solver, board, question, analyst->effort, solution, fault);
+}
+
+bool analyst_solve_game(Analyst *analyst, const CoreBoard *boards, size_t count, Question question,
+                        Solution *solutions, Fault *fault) {
+    return has_solver(analyst, fault) && solver_solve_game(analyst->solver, boards, count, question,
+                                                           analyst->effort, solutions, fault);
 }
 
 bool analyst_hint(Analyst *analyst, int worker, const CoreBoard *board, HintRequest request,

@@ -22,6 +22,9 @@ Hinter *analyst_hinter(Analyst *analyst, int worker);
 bool analyst_solve(Analyst *analyst, const CoreBoard *board, Question question, Solution *solution,
                    Fault *fault);
 
+bool analyst_solve_game(Analyst *analyst, const CoreBoard *boards, size_t count, Question question,
+                        Solution *solutions, Fault *fault);
+
 /* Whether the player is perfect on boards of this size. Their tasks all run on one thread. */
 static inline bool analyst_solves(const CoreBoard *board) {
     return hint_unit(board) == HINT_MILLIPOINTS;

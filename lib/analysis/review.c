@@ -7,6 +7,7 @@
 #include "analysis/root.h"
 
 #include <stdatomic.h>
+#include <stdlib.h>
 
 /* Neighbouring positions share much of their search, so a thread takes a run of them. */
 enum { TURNS_PER_TASK = 4, MILLION = 1000000 };
@@ -17,7 +18,6 @@ typedef struct {
     size_t count;
     CoreRules rules;
     int depth;
-    bool for_goal; /* values are the chance of making the rules' goal */
     atomic_size_t done;
 } Job;
 
@@ -51,33 +51,78 @@ static void convict(Turn *turn, CoreDirection best, uint64_t value, uint64_t los
 
 /* ---- By the solver ---- */
 
-static bool judge_exactly(const Job *job, Turn *turn, Fault *fault) {
-    const Question question = {.four = job->rules.four,
-                               .goal = job->for_goal ? job->rules.goal : 0};
-    CoreSlide slide = core_slide(&turn->board, turn->played);
-    slide.board.cells[turn->spawn.cell] = turn->spawn.tile;
-    Solution before, after;
-    if (!analyst_solve(job->analyst, &turn->board, question, &before, fault) ||
-        !analyst_solve(job->analyst, &slide.board, question, &after, fault))
-        return false;
-    uint64_t best = before.values[before.move], played = before.values[turn->played];
-    acquit(turn);
-    turn->depth = job->depth == HINT_DEFAULT_DEPTH ? HINT_MAX_DEPTH : job->depth;
-    turn->value = best;
-    /* Less its own gain, a move's value is the mean over all the spawns that can follow. Once the
-     * goal is made, no spawn can matter. */
-    uint64_t gain = job->for_goal ? 0 : 1000 * slide.gain;
-    if (!job->for_goal || !makes_the_goal(turn, job->rules.goal))
-        turn->luck = (int64_t)(after.values[after.move] + gain) - (int64_t)played;
-    turn->has_value = turn->has_luck = true;
-    if (played < best && !makes_the_goal(turn, job->rules.goal))
-        convict(turn, before.move, best, best - played);
-    return !stop_requested(job->analyst->effort.stop) || STOPPED(fault);
+static CoreBoard board_after(const Turn *turn) {
+    CoreBoard board = core_slide(&turn->board, turn->played).board;
+    board.cells[turn->spawn.cell] = turn->spawn.tile;
+    return board;
 }
 
-static bool judge_all_exactly(const Job *job, Fault *fault) {
-    for (size_t i = 0; i < job->count; i++)
-        if (!judge_exactly(job, &job->turns[i], fault)) return false;
+static bool move_settles(const Turn *turn, Question question) {
+    CoreSlide slide = core_slide(&turn->board, turn->played);
+    return question_state_after(question, &slide) != QUESTION_OPEN;
+}
+
+/* A spawn settles a question only if the goal is 4. */
+static bool turn_settles(const Turn *turn, Question question) {
+    CoreBoard next = board_after(turn);
+    return move_settles(turn, question) || question_state(question, &next) != QUESTION_OPEN;
+}
+
+/* A move's value, less its own gain, is the mean over all the spawns that can follow it. So the
+ * luck is how far the next position's value lies from that. `next` is read only if the question is
+ * open. */
+static int64_t exact_luck(const Turn *turn, Question question, uint64_t played,
+                          const Solution *next) {
+    if (move_settles(turn, question)) return 0;
+    CoreBoard board = board_after(turn);
+    QuestionState state = question_state(question, &board);
+    uint64_t reached = state == QUESTION_OPEN  ? next->values[next->move]
+                       : state == QUESTION_WON ? SOLVER_CERTAIN
+                                               : 0;
+    uint64_t gain = question.goal ? 0 : 1000 * core_slide(&turn->board, turn->played).gain;
+    return (int64_t)(reached + gain) - (int64_t)played;
+}
+
+/* `solution` is that of the turn's board, and the next one follows it in its array. */
+static void judge_exactly(Turn *turn, Question question, const Solution *solution) {
+    uint64_t best = solution->values[solution->move], played = solution->values[turn->played];
+    acquit(turn);
+    turn->value = best;
+    turn->luck = exact_luck(turn, question, played, solution + 1);
+    turn->has_value = turn->has_luck = true;
+    if (played < best) convict(turn, solution->move, best, best - played);
+}
+
+/* No turn but the last settles the question. */
+static bool judge_all_exactly(Analyst *analyst, Turn *turns, size_t count, Question question,
+                              Fault *fault) {
+    if (count == 0) return true;
+    CoreBoard *boards = malloc((count + 1) * sizeof *boards);
+    Solution *solutions = calloc(count + 1, sizeof *solutions);
+    bool solved = boards && solutions;
+    if (solved) {
+        for (size_t i = 0; i < count; i++)
+            boards[i] = turns[i].board;
+        boards[count] = board_after(&turns[count - 1]);
+        size_t open = count + !turn_settles(&turns[count - 1], question);
+        solved = analyst_solve_game(analyst, boards, open, question, solutions, fault);
+    } else {
+        (void)OUT_OF_MEMORY(fault);
+    }
+    for (size_t i = 0; solved && i < count; i++)
+        judge_exactly(&turns[i], question, &solutions[i]);
+    free(boards);
+    free(solutions);
+    return solved;
+}
+
+static bool judge_by_score(const Job *job, Fault *fault) {
+    const Question score = {.four = job->rules.four};
+    if (!judge_all_exactly(job->analyst, job->turns, job->count, score, fault)) return false;
+    for (Turn *turn = job->turns; turn < job->turns + job->count; turn++) {
+        turn->depth = job->depth == HINT_DEFAULT_DEPTH ? HINT_MAX_DEPTH : job->depth;
+        if (makes_the_goal(turn, job->rules.goal)) acquit(turn);
+    }
     return true;
 }
 
@@ -167,9 +212,9 @@ static void forget_verdicts(const Job *job) {
  * much for the solver even on a small board. */
 static bool judge_all(Job *job, HintUnit *unit, Fault *fault) {
     const CoreBoard size = {.rows = job->rules.rows, .columns = job->rules.columns};
-    if (core_cell_count(&size) <= SOLVER_MAX_CELLS) {
+    if (core_cell_count(&size) <= SOLVER_TABLE_CELLS) {
         *unit = HINT_MILLIPOINTS;
-        if (judge_all_exactly(job, fault)) return true;
+        if (judge_by_score(job, fault)) return true;
         if (fault->transient) return false;
     }
     *unit = HINT_MILLIMOVES;
@@ -211,13 +256,12 @@ bool review_turns(Analyst *analyst, Turn *turns, size_t count, CoreRules rules, 
     return true;
 }
 
-bool review_for_goal(Analyst *analyst, Turn *turns, size_t *count, CoreRules rules, Review *review,
-                     Fault *fault) {
+bool review_for_goal(Analyst *analyst, Turn *turns, size_t *count, Question question,
+                     Review *review, Fault *fault) {
     for (size_t i = 0; i < *count; i++)
-        if (makes_the_goal(&turns[i], rules.goal)) *count = i + 1;
-    Job job = {analyst, turns, *count, rules, HINT_DEFAULT_DEPTH, .for_goal = true};
+        if (turn_settles(&turns[i], question)) *count = i + 1;
     *review = (Review){.depth = HINT_MAX_DEPTH, .has_luck = true};
-    if (!judge_all_exactly(&job, fault)) return false;
+    if (!judge_all_exactly(analyst, turns, *count, question, fault)) return false;
     for (size_t i = 0; i < *count; i++)
         review_add(review, &turns[i]);
     return true;

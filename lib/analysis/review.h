@@ -48,11 +48,11 @@ typedef struct {
 bool review_turns(Analyst *analyst, Turn *turns, size_t count, CoreRules rules, int depth,
                   Review *review, Fault *fault);
 
-/* Judges by the exact chance of making the rules' goal, so values are in ppm, and `unit` is not
- * set. It ends with the move that makes the goal, and lowers `count` to match. Fails as
- * solver_solve does. */
-bool review_for_goal(Analyst *analyst, Turn *turns, size_t *count, CoreRules rules, Review *review,
-                     Fault *fault);
+/* Judges by the solver's answers to a question with a goal, which is open before the first turn. So
+ * values are in ppm, and `unit` is not set. It ends with the turn that settles the question, and
+ * lowers `count` to match. Fails as solver_solve does. */
+bool review_for_goal(Analyst *analyst, Turn *turns, size_t *count, Question question,
+                     Review *review, Fault *fault);
 
 /* Adds a judged turn to the totals. */
 void review_add(Review *review, const Turn *turn);

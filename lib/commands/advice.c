@@ -1,5 +1,5 @@
-/* The commands that value a position: `hint`, `evaluate`, `solve` and `odds`. They never see the
- * game's seed. */
+/* The commands that ask the built-in player about a position: `hint`, `evaluate` and `odds`. They
+ * never see the game's seed. */
 #include "analysis/evaluate.h"
 #include "analysis/odds.h"
 #include "commands/commands.h"
@@ -14,9 +14,10 @@ Analyst *commands_analyst(Interpreter *engine) {
     return &engine->analyst;
 }
 
-static void reply_move_value(Reply *reply, CoreDirection move, uint64_t value,
-                             CoreDirections legal) {
-    reply_number_or_none(reply, notation_direction_name(move), value, legal >> move & 1);
+void commands_reply_values(Reply *reply, const uint64_t values[CORE_DIRECTIONS],
+                           CoreDirections legal) {
+    for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++)
+        reply_number_or_none(reply, notation_direction_name(move), values[move], legal >> move & 1);
 }
 
 static bool is_letter_among(char letter, CoreDirections moves) {
@@ -67,8 +68,9 @@ bool command_hint(Interpreter *engine, Text arguments) {
     reply_ok(reply);
     reply_directions(reply, "move", hint.legal & 1U << hint.move);
     reply_number(reply, "depth", (uint64_t)hint.depth);
-    for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++)
-        reply_move_value(reply, move, hint.values[move], hint.legal);
+    const uint32_t *values = hint.values;
+    commands_reply_values(reply, (uint64_t[]){values[0], values[1], values[2], values[3]},
+                          hint.legal);
     reply_word(reply, "unit", text_of(hint_unit_name(hint.unit)));
     return true;
 }
@@ -167,86 +169,6 @@ const char *check_evaluate(const Advice *advice, Fields line) {
             return "move";
     }
     return NULL;
-}
-
-/* ---- solve ---- */
-
-static bool hold_tiles(uint64_t count, const CoreBoard *board, Question *question, Fault *fault) {
-    uint64_t tiles = (uint64_t)(core_cell_count(board) - core_empty_count(board));
-    if (count > tiles)
-        return REJECT(fault, "hold=%" PRIu64 " needs that many tiles, and the board has %" PRIu64,
-                      count, tiles);
-    question->held = solver_largest(board, (int)count);
-    CoreTile least_held = UINT8_MAX, most_free = 0;
-    for (int cell = 0; cell < core_cell_count(board); cell++) {
-        CoreTile tile = board->cells[cell];
-        bool held = question->held >> cell & 1;
-        if (held && tile < least_held) least_held = tile;
-        if (!held && tile > most_free) most_free = tile;
-    }
-    if (least_held == most_free)
-        return REJECT(fault, "hold=%" PRIu64 " would hold one %" PRIu64 " and leave another free",
-                      count, core_value(most_free));
-    if (least_held == 1) return REJECT(fault, "a 2 cannot be held, since no goal is that small");
-    if (!question->goal) question->goal = least_held;
-    if (question->goal > least_held)
-        return REJECT(fault, "goal must be no larger than the smallest held tile, %" PRIu64,
-                      core_value(least_held));
-    return question->goal > most_free ||
-           REJECT(fault, "goal must be larger than the largest free tile, %" PRIu64,
-                  core_value(most_free));
-}
-
-static bool read_target(Text at, const CoreBoard *board, Question *question, Fault *fault) {
-    Text column_text = at, row_text = text_take_until(&column_text, ',');
-    uint64_t row, column;
-    if (!text_to_number(text_trim(row_text), 10, &row) || row >= board->rows ||
-        !text_to_number(text_trim(column_text), 10, &column) || column >= board->columns)
-        return REJECT(fault, "at must be a row and a column, from 0,0 to %d,%d, not %s",
-                      board->rows - 1, board->columns - 1, quote(at).string);
-    question->targets = (Cells)1 << (row * board->columns + column);
-    if (!question->held) return REJECT(fault, "at goes with hold=N");
-    return !(question->targets & question->held) ||
-           REJECT(fault, "at must be a free cell, but the tile on %s is held", quote(at).string);
-}
-
-static bool solve(Interpreter *engine, const CoreBoard *board, Question question,
-                  Solution *solution) {
-    Fault cause;
-    bool solved = analyst_solve(commands_analyst(engine), board, question, solution, &cause);
-    if (solved) return true;
-    engine->fault = cause;
-    if (cause.code != FAULT_LIMIT || cause.transient) return false;
-    return FAIL(&engine->fault, FAULT_LIMIT,
-                "%s; hold %s tiles with hold=N, or estimate with 'odds'", cause.message,
-                question.held ? "more" : "the largest");
-}
-
-bool command_solve(Interpreter *engine, Text arguments) {
-    const CoreGame *game = &engine->game->now.core;
-    Fault *fault = &engine->fault;
-    Question question = {.four = game->rules.four};
-    uint64_t hold = 0;
-    Text at = {0};
-    const Option options[] = {
-        {"goal", .goal = &question.goal},
-        {"hold", .number = &hold, .min = 1, .max = (uint64_t)core_cell_count(&game->board) - 1},
-        {"at", .text = &at},
-        {0},
-    };
-    Solution solution;
-    if (!options_parse(arguments, options, fault) ||
-        (hold > 0 && !hold_tiles(hold, &game->board, &question, fault)) ||
-        (at.bytes && !read_target(at, &game->board, &question, fault)) ||
-        !solve(engine, &game->board, question, &solution))
-        return false;
-    Reply *reply = &engine->reply;
-    reply_ok(reply);
-    reply_directions(reply, "move", solution.legal & 1U << solution.move);
-    for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++)
-        reply_move_value(reply, move, solution.values[move], solution.legal);
-    reply_word(reply, "unit", text_of(question.goal ? "ppm" : "millipoints"));
-    return true;
 }
 
 /* ---- odds ---- */

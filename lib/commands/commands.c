@@ -98,10 +98,12 @@ const Command commands[] = {
                        WORD("unit", VARIES)))},
     {"solve", "[options]", command_solve, NEEDS_GAME, .example = "solve",
      .summary = "value each move exactly, on a small board or in an endgame",
-     .details = "goal=N  give the chance of that tile, in millionths, and not the score to come\n"
-                "hold=N  the N largest tiles must stay put; goal is then the smallest of them\n"
-                "at=R,C  with hold: the goal counts only on that cell, counted from 0\n"
-                "At most 9 cells may be free. For any other position, use 'odds'.",
+     .details =
+         "goal=N  give the chance of that tile, in millionths, and not the score to come\n"
+         "hold=N  the N largest tiles must stay put; goal is then the smallest of them\n"
+         "at=R,C  with hold: the goal counts only on that cell, counted from 0\n"
+         "Up to 9 cells may be free, or 10 for a goal of up to 512, which can take a minute.\n"
+         "For any other position, use 'odds'.",
      .reply = REPLY(OK(STRING("move"), MOVE_VALUES(0), WORD("unit")))},
     {"odds", "[options]", command_odds, NEEDS_GAME, .example = "odds goal=32 games=3",
      .stability = REPLY_ADVICE, .check = check_odds,
@@ -119,9 +121,12 @@ const Command commands[] = {
      .stability = REPLY_ADVICE, .check = check_review,
      .summary = "judge the game: its accuracy, its luck and its worst mistakes",
      .details = "N        how many mistakes, up to 1000 (10)\n"
+                "from=K   start at the position after K moves\n"
                 "depth=N  as for 'hint', which names the moves to suspect\n"
                 "all=yes  add a line for every move\n"
-                "goal=N   on up to 9 cells: judge by the exact chance of making that tile\n"
+                "goal=N   on up to 10 cells: judge by the exact chance of making that tile\n"
+                "hold=N   in an endgame: judge by 'solve hold=N', and end when that is settled\n"
+                "at=R,C   with hold: as for 'solve'\n"
                 "A loss counts only if the exact solution shows it, on up to 9 cells, or else\n"
                 "games that are played after the move and after a better one.\n"
                 "accuracy is 0 to 1000; luck is above 0 if the spawns were kinder than usual.",

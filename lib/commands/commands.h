@@ -81,6 +81,31 @@ static inline Option commands_depth_option(int *depth) {
     return (Option){"depth", .integer = depth, .min = 1, .max = HINT_MAX_DEPTH};
 }
 
+/* Writes `left`, `right`, `up` and `down`. */
+void commands_reply_values(Reply *reply, const uint64_t values[CORE_DIRECTIONS],
+                           CoreDirections legal);
+
+/* The options that put a question to the solver. Zeroed, none was given. */
+typedef struct {
+    CoreTile goal;
+    uint64_t hold;
+    Text at;
+} QuestionOptions;
+
+/* Their three rows in a table of options. */
+#define QUESTION_OPTIONS(given, board)                                                             \
+    {"goal", .goal = &(given)->goal},                                                              \
+        {"hold", .number = &(given)->hold, .min = 1, .max = (uint64_t)core_cell_count(board) - 1}, \
+    {                                                                                              \
+        "at", .text = &(given)->at                                                                 \
+    }
+
+bool commands_read_question(const QuestionOptions *options, const CoreBoard *board, int four,
+                            Question *question, Fault *fault);
+
+/* If the solver's fault is that a question is too large, adds what to try instead. It is false. */
+bool commands_suggest_for_question(Question question, Fault *fault);
+
 /* For a Check: whether the field is one of these moves, or is none if there are none. A line that
  * lacks the field passes. */
 bool commands_is_among(Field move, CoreDirections moves);
@@ -92,7 +117,7 @@ Handler command_board, command_status, command_peek, command_events, command_exp
 /* batch.c */
 Handler command_batch, command_step, command_lanes, command_place, command_expand;
 
-/* advice.c, review.c and playout.c */
+/* advice.c, solve.c, review.c and playout.c */
 Handler command_hint, command_evaluate, command_solve, command_odds, command_review,
     command_playout;
 Check check_hint, check_evaluate, check_odds, check_review, check_playout;

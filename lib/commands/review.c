@@ -9,39 +9,44 @@
 enum { MAX_MOVES = 100000, MAX_SHOWN = 1000 };
 
 typedef struct {
-    uint64_t shown;
+    uint64_t shown, from;
     int depth, all;
-    CoreTile goal; /* 0 unless the moves are judged by the chance of this tile */
+    QuestionOptions question; /* with any of these, the moves are judged by the chance of a tile */
 } Request;
 
 static bool read_request(Text arguments, const CoreGame *game, Request *request, Fault *fault) {
     *request = (Request){.shown = 10, .depth = HINT_DEFAULT_DEPTH};
     const Option options[] = {
         {"N", .bare = true, .number = &request->shown, .max = MAX_SHOWN},
+        {"from", .number = &request->from, .max = game->moves},
         commands_depth_option(&request->depth),
         {"all", .choice = &request->all, .words = options_no_yes},
-        {"goal", .goal = &request->goal},
+        QUESTION_OPTIONS(&request->question, &game->board),
         {0},
     };
     if (!options_parse(arguments, options, fault)) return false;
-    if (request->goal && core_cell_count(&game->board) > SOLVER_MAX_CELLS)
+    uint64_t moves = game->moves - request->from;
+    if (moves > MAX_MOVES)
         return FAIL(fault, FAULT_LIMIT,
-                    "a review for a goal needs a board of up to %d cells; leave the goal out",
-                    SOLVER_MAX_CELLS);
-    if (game->moves > MAX_MOVES)
-        return FAIL(fault, FAULT_LIMIT,
-                    "review takes a game of up to %d moves, and this one has %" PRIu64
-                    "; try 'undo' first, to review its start",
-                    MAX_MOVES, game->moves);
+                    "review takes up to %d moves, and here are %" PRIu64
+                    "; try from=K for the end of the game, or 'undo' first for its start",
+                    MAX_MOVES, moves);
     /* Each level beyond the quick ones halves the longest game. */
     int quick = core_cell_count(&game->board) <= 16 ? 2 : 1;
     int most = MAX_MOVES >> (request->depth > quick ? request->depth - quick : 0);
-    return game->moves <= (uint64_t)most ||
+    return moves <= (uint64_t)most ||
            FAIL(fault, FAULT_LIMIT,
-                "at depth %d, review takes a game of up to %d moves, and this one has %" PRIu64
+                "at depth %d, review takes up to %d moves, and here are %" PRIu64
                 "; try a smaller depth, or none",
-                request->depth, most, game->moves);
+                request->depth, most, moves);
 }
+
+/* The part of a game that is reviewed. */
+typedef struct {
+    Turn *turns;
+    size_t count;
+    uint64_t first; /* the number of moves before it */
+} Stretch;
 
 static void reply_luck(Reply *reply, int64_t luck, bool known) {
     if (known)
@@ -50,17 +55,18 @@ static void reply_luck(Reply *reply, int64_t luck, bool known) {
         reply_number_or_none(reply, "luck", 0, false);
 }
 
-static void begin_line(Reply *reply, const char *kind, const Turn *turns, size_t move) {
+static const Turn *begin_line(Reply *reply, const char *kind, Stretch stretch, size_t index) {
+    const Turn *turn = &stretch.turns[index];
     reply_line(reply, kind);
-    reply_number(reply, "move", move);
-    reply_directions(reply, "played", 1U << turns[move].played);
-    reply_directions(reply, "best", 1U << turns[move].best);
+    reply_number(reply, "move", stretch.first + index);
+    reply_directions(reply, "played", 1U << turn->played);
+    reply_directions(reply, "best", 1U << turn->best);
+    return turn;
 }
 
-static void reply_turns(Reply *reply, const Turn *turns, size_t count) {
-    for (size_t move = 0; move < count; move++) {
-        const Turn *turn = &turns[move];
-        begin_line(reply, "turn", turns, move);
+static void reply_turns(Reply *reply, Stretch stretch) {
+    for (size_t i = 0; i < stretch.count; i++) {
+        const Turn *turn = begin_line(reply, "turn", stretch, i);
         reply_number_or_none(reply, "value", turn->value, turn->has_value);
         reply_number(reply, "loss", turn->loss);
         reply_luck(reply, turn->luck, turn->has_luck);
@@ -68,12 +74,11 @@ static void reply_turns(Reply *reply, const Turn *turns, size_t count) {
     }
 }
 
-static void reply_mistakes(Reply *reply, const Turn *turns, size_t count, size_t shown) {
+static void reply_mistakes(Reply *reply, Stretch stretch, size_t shown) {
     size_t worst[MAX_SHOWN + 1];
-    shown = review_rank(turns, count, worst, shown);
+    shown = review_rank(stretch.turns, stretch.count, worst, shown);
     for (size_t i = 0; i < shown; i++) {
-        const Turn *turn = &turns[worst[i]];
-        begin_line(reply, "mistake", turns, worst[i]);
+        const Turn *turn = begin_line(reply, "mistake", stretch, worst[i]);
         reply_number(reply, "loss", turn->loss);
         reply_board(reply, &turn->board);
         reply_word(reply, "grade", text_of(review_grade_name(turn->grade)));
@@ -96,46 +101,62 @@ static void reply_totals(Reply *reply, const Review *review, size_t count, const
         reply_number(reply, "unjudged", review->grades[GRADE_UNJUDGED]);
 }
 
-/* Lowers `count` if the review ends before the game does. */
-static bool judge(Interpreter *engine, const Request *request, Turn *turns, size_t *count,
-                  Review *review) {
+/* Its turns are NULL when out of memory. */
+static Stretch stretch_from(Game *game, uint64_t first) {
+    size_t count = (size_t)(game->now.core.moves - first);
+    Turn *turns = calloc(count + 1, sizeof *turns);
+    for (size_t i = 0; turns && i < count; i++) {
+        GameTurn turn = game_turn(game, first + i);
+        turns[i] = (Turn){.board = turn.before.board, .played = turn.played};
+        if (i > 0) turns[i - 1].spawn = turn.before.spawn;
+    }
+    if (turns && count > 0) turns[count - 1].spawn = game->now.core.spawn;
+    return (Stretch){turns, count, first};
+}
+
+/* Sets `unit`, and shortens the stretch if the review ends before the game does. */
+static bool judge(Interpreter *engine, const Request *request, Stretch *stretch, Review *review,
+                  const char **unit) {
+    const CoreGame *game = &engine->game->now.core;
+    const CoreBoard *start = stretch->count > 0 ? &stretch->turns[0].board : &game->board;
     Analyst *analyst = commands_analyst(engine);
-    CoreRules rules = engine->game->now.core.rules;
-    if (!request->goal)
-        return review_turns(analyst, turns, *count, rules, request->depth, review, &engine->fault);
-    rules.goal = request->goal;
-    CoreTile at_start = core_max_tile(*count ? &turns[0].board : &engine->game->now.core.board);
-    if (at_start >= rules.goal)
-        return REJECT(&engine->fault,
-                      "goal must be larger than %" PRIu64 ", which the game began with",
-                      core_value(at_start));
-    return review_for_goal(analyst, turns, count, rules, review, &engine->fault);
+    Fault *fault = &engine->fault;
+    Question question;
+    if (!commands_read_question(&request->question, start, game->rules.four, &question, fault))
+        return false;
+
+    if (!question.goal) {
+        if (!review_turns(analyst, stretch->turns, stretch->count, game->rules, request->depth,
+                          review, fault))
+            return false;
+        *unit = hint_unit_name(review->unit);
+        return true;
+    }
+    if (question_state(question, start) != QUESTION_OPEN)
+        return REJECT(fault, "goal must be larger than %" PRIu64 ", which the review begins with",
+                      core_value(core_max_tile(start)));
+    *unit = "ppm";
+    return (solver_takes(start, question, fault) &&
+            review_for_goal(analyst, stretch->turns, &stretch->count, question, review, fault)) ||
+           commands_suggest_for_question(question, fault);
 }
 
 bool command_review(Interpreter *engine, Text arguments) {
-    const CoreGame *game = &engine->game->now.core;
     Request request;
-    if (!read_request(arguments, game, &request, &engine->fault)) return false;
-    size_t count = (size_t)game->moves;
-    Turn *turns = calloc(count + 1, sizeof *turns);
-    if (!turns) return OUT_OF_MEMORY(&engine->fault);
-    for (size_t move = 0; move < count; move++) {
-        GameTurn turn = game_turn(engine->game, move);
-        turns[move] = (Turn){.board = turn.before.board, .played = turn.played};
-        if (move > 0) turns[move - 1].spawn = turn.before.spawn;
-    }
-    if (count > 0) turns[count - 1].spawn = game->spawn;
+    if (!read_request(arguments, &engine->game->now.core, &request, &engine->fault)) return false;
+    Stretch stretch = stretch_from(engine->game, request.from);
+    if (!stretch.turns) return OUT_OF_MEMORY(&engine->fault);
 
     Review review;
-    bool done = judge(engine, &request, turns, &count, &review);
+    const char *unit = NULL;
+    bool done = judge(engine, &request, &stretch, &review, &unit);
     if (done) {
         reply_lines(&engine->reply);
-        if (request.all) reply_turns(&engine->reply, turns, count);
-        reply_mistakes(&engine->reply, turns, count, (size_t)request.shown);
-        reply_totals(&engine->reply, &review, count,
-                     request.goal ? "ppm" : hint_unit_name(review.unit));
+        if (request.all) reply_turns(&engine->reply, stretch);
+        reply_mistakes(&engine->reply, stretch, (size_t)request.shown);
+        reply_totals(&engine->reply, &review, stretch.count, unit);
     }
-    free(turns);
+    free(stretch.turns);
     return done;
 }
 

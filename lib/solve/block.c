@@ -46,7 +46,7 @@ void block_fill(Block *restrict block, const Geometry *geometry, const Key *keys
         memset(&block->owner[lanes], taken, MOST_EMPTY);
         memcpy(&block->spawn_cell[lanes], geometry->lists[empty].cells, MOST_EMPTY);
         block->spawn_cell[lanes + (int)listed] = 8;
-        listed += (geometry->cell_count == SOLVER_MAX_CELLS) & (ninth == 0);
+        listed += (geometry->cell_count == SOLVER_TABLE_CELLS) & (ninth == 0);
         block->ninth[taken] = ninth;
         block->empty_count[taken] = (uint8_t)listed;
         lanes += (int)listed;
@@ -132,8 +132,8 @@ static void find_least(const Geometry *geometry, Plane *cells, Plane bytes[5]) {
             join(cells[2 * byte], cells[2 * byte + 1], bytes[byte + 1]);
         return;
     }
-    _Alignas(32) Plane high[SOLVER_MAX_CELLS], pairs[SYMMETRIES], beaten[SYMMETRIES];
-    for (int cell = 0; cell < SOLVER_MAX_CELLS; cell++)
+    _Alignas(32) Plane high[SOLVER_TABLE_CELLS], pairs[SYMMETRIES], beaten[SYMMETRIES];
+    for (int cell = 0; cell < SOLVER_TABLE_CELLS; cell++)
         shift_up(cells[cell], high[cell]);
     memset(pairs, 0xFF, (size_t)geometry->image_count * sizeof(Plane));
     memset(beaten, 0, (size_t)geometry->image_count * sizeof(Plane));
@@ -176,8 +176,8 @@ static void spawn(const Block *block, uint8_t cell, CoreTile tile, uint8_t *rest
 
 static void play(const Block *block, const Geometry *geometry, CoreTile tile,
                  Key next[CORE_DIRECTIONS][BLOCK_LANES]) {
-    _Alignas(32) Plane spawned[SOLVER_MAX_CELLS], cells[SOLVER_MAX_CELLS];
-    for (int cell = 0; cell < SOLVER_MAX_CELLS; cell++)
+    _Alignas(32) Plane spawned[SOLVER_TABLE_CELLS], cells[SOLVER_TABLE_CELLS];
+    for (int cell = 0; cell < SOLVER_TABLE_CELLS; cell++)
         spawn(block, (uint8_t)cell, tile, spawned[cell]);
     for (CoreDirection direction = CORE_LEFT; direction <= CORE_DOWN; direction++) {
         if (tile == geometry->layout.goal) {

@@ -12,7 +12,7 @@ typedef uint8_t Plane[BLOCK_LANES];
 /* A lane for each empty cell of some afterstates. */
 typedef struct {
     int lanes, afterstates;
-    _Alignas(32) Plane cells[SOLVER_MAX_CELLS];
+    _Alignas(32) Plane cells[SOLVER_TABLE_CELLS];
     Plane owner;              /* which of the afterstates the lane belongs to */
     Plane spawn_cell;         /* which of its empty cells */
     Plane ninth, empty_count; /* for each afterstate */

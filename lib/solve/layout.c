@@ -16,7 +16,7 @@ static int count_bits(uint64_t bits) {
 /* ---- Orientation ---- */
 
 /* The layout after a symmetry, and for each of its free cells, the cell that it was before. */
-static Layout turn(const Layout *layout, int symmetry, CoreCell sources[SOLVER_MAX_CELLS]) {
+static Layout turn(const Layout *layout, int symmetry, CoreCell sources[SOLVER_SWEEP_CELLS]) {
     Layout turned = *layout;
     turned.held = turned.targets = 0;
     if (symmetry & TRANSPOSE) {
@@ -87,9 +87,12 @@ static bool choose_codes(uint64_t possible, CoreTile goal, Layout *layout) {
 
 bool layout_place(const CoreBoard *board, Question question, Placement *placement, Fault *fault) {
     int free_count = core_cell_count(board) - count_bits(question.held);
-    if (free_count > SOLVER_MAX_CELLS)
+    if (free_count > SOLVER_SWEEP_CELLS)
         return FAIL(fault, FAULT_LIMIT, "%d cells are not held, and at most %d can be solved",
-                    free_count, SOLVER_MAX_CELLS);
+                    free_count, SOLVER_SWEEP_CELLS);
+    if (free_count > SOLVER_TABLE_CELLS && (!question.goal || question.goal > SOLVER_SWEEP_GOAL))
+        return FAIL(fault, FAULT_LIMIT, "%d free cells can be solved only for a goal of up to %d",
+                    free_count, 1 << SOLVER_SWEEP_GOAL);
     Layout layout = {.held = question.held,
                      .targets = question.targets,
                      .rows = board->rows,
@@ -97,14 +100,15 @@ bool layout_place(const CoreBoard *board, Question question, Placement *placemen
                      .four = (uint8_t)question.four,
                      .barred = barred_directions(board, question.held)};
     uint64_t possible = possible_tiles(board, question.held, free_count);
-    *placement = (Placement){.hopeless = question.goal && !has(possible, question.goal)};
+    *placement = (Placement){.cell_count = free_count,
+                             .hopeless = question.goal && !has(possible, question.goal)};
     if (placement->hopeless) return true;
     if (!choose_codes(possible, question.goal, &layout))
         return FAIL(fault, FAULT_LIMIT, "more than %d different tiles could appear from here",
                     LAYOUT_CODES - 1);
 
     for (int symmetry = 0; symmetry < SYMMETRIES; symmetry++) {
-        CoreCell sources[SOLVER_MAX_CELLS] = {0};
+        CoreCell sources[SOLVER_SWEEP_CELLS] = {0};
         Layout turned = turn(&layout, symmetry, sources);
         if (symmetry > 0 && memcmp(&turned, &placement->layout, sizeof turned) >= 0) continue;
         placement->layout = turned;
@@ -154,10 +158,10 @@ Geometry layout_geometry(const Layout *layout) {
         numbers[cell] = (uint8_t)geometry.cell_count++;
     }
     for (int symmetry = 0; symmetry < SYMMETRIES; symmetry++) {
-        CoreCell sources[SOLVER_MAX_CELLS] = {0};
+        CoreCell sources[SOLVER_SWEEP_CELLS] = {0};
         Layout turned = turn(layout, symmetry, sources);
         if (memcmp(&turned, layout, sizeof turned) != 0) continue;
-        for (int i = 0; i < SOLVER_MAX_CELLS; i++) /* a cell that does not exist stays empty */
+        for (int i = 0; i < SOLVER_SWEEP_CELLS; i++) /* a cell that does not exist stays empty */
             geometry.images[geometry.image_count][i] =
                 i < geometry.cell_count ? numbers[sources[i]] : (uint8_t)i;
         geometry.image_count++;
@@ -168,15 +172,19 @@ Geometry layout_geometry(const Layout *layout) {
     return geometry;
 }
 
-Key layout_key(const Geometry *geometry, const Placement *placement, const CoreBoard *board,
-               uint32_t *sum) {
-    uint8_t codes[SOLVER_MAX_CELLS] = {0};
-    *sum = 0;
-    for (int i = 0; i < geometry->cell_count; i++) {
-        while (geometry->layout.tiles[codes[i]] != board->cells[placement->cells[i]])
+uint32_t layout_codes(const Placement *placement, const CoreBoard *board,
+                      uint8_t codes[SOLVER_SWEEP_CELLS]) {
+    uint32_t sum = 0;
+    memset(codes, 0, SOLVER_SWEEP_CELLS);
+    for (int i = 0; i < placement->cell_count; i++) {
+        while (placement->layout.tiles[codes[i]] != board->cells[placement->cells[i]])
             codes[i]++;
-        *sum += (uint32_t)core_value(codes[i]);
+        sum += (uint32_t)core_value(codes[i]);
     }
+    return sum;
+}
+
+Key layout_key(const Geometry *geometry, const uint8_t codes[SOLVER_SWEEP_CELLS]) {
     Key least = KEY_LOST;
     for (int image = 0; image < geometry->image_count; image++) {
         Key key = 0;

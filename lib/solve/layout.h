@@ -37,10 +37,10 @@ typedef struct {
 typedef struct {
     Layout layout;
     int cell_count, image_count;
-    unsigned targets;                             /* a bit for each free cell */
-    uint8_t images[SYMMETRIES][SOLVER_MAX_CELLS]; /* the cell that each cell shows */
+    unsigned targets;                               /* a bit for each free cell */
+    uint8_t images[SYMMETRIES][SOLVER_SWEEP_CELLS]; /* the cell that each cell shows */
     struct {
-        Run runs[SOLVER_MAX_CELLS];
+        Run runs[SOLVER_SWEEP_CELLS];
         int count;
     } moves[CORE_DIRECTIONS];
 
@@ -55,18 +55,22 @@ typedef struct {
 /* How one board maps to a layout. */
 typedef struct {
     Layout layout;
-    CoreCell cells[SOLVER_MAX_CELLS]; /* the board's cell for each free one */
-    bool hopeless;                    /* the goal can never be made */
+    CoreCell cells[SOLVER_SWEEP_CELLS]; /* the board's cell for each free one */
+    int cell_count;
+    bool hopeless; /* the goal can never be made */
 } Placement;
 
-/* Fails if there are too many free cells, or too many different tiles for the codes. */
+/* Fails if there are too many free cells for the question, or too many tiles for the codes. */
 bool layout_place(const CoreBoard *board, Question question, Placement *placement, Fault *fault);
 
 Geometry layout_geometry(const Layout *layout);
 
-/* The key of a board that follows the placed one, and the sum of 2^code over its free tiles. */
-Key layout_key(const Geometry *geometry, const Placement *placement, const CoreBoard *board,
-               uint32_t *sum);
+/* Finds the code on each free cell of a board that follows the placed one, and returns the sum of
+ * 2^code over its free tiles. */
+uint32_t layout_codes(const Placement *placement, const CoreBoard *board,
+                      uint8_t codes[SOLVER_SWEEP_CELLS]);
+
+Key layout_key(const Geometry *geometry, const uint8_t codes[SOLVER_SWEEP_CELLS]);
 
 /* The code in the ninth free cell, if there is one. */
 static inline uint8_t layout_ninth(const Geometry *geometry, Key key, uint32_t sum) {
@@ -74,7 +78,7 @@ static inline uint8_t layout_ninth(const Geometry *geometry, Key key, uint32_t s
     static const uint8_t logarithms[19] = {0, 0,  1,  13, 2, 0,  14, 6,  3, 8,
                                            0, 12, 15, 5,  7, 11, 4,  10, 9};
     const uint32_t *of = geometry->pair_sums;
-    if (geometry->cell_count < SOLVER_MAX_CELLS) return 0;
+    if (geometry->cell_count < SOLVER_TABLE_CELLS) return 0;
     sum -= of[key & 255] + of[key >> 8 & 255] + of[key >> 16 & 255] + of[key >> 24];
     return logarithms[sum % 19];
 }

@@ -1,6 +1,8 @@
-/* Keeps the tables within their memory, and answers a question from the right one. */
+/* Keeps the tables within their memory, and answers a question from a table or a sweep. */
 #include "solve/solver.h"
 
+#include "solve/halves.h"
+#include "solve/sweep.h"
 #include "solve/table.h"
 
 #include <stdlib.h>
@@ -12,6 +14,7 @@ struct Solver {
     size_t most_afterstates;
     int count;
     Table *tables[MAX_TABLES]; /* the latest used comes first */
+    Sweep *sweep;              /* only while there is no table */
 };
 
 Solver *solver_create(size_t bytes) {
@@ -26,9 +29,19 @@ static void drop_oldest(Solver *solver) {
     free(table);
 }
 
-void solver_destroy(Solver *solver) {
-    while (solver && solver->count > 0)
+static void drop_sweep(Solver *solver) {
+    sweep_destroy(solver->sweep);
+    solver->sweep = NULL;
+}
+
+static void drop_all(Solver *solver) {
+    while (solver->count > 0)
         drop_oldest(solver);
+    drop_sweep(solver);
+}
+
+void solver_destroy(Solver *solver) {
+    if (solver) drop_all(solver);
     free(solver);
 }
 
@@ -36,6 +49,7 @@ void solver_destroy(Solver *solver) {
 
 /* Brings a layout's table to the front. NULL when out of memory. */
 static Table *use_table(Solver *solver, const Layout *layout) {
+    drop_sweep(solver);
     int place = 0;
     while (place < solver->count &&
            memcmp(&solver->tables[place]->geometry.layout, layout, sizeof *layout) != 0)
@@ -79,44 +93,80 @@ static bool add(Solver *solver, const Key *keys, size_t count, uint32_t sum, Eff
     return outcome == TABLE_DONE || OUT_OF_MEMORY(fault);
 }
 
-/* ---- Questions ---- */
+/* The afterstates of the moves that leave a question open. Their tiles have the same sum. */
+typedef struct {
+    size_t count;
+    uint32_t sum;
+    CoreDirection moves[CORE_DIRECTIONS];
+    uint8_t codes[CORE_DIRECTIONS][SOLVER_SWEEP_CELLS];
+} OpenMoves;
 
-/* Whether the move alone settles a question with a goal, and if so, the chance. */
-static bool is_settled(const CoreSlide *slide, Question question, uint64_t *chance) {
-    bool made = false, on_target = false, shifted = false;
-    for (int cell = 0; question.goal && cell < core_cell_count(&slide->board); cell++) {
-        if (question.held >> cell & 1) {
-            shifted |= slide->to[cell] != cell;
-        } else if (slide->board.cells[cell] >= question.goal) {
-            made = true;
-            on_target |= !question.targets || question.targets >> cell & 1;
-        }
-    }
-    *chance = on_target && !shifted ? (uint64_t)SOLVER_CERTAIN * TABLE_PPM : 0;
-    return made || shifted;
-}
-
-/* Adds their afterstates' values to some moves. */
-static bool look_up(Solver *solver, const Placement *placement, const CoreSlide *slides,
-                    CoreDirections moves, Effort effort, uint64_t *values, Fault *fault) {
-    const Table *table = use_table(solver, &placement->layout);
+/* Adds the afterstates' values to those of their moves. */
+static bool ask_table(Solver *solver, const Layout *layout, const OpenMoves *open, Effort effort,
+                      uint64_t *values, Fault *fault) {
+    const Table *table = use_table(solver, layout);
     if (!table) return OUT_OF_MEMORY(fault);
     Key keys[CORE_DIRECTIONS];
-    uint64_t found[CORE_DIRECTIONS];
-    uint32_t sum = 0;
-    size_t count = 0, known = 0;
-    for (int move = 0; move < CORE_DIRECTIONS; move++)
-        if (moves >> move & 1)
-            keys[count++] = layout_key(&table->geometry, placement, &slides[move].board, &sum);
-    while (known < count) {
-        if (table_find(table, keys[known], sum, &found[known]))
-            known++;
-        else if (!add(solver, keys, count, sum, effort, fault))
-            return false;
+    for (size_t i = 0; i < open->count; i++)
+        keys[i] = layout_key(&table->geometry, open->codes[i]);
+    for (size_t i = 0; i < open->count; i++) {
+        uint64_t value;
+        while (!table_find(table, keys[i], open->sum, &value))
+            if (!add(solver, keys, open->count, open->sum, effort, fault)) return false;
+        values[open->moves[i]] += value;
     }
-    for (int move = 0, i = 0; move < CORE_DIRECTIONS; move++)
-        if (moves >> move & 1) values[move] += found[i++];
     return true;
+}
+
+/* ---- Sweeps ---- */
+
+static bool ask_sweep(Solver *solver, const Layout *layout, const OpenMoves *open,
+                      uint32_t last_sum, Effort effort, uint64_t *values, Fault *fault) {
+    if (!solver->sweep || memcmp(sweep_layout(solver->sweep), layout, sizeof *layout) != 0) {
+        drop_all(solver);
+        Geometry geometry = layout_geometry(layout);
+        if (!(solver->sweep = sweep_create(&geometry, effort.stop, fault))) return false;
+    }
+    if (!sweep_reach(solver->sweep, open->sum, last_sum, effort)) return STOPPED(fault);
+    for (size_t i = 0; i < open->count; i++)
+        values[open->moves[i]] = sweep_value(solver->sweep, open->codes[i]);
+    return true;
+}
+
+/* ---- Questions ---- */
+
+QuestionState question_state(Question question, const CoreBoard *board) {
+    QuestionState state = QUESTION_OPEN;
+    for (int cell = 0; question.goal && cell < core_cell_count(board); cell++) {
+        if (question.held >> cell & 1 || board->cells[cell] < question.goal) continue;
+        if (!question.targets || question.targets >> cell & 1) return QUESTION_WON;
+        state = QUESTION_LOST;
+    }
+    return state;
+}
+
+QuestionState question_state_after(Question question, const CoreSlide *slide) {
+    for (int cell = 0; cell < core_cell_count(&slide->board); cell++)
+        if (question.held >> cell & 1 && slide->to[cell] != cell) return QUESTION_LOST;
+    return question_state(question, &slide->board);
+}
+
+static bool needs_sweep(const Placement *placement) {
+    return placement->cell_count > SOLVER_TABLE_CELLS && !placement->hopeless;
+}
+
+static bool place(const CoreBoard *board, Question question, Placement *placement, Fault *fault) {
+    if (!layout_place(board, question, placement, fault)) return false;
+    if (!needs_sweep(placement)) return true;
+    Geometry geometry = layout_geometry(&placement->layout);
+    return halves_fit(&geometry) ||
+           FAIL(fault, FAULT_LIMIT,
+                "%d free cells can be solved only if at most %d lie side by side",
+                placement->cell_count, HALF_MAX_CELLS);
+}
+
+bool solver_takes(const CoreBoard *board, Question question, Fault *fault) {
+    return place(board, question, &(Placement){0}, fault);
 }
 
 /* To the nearest unit, but never up into a tie with a move that is clearly better. */
@@ -131,27 +181,57 @@ static void round_values(uint64_t values[CORE_DIRECTIONS], uint64_t unit) {
     }
 }
 
+/* `first` is the earliest position of the game that will be asked for, which the meter needs. */
+static bool solve(Solver *solver, const CoreBoard *board, const CoreBoard *first, Question question,
+                  Effort effort, Solution *solution, Fault *fault) {
+    Placement placement;
+    if (!place(board, question, &placement, fault)) return false;
+    *solution = (Solution){.legal = core_legal(board)};
+    uint64_t *values = solution->values;
+
+    OpenMoves open = {0};
+    for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++) {
+        CoreSlide slide = core_slide(board, move);
+        if (!slide.moved) continue;
+        QuestionState state = question_state_after(question, &slide);
+        if (state == QUESTION_WON) values[move] = (uint64_t)SOLVER_CERTAIN * TABLE_PPM;
+        if (!question.goal) values[move] = slide.gain * 1000 * TABLE_MILLIPOINT;
+        if (state != QUESTION_OPEN || placement.hopeless) continue;
+        open.sum = layout_codes(&placement, &slide.board, open.codes[open.count]);
+        open.moves[open.count++] = move;
+    }
+    if (open.count > 0 && needs_sweep(&placement)) {
+        uint32_t last_sum = layout_codes(&placement, first, (uint8_t[SOLVER_SWEEP_CELLS]){0});
+        if (!ask_sweep(solver, &placement.layout, &open, last_sum, effort, values, fault))
+            return false;
+    } else if (open.count > 0 &&
+               !ask_table(solver, &placement.layout, &open, effort, values, fault)) {
+        return false;
+    }
+
+    round_values(values, question.goal ? TABLE_PPM : TABLE_MILLIPOINT);
+    for (int move = CORE_DOWN; move >= CORE_LEFT; move--)
+        if (solution->legal >> move & 1 && values[move] >= values[solution->move])
+            solution->move = (CoreDirection)move;
+    return true;
+}
+
 bool solver_solve(Solver *solver, const CoreBoard *board, Question question, Effort effort,
                   Solution *solution, Fault *fault) {
+    return solve(solver, board, board, question, effort, solution, fault);
+}
+
+/* The table of the first position has all the later ones. A sweep passes the later ones first. */
+bool solver_solve_game(Solver *solver, const CoreBoard *boards, size_t count, Question question,
+                       Effort effort, Solution *solutions, Fault *fault) {
     Placement placement;
-    if (!layout_place(board, question, &placement, fault)) return false;
-    *solution = (Solution){.legal = core_legal(board)};
-    CoreSlide slides[CORE_DIRECTIONS];
-    CoreDirections open = 0;
-    for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++) {
-        slides[move] = core_slide(board, move);
-        if (!slides[move].moved || is_settled(&slides[move], question, &solution->values[move]))
-            continue;
-        if (!question.goal) solution->values[move] = slides[move].gain * 1000 * TABLE_MILLIPOINT;
-        if (!placement.hopeless) open |= 1U << move;
+    if (count > 0 && !place(boards, question, &placement, fault)) return false;
+    for (size_t done = 0; done < count; done++) {
+        size_t i = needs_sweep(&placement) ? count - 1 - done : done;
+        if (!solve(solver, &boards[i], boards, question, effort, &solutions[i], fault))
+            return false;
+        if (stop_requested(effort.stop)) return STOPPED(fault);
     }
-    if (open && !look_up(solver, &placement, slides, open, effort, solution->values, fault))
-        return false;
-    round_values(solution->values, question.goal ? TABLE_PPM : TABLE_MILLIPOINT);
-    for (int move = CORE_DOWN; move >= CORE_LEFT; move--)
-        if (solution->legal >> move & 1 &&
-            solution->values[move] >= solution->values[solution->move])
-            solution->move = (CoreDirection)move;
     return true;
 }
 

@@ -10,7 +10,10 @@
 #include "base/stop.h"
 #include "core.h"
 
-enum { SOLVER_MAX_CELLS = 9, SOLVER_CERTAIN = 1000000 };
+/* Up to nine free cells get a table, which is kept. Ten get a sweep, whose goal is at most 512. */
+enum { SOLVER_TABLE_CELLS = 9, SOLVER_SWEEP_CELLS = 10, SOLVER_SWEEP_GOAL = 9 };
+
+enum { SOLVER_CERTAIN = 1000000 };
 
 /* The tables solved so far. One serves every order of the held tiles, and every rotation and
  * mirror image of the board. Only one thread at a time may call it. */
@@ -41,17 +44,34 @@ typedef struct {
 } Effort;
 
 /* Its tables take about `bytes` at most, at 8 for each afterstate; the least recently used go
- * first. NULL when out of memory. */
+ * first. A sweep takes the place of all tables, and needs up to 200 MiB. NULL when out of memory.
+ */
 Solver *solver_create(size_t bytes);
 
 /* Takes NULL too. */
 void solver_destroy(Solver *solver);
 
-/* Solves all that can follow the board and is not yet known. Fails with FAULT_LIMIT for more than
- * SOLVER_MAX_CELLS cells that are not held, or if what can follow would not fit in an empty solver;
- * with FAULT_STOPPED; or when out of memory. */
+/* Solves all that can follow the board and is not yet known. Fails with FAULT_LIMIT if solver_takes
+ * does, or if what can follow would not fit in an empty solver; with FAULT_STOPPED; or when out of
+ * memory. */
 bool solver_solve(Solver *solver, const CoreBoard *board, Question question, Effort effort,
                   Solution *solution, Fault *fault);
+
+/* Solves the positions of one game, which are given in the order of play, for the cost of the
+ * first. The question is still open in each of them. */
+bool solver_solve_game(Solver *solver, const CoreBoard *boards, size_t count, Question question,
+                       Effort effort, Solution *solutions, Fault *fault);
+
+/* Whether this kind of question can be solved at all. It takes no time. */
+bool solver_takes(const CoreBoard *board, Question question, Fault *fault);
+
+typedef enum { QUESTION_OPEN, QUESTION_WON, QUESTION_LOST } QuestionState;
+
+/* Whether the goal is on the board, and if so, whether it counts. Without a goal, it is open. */
+QuestionState question_state(Question question, const CoreBoard *board);
+
+/* The same after a move, which also loses if it shifts a held tile. */
+QuestionState question_state_after(Question question, const CoreSlide *slide);
 
 /* The cells of the `count` largest tiles. Of equal tiles, the first are taken. */
 Cells solver_largest(const CoreBoard *board, int count);

@@ -77,8 +77,52 @@ reviewed() { ask "$1" "review 1000 all=yes ${2:-}" | sed -E '1d; s/ (luck|depth|
     total=$(last "$new" 'review goal=64')
     start=$(field value "$(ask "$new" 'review goal=64 all=yes' | sed -n 2p)")
     same $((start - $(field loss "$total") + $(field luck "$total"))) 0
-    fails limit 'up to 9 cells' 'new 1 play=L' 'review goal=64'
+    fails limit 'hold the largest tiles' 'new 1 play=L' 'review goal=64'
     fails bad-argument 'larger than 64' 'new board=64,2/0,0 play=D' 'review goal=64'
+}
+
+@test "from=K judges the same moves as a whole review, and numbers them from the game's start" {
+    for new in "new 7 size=2x3 play=$(repeat 40 LDRU)" "new 7 play=$(repeat 5 LDRU)"; do
+        whole=$(ask "$new" 'review all=yes' | grep '^turn')
+        same "$(ask "$new" 'review from=9 all=yes' | grep '^turn')" "$(sed 1,9d <<<"$whole")"
+        same "$(field moves "$(last "$new" 'review from=9')")" $(($(wc -l <<<"$whole") - 9))
+    done
+    contains "$(last 'new 7 play=LD' 'review from=2')" 'ok moves=0 '
+    fails bad-argument 'from 0 to 2' 'new 7 play=LD' 'review from=3'
+}
+
+@test "with held tiles, the first move loses what macroxue's table says" {
+    contains "$(ask 'new board=16384,8192,1024,0/4096,2048,512,0/256,128,4,2/2,2,2,2 play=D' \
+        'review hold=8 at=2,2 all=yes')" 'turn move=0 played=D best=U value=811834 loss=831 ' unit=ppm
+}
+
+# Six tiles are held in the top left corner, and the goal is 16 beside them.
+block='new 3 board=2048,1024,512,2/64,128,256,4/2,0,0,0/0,0,0,0'
+question='hold=6 goal=16 at=2,0'
+
+@test "with ten free cells, every line follows from solve, up to the move that makes the goal" {
+    new="$block play=RLLRLRRLLLLULR"
+    moves=$(field moves "$(last "$new" "review $question")")
+    played=$(field play "$(last "$new" export)")
+    [ "$moves" -lt ${#played} ]
+    contains "$(last "$block play=${played:0:moves}")" ',16'
+    same "$(reviewed "$new" "$question")" \
+        "$(turns_by_solve "$block play=${played:0:moves}" "$question" | as_in_the_manual)"
+}
+
+@test "a review with held tiles ends at the move that shifts one, and its luck explains the rest" {
+    reply=$(ask "$block play=RLRDLURD" "review from=1 all=yes $question")
+    contains "$(grep '^turn' <<<"$reply" | tail -n 1)" 'move=3 played=D ' 'luck=0 grade=blunder'
+    total=$(tail -n 1 <<<"$reply")
+    same $(($(field value "$(sed -n 2p <<<"$reply")") - $(field loss "$total") + $(field luck "$total"))) 0
+}
+
+@test "a review with held tiles has the errors of solve, for the position that it starts from" {
+    for options in hold=15 hold=5 'hold=6 goal=128' 'hold=6 at=0,0' at=2,2 hold=8; do
+        expected=$(last "$block play=R" "solve $options")
+        contains "$expected" 'err '
+        same "$(last "$block play=RLD" "review from=1 $options")" "$expected"
+    done
 }
 
 @test "on larger boards, the grades and the totals follow from the losses by the same formulas" {

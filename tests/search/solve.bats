@@ -42,7 +42,10 @@ END
 
 @test "too many free cells are a limit that points to odds" {
     fails limit "estimate with 'odds'" 'new 1' solve
-    fails limit '10 cells are not held' "new board=$endgame" 'solve hold=6'
+    fails limit '11 cells are not held' "new board=$endgame" 'solve hold=5'
+    fails limit 'only for a goal of up to 512' 'new 1 size=2x5' solve
+    fails limit 'only for a goal of up to 512' 'new cells=fed1abc232101000' 'solve hold=6'
+    fails limit 'side by side' 'new board=512,256,128,64,32,16,0,0/2,0,0,0,0,0,0,0' 'solve hold=6'
 }
 
 @test "bad arguments are refused" {
@@ -63,8 +66,9 @@ END
 @test "it has no memory error" {
     need valgrind
     printf '%s\n' 'new 1 size=2' solve 'new 1 size=2x3' 'solve goal=16' "new board=$endgame" \
-        'solve hold=8 goal=16' 'new board=65536,65536,8/2,0,1024' solve | checked "$ENGINE" --threads 2 >out
-    same "$(grep -c unit= out)" 4
+        'solve hold=8 goal=16' 'new cells=edc19ab211101000' 'solve hold=6 goal=8' \
+        'new board=65536,65536,8/2,0,1024' solve | checked "$ENGINE" --threads 2 >out
+    same "$(grep -c unit= out)" 5
 }
 
 @test "it can be stopped, and is right afterwards" {
@@ -96,6 +100,14 @@ short_of_memory() {
     printf '%s\n' 'new board=16,0/8,4 play=R' solve solve 'odds goal=32 games=3' 'review 0' \
         'evaluate cells=4322 size=2' 'review 0' 'new board=32,0/8,4' hint >commands
     "$ENGINE" <commands >expected
+    each_allocation short_of_memory
+}
+
+@test "a sweep of ten free cells runs out of memory cleanly, and is right afterwards" {
+    printf '%s\n' 'new cells=edc19ab100001000 four=0 play=R' 'review hold=6 goal=4 0' 'solve hold=6 goal=4' \
+        'new 1' >commands
+    "$ENGINE" <commands >expected
+    same "$(grep -c unit=ppm expected)" 2
     each_allocation short_of_memory
 }
 

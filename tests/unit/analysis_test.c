@@ -34,7 +34,7 @@ static Review review_game(Player player, CoreRules rules, uint64_t seed, size_t 
 static void test_default_hints_lose_nothing_on_any_size(void) {
     for (int rows = CORE_MIN_SIDE; rows <= CORE_MAX_SIDE; rows++)
         for (int columns = CORE_MIN_SIDE; columns <= CORE_MAX_SIDE; columns++) {
-            if (rows * columns == SOLVER_MAX_CELLS) continue;
+            if (rows * columns == SOLVER_TABLE_CELLS) continue;
             size_t most = rows * columns <= 16 ? 150 : 8;
             Review review = review_game((Player){HINT_PLAYER, .strength = HINT_DEFAULT_DEPTH},
                                         rules_of(rows, columns, 10), 2, most, HINT_DEFAULT_DEPTH);

@@ -2,10 +2,12 @@
 #include "solve/solver.h"
 
 #include "check.h"
+#include "solve/sweep.h"
+#include "solve/table.h"
 
 #include <math.h>
 
-enum { ROOMY = 1 << 28, MEMO_SIZE = 1 << 20, MOST_POSITIONS = 6000 };
+enum { ROOMY = 1 << 28, MEMO_SIZE = 1 << 20 };
 
 /* ---- Plain recursion ---- */
 
@@ -14,7 +16,7 @@ static struct {
     int stamp;
     CoreBoard board;
 } memo[MEMO_SIZE];
-static int stamp, positions;
+static int stamp, positions, most_positions = 6000;
 
 static double position_value(const CoreBoard *board, Question question);
 
@@ -51,7 +53,7 @@ static double position_value(const CoreBoard *board, Question question) {
         slot = (slot + board->cells[cell]) * 1000003 % MEMO_SIZE;
     for (; memo[slot].stamp == stamp; slot = (slot + 1) % MEMO_SIZE)
         if (same_board(&memo[slot].board, board)) return memo[slot].value;
-    if (++positions > MOST_POSITIONS) return 0;
+    if (++positions > most_positions) return 0;
     memo[slot].board = *board;
     memo[slot].stamp = stamp;
     double best = 0;
@@ -81,7 +83,7 @@ static bool agrees(Solver *solver, const CoreBoard *board, Question question) {
     positions = 0;
     for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++)
         expected[move] = move_value(board, move, question) * (question.goal ? 1e6 : 1e3);
-    if (positions > MOST_POSITIONS) return false;
+    if (positions > most_positions) return false;
 
     Solution solution = solve(solver, board, question, 1);
     CHECK(solution.legal == core_legal(board));
@@ -138,6 +140,120 @@ static void test_endgames(Solver *solver) {
         if (question.held) tested += agrees(solver, &board, question);
     }
 }
+
+/* ---- Sweeps ---- */
+
+/* Held tiles that fill the top left corner of a 4x4 board, or now and then lie anywhere. Some are
+ * equal, which bars moves. One question in two has a target. */
+static CoreBoard random_endgame(int held, Question *question) {
+    CoreBoard board = {.rows = 4, .columns = 4};
+    bool anywhere = random_below(4) == 0;
+    for (int placed = 0; placed < held;) {
+        int cell = random_below(16);
+        bool rests =
+            (cell < 4 || board.cells[cell - 4]) && (cell % 4 == 0 || board.cells[cell - 1]);
+        if (board.cells[cell] || !(rests || anywhere)) continue;
+        board.cells[cell] = (CoreTile)(question->goal + random_below(20));
+        placed++;
+    }
+    board = turn_board(&board, random_below(8));
+    question->held = solver_largest(&board, held);
+    bool has_target = random_below(2);
+    for (int cell = 0, free_count = 0; cell < 16; cell++) {
+        if (question->held >> cell & 1) continue;
+        board.cells[cell] = (CoreTile)random_below(question->goal);
+        if (has_target && random_below(++free_count) == 0) question->targets = (Cells)1 << cell;
+    }
+    return board;
+}
+
+static const CoreBoard block = {{14, 13, 12, 1, 9, 10, 11, 2, 3, 2, 1, 0, 1, 0, 0, 0}, 4, 4};
+
+static Question of_block(CoreTile goal) {
+    return (Question){.four = 10, .goal = goal, .held = solver_largest(&block, 6)};
+}
+
+static void test_ten_free_cells_agree_with_plain_recursion(Solver *solver) {
+    most_positions = MEMO_SIZE / 2;
+    for (int tested = 0; tested < 16;) {
+        Question question = {.four = random_odds(), .goal = tested % 2 ? 2 : 3};
+        CoreBoard board = random_endgame(6, &question);
+        tested += agrees(solver, &board, question);
+    }
+    CHECK(agrees(solver, &(CoreBoard){{1, 0, 0, 0, 0, 0, 0, 0, 2, 0}, 2, 5},
+                 (Question){.four = 50, .goal = 3}));
+    Question cornered = of_block(4);
+    cornered.targets = 1 << 8;
+    CHECK(agrees(solver, &block, cornered));
+}
+
+/* Plain recursion cannot reach larger goals on ten cells. A sweep works on fewer cells too, though,
+ * and there a table can check it. */
+static void test_a_sweep_agrees_with_a_table(Solver *solver) {
+    for (int tested = 0; tested < 30;) {
+        Question question = {.four = random_odds(), .goal = (CoreTile)(4 + tested % 6)};
+        CoreBoard board = random_endgame(question.goal <= 6 ? 9 : 10, &question);
+        Solution expected = solve(solver, &board, question, 1);
+        CoreSlide slide = core_slide(&board, expected.move);
+        uint64_t value = expected.values[expected.move];
+        if (value == 0 || question_state_after(question, &slide) != QUESTION_OPEN) continue;
+
+        Placement placement;
+        Fault fault;
+        uint8_t codes[SOLVER_SWEEP_CELLS];
+        CHECK(layout_place(&board, question, &placement, &fault));
+        Geometry geometry = layout_geometry(&placement.layout);
+        Sweep *sweep = sweep_create(&geometry, NULL, &fault);
+        uint32_t sum = layout_codes(&placement, &slide.board, codes);
+        CHECK(sweep && sweep_reach(sweep, sum, sum, (Effort){0}));
+        CHECK(fabs((double)sweep_value(sweep, codes) / TABLE_PPM - (double)value) < 0.6);
+        sweep_destroy(sweep);
+        tested++;
+    }
+}
+
+typedef struct {
+    uint64_t done, total;
+} MeterReading;
+
+static void check_rising(void *context, uint64_t done, uint64_t total, MeterUnit unit) {
+    MeterReading *last = context;
+    CHECK(unit == METER_POSITIONS && done >= last->done && (!last->total || total == last->total));
+    *last = (MeterReading){done, total};
+}
+
+static void test_one_sweep_solves_a_whole_game(void) {
+    enum { MOVES = 6 };
+    Question question = of_block(4);
+    Solver *solver = solver_create(ROOMY);
+    CoreBoard boards[MOVES], start = block;
+    start.cells[8] = 0;
+    Solution expected[MOVES], solutions[MOVES];
+    CoreGame game = core_new_from(core_classic_rules(), 1, start.cells, 0);
+    for (int i = 0; i < MOVES; i++) {
+        boards[i] = game.board;
+        expected[i] = solve(solver, &game.board, question, 1);
+        game = core_move(&game, expected[i].move);
+    }
+    MeterReading reading = {0};
+    Effort effort = {.threads = 3, .meter = {check_rising, &reading}};
+    CHECK(solver_solve_game(solver, boards, MOVES, question, effort, solutions, &(Fault){0}));
+    for (int i = 0; i < MOVES; i++)
+        CHECK(same_solution(solutions[i], expected[i]));
+    /* Ten cells have 4^10 fillings, and few have a smaller sum than the game begins with. */
+    CHECK(reading.done == reading.total && reading.total < 1 << 20 && reading.total > 1000000);
+    solver_destroy(solver);
+}
+
+/* A separate solver, in doubles, gave these. */
+static void test_the_ten_cell_endgames_of_the_manual(void) {
+    Solver *solver = solver_create(ROOMY);
+    CHECK(solve(solver, &block, of_block(8), 2).values[CORE_RIGHT] == 993816);
+    CHECK(solve(solver, &block, of_block(9), 2).values[CORE_RIGHT] == 824852);
+    solver_destroy(solver);
+}
+
+/* ---- Memory, threads and stops ---- */
 
 static const CoreBoard opening = {{1, 0, 0, 0, 0, 1}, 2, 3}, late = {{6, 5, 4, 1, 0, 3}, 2, 3};
 static const Question score = {.four = 10};
@@ -222,6 +338,20 @@ static void test_equally_short_tries_add_up_to_a_solution(void) {
     solver_destroy(solver);
 }
 
+static void test_a_stopped_sweep_goes_on_where_it_was(void) {
+    Solver *solver = solver_create(ROOMY);
+    Solution expected = solve(solver, &block, of_block(4), 1), solution;
+    solve(solver, &late, score, 1); /* which drops the sweep */
+    int stops = 0;
+    for (Fault fault;; CHECK(fault.code == FAULT_STOPPED && ++stops < 1000)) {
+        int asks = stops < 3 ? 1 + 2 * stops : 700;
+        Effort effort = {.stop = &(Stop){count_down, &asks}};
+        if (solver_solve(solver, &block, of_block(4), effort, &solution, &fault)) break;
+    }
+    CHECK(stops > 10 && same_solution(solution, expected));
+    solver_destroy(solver);
+}
+
 static void test_stopped_work_spoils_no_other_position(void) {
     Solver *solver = solver_create(ROOMY);
     Solution of_opening = solve(solver, &opening, score, 1),
@@ -261,12 +391,17 @@ int main(int argc, char **argv) {
     if (argc > 1 && strcmp(argv[1], "long") == 0) {
         test_new_games(3, 3, 0, 5468.486797);
         test_new_games(3, 3, 9, 0.736774);
+        test_the_ten_cell_endgames_of_the_manual();
         return 0;
     }
     Solver *solver = solver_create(ROOMY);
     test_small_boards(solver);
     test_endgames(solver);
+    test_ten_free_cells_agree_with_plain_recursion(solver);
+    test_a_sweep_agrees_with_a_table(solver);
     solver_destroy(solver);
+    test_one_sweep_solves_a_whole_game();
+    test_a_stopped_sweep_goes_on_where_it_was();
     test_threads_change_nothing();
     test_one_table_serves_every_order_and_orientation();
     test_the_limit_depends_on_the_position_alone();
