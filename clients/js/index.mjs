@@ -62,6 +62,9 @@ const unlessAborted = (reply, signal) =>
       .finally(() => signal.removeEventListener("abort", abort));
   });
 
+/** @type {<O extends T.SolveOptions>(options?: O) => object | undefined} `at` is written `R,C`. */
+const withCell = (options) => (options?.at ? { ...options, at: String(options.at) } : options);
+
 /** One engine. Each method promises the reply's fields. Calls may overlap, and run in order. */
 export class Engine {
   #connection;
@@ -182,12 +185,12 @@ export class Engine {
    * @returns {Promise<T.Review<All extends true ? T.Turn | T.Mistake : T.Mistake>>}
    */
   review(options) {
-    return /** @type {Promise<any>} */ (this.#call("review", options));
+    return /** @type {Promise<any>} */ (this.#call("review", withCell(options)));
   }
 
-  /** @param {T.Cancellable & { goal?: number, hold?: number, at?: T.Cell }} [options] */
+  /** @param {T.Cancellable & T.SolveOptions} [options] */
   solve(options) {
-    return this.#call("solve", options?.at ? { ...options, at: String(options.at) } : options);
+    return this.#call("solve", withCell(options));
   }
 
   /** @param {T.Cancellable & T.OddsOptions} [options] */

@@ -191,11 +191,17 @@ export interface NewOptions extends Rules {
   play?: string;
 }
 
-export interface ReviewOptions {
+export interface SolveOptions {
+  goal?: number;
+  hold?: number;
+  at?: Cell;
+}
+
+export interface ReviewOptions extends SolveOptions {
   count?: number;
+  from?: number;
   depth?: number;
   all?: boolean;
-  goal?: number;
 }
 
 export interface OddsOptions {

@@ -72,6 +72,8 @@ with Engine(scores="scores", threads=2) as engine, Engine(scores="other") as twi
     check("new board=64,32,16/0,2,2/0,4,8 score=4", board="64,32,16/0,2,2/0,4,8", score=4)
     check("export")
     check("solve hold=3 at=1,2", hold=3, at=(1, 2))
+    check("move RL", "RL")
+    check("review from=1 hold=3 at=1,2", from_=1, hold=3, at=(1, 2))
     check("new 1 size=7 play=LDRU", 1, size=7, play="LDRU")
     check("review depth=1 all=yes", depth=1, all=True)
     check("new cells=1221", cells="1221")

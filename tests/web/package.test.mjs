@@ -35,6 +35,7 @@ for (const options of [{}, { worker: true }]) {
       ],
       [engine.move("L@0,1:4"), "move L@0,1:4"],
       [engine.review(), "review"],
+      [engine.review({ from: 1, hold: 1, at: [0, 1] }), "review from=1 hold=1 at=0,1"],
       [engine.board(), "board"],
       [engine.peek(), "peek"],
       [engine.playout(3, { seed: 4, length: 5 }), "playout 3 seed=4 length=5"],

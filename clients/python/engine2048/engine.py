@@ -138,26 +138,44 @@ class Engine:
         self,
         count: int = 10,
         *,
+        from_: int | None = None,
         depth: int | None = None,
         all: Literal[False] = False,
         goal: int | None = None,
+        hold: int | None = None,
+        at: str | tuple[int, int] | None = None,
     ) -> replies.Review: ...
 
     @overload
     def review(
-        self, count: int = 10, *, depth: int | None = None, all: bool, goal: int | None = None
+        self,
+        count: int = 10,
+        *,
+        from_: int | None = None,
+        depth: int | None = None,
+        all: bool,
+        goal: int | None = None,
+        hold: int | None = None,
+        at: str | tuple[int, int] | None = None,
     ) -> replies.FullReview: ...
 
     def review(
         self,
         count: int = 10,
         *,
+        from_: int | None = None,
         depth: int | None = None,
         all: bool = False,
         goal: int | None = None,
+        hold: int | None = None,
+        at: str | tuple[int, int] | None = None,
     ) -> replies.FullReview | replies.Review:
-        """The `count` worst mistakes so far. With `all`, a line for every turn comes first."""
-        return self._call(f"review {count:d}" + _words(depth=depth, all=all, goal=goal))
+        """The `count` worst mistakes so far. With `all`, a line for every turn comes first.
+
+        `from_` is the option `from`, whose own name Python reserves.
+        """
+        options = _words(depth=depth, all=all, goal=goal, hold=hold, at=_pair(at, ","))
+        return self._call(f"review {count:d}" + _words(**{"from": from_}) + options)
 
     def evaluate(
         self,
