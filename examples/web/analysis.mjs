@@ -1,6 +1,7 @@
 // Thinks about the position on the analysis board: which move is best, what the others are worth, and
 // the chance of making the goal.
 import { point } from "./board.mjs";
+import { endgameGoal, knownSolution, nameOf, solveEndgame } from "./endgame.mjs";
 import { cellCount, hasGoal } from "./game.mjs";
 import { engine, place } from "./place.mjs";
 import { reviewer } from "./review.mjs";
@@ -34,6 +35,9 @@ let wanted;
 /** @type {"brief" | "none" | "endless"} How long to wait for the exact solution. */
 let patience = "brief";
 
+/** The endgame that the player has asked to have solved. Each has to be asked for. */
+let askedFor = "";
+
 /** @param {number} [goal] With none, it is the game's own. */
 export function aimAt(goal) {
   [wanted, patience] = [goal, "brief"];
@@ -42,6 +46,7 @@ export function aimAt(goal) {
 /** @param {"brief" | "endless"} how For a solution that has been given up. */
 export function waitForSolution(how) {
   if (patience === "none") patience = how;
+  if (how === "endless") askedFor = nameOf(place.now);
 }
 
 /** @type {(game: Game) => boolean} */
@@ -194,6 +199,44 @@ async function estimate(goal, signal) {
   showEstimate(full.games > rough.games ? full : rough, false);
 }
 
+/**
+ * Puts an endgame's exact values in place of the search's, or offers to.
+ * @type {(hint: Replies["hint"], signal: AbortSignal) => Promise<void>}
+ */
+async function showEndgame(hint, signal) {
+  const goal = endgameGoal(place.now);
+  if (!goal) return;
+  let exact = knownSolution(place.now);
+  if (!exact && askedFor !== nameOf(place.now)) {
+    $("exact").hidden = false;
+    return;
+  }
+  /** @param {number} share */
+  const showProgress = (share) =>
+    say("depth", `Solving the endgame… ${Math.floor(100 * share)}%`, true);
+  try {
+    showProgress(0);
+    exact ??= await solveEndgame(place.now, signal, showProgress);
+  } catch (error) {
+    signal.throwIfAborted();
+    say("depth", `No exact solution: ${whyNoAdvice(error)}`);
+    return;
+  }
+  const chances = exact;
+  const best = bestBy((move) => valueOf(chances, move), hint);
+  const basis = `has the best chance of another ${goal}, if the six largest tiles stay put. This is exact.`;
+  showOpinion({ ...bySolver(chances, best, goal), basis });
+}
+
+/**
+ * The search decides between moves of the same merit.
+ * @type {(merit: (move: string) => number, hint: Replies["hint"]) => string}
+ */
+const bestBy = (merit, hint) =>
+  [...place.now.legal].sort(
+    (a, b) => merit(b) - merit(a) || valueOf(hint, b) - valueOf(hint, a),
+  )[0];
+
 /** @type {(goal: number, signal: AbortSignal, fault?: Weighed) => Promise<void>} */
 async function think(goal, signal, fault) {
   const winners = goal ? await winningMoves(goal) : [];
@@ -201,10 +244,7 @@ async function think(goal, signal, fault) {
   const exact = await solve(goal, signal);
   /** @type {(move: string) => number} */
   const forGoal = (move) => (exact ? valueOf(exact, move) : Number(winners.includes(move)));
-  const ranked = [...place.now.legal].sort(
-    (a, b) => forGoal(b) - forGoal(a) || valueOf(hint, b) - valueOf(hint, a),
-  );
-  const best = fault?.best ?? ranked[0];
+  const best = fault?.best ?? bestBy(forGoal, hint);
   if (exact) showOpinion(bySolver(exact, best, goal));
   else
     showOpinion(
@@ -215,7 +255,7 @@ async function think(goal, signal, fault) {
   if (exact) say("basis", "Exact, with perfect play.");
   if (winners.length > 0) say("chance", "100% chance");
   else if (goal && exact) say("chance", `${percent(valueOf(exact, best) / MILLION)} chance`);
-  else if (goal) await estimate(goal, signal);
+  else await Promise.all([showEndgame(hint, signal), goal && estimate(goal, signal)]);
 }
 
 /**

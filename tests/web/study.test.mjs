@@ -146,6 +146,30 @@ pageTest("a solution that takes long waits to be asked for", PHONE, async (tab) 
   assert.equal(await page.textContent("#chance"), "100% chance");
 });
 
+const BLOCK = "ba92678131542310";
+
+pageTest("an endgame with ten free cells is solved when that is asked for", PHONE, async (tab) => {
+  await skipLongThought(tab);
+  const page = await tab.visit(`#${gameText({ cells: BLOCK })}`);
+  await says(page, /by the engine’s estimate/, "depth");
+  await page.click("#exact");
+  const exact = nativeReply(`new cells=${BLOCK}`, "solve hold=6");
+  await says(page, /best chance of another 64, .* exact/, "depth");
+  assert.ok(Math.abs((await percentIn(page, "#try-D b")) - exact.down / 1e4) < 0.06);
+  assert.ok(Math.abs((await percentIn(page, "#try-R b")) - exact.right / 1e4) < 0.06);
+  assert.equal(await page.isVisible("#exact"), false);
+});
+
+pageTest("a device with little memory is not offered an endgame's solution", PHONE, async (tab) => {
+  await skipLongThought(tab);
+  await tab.context.addInitScript(() =>
+    Object.defineProperty(navigator, "deviceMemory", { value: 0.5 }),
+  );
+  const page = await tab.visit(`#${gameText({ cells: BLOCK })}`);
+  await says(page, /by the engine’s estimate/, "depth");
+  assert.equal(await page.isVisible("#exact"), false);
+});
+
 pageTest("a board, a game or a link can be pasted", DESKTOP, async (tab) => {
   await skipLongThought(tab);
   const page = await tab.visit(`#${gameText({ size: "2x2", cells: "1100" })}`);
