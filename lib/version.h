@@ -3,6 +3,6 @@
 #define VERSION_H
 
 #define ENGINE_NAME "2048-engine"
-#define ENGINE_VERSION "2.4.0"
+#define ENGINE_VERSION "2.5.0"
 
 #endif

@@ -151,5 +151,9 @@ uint32_t endgame_value(const Endgame *endgame, const CoreBoard *board, uint64_t 
     uint64_t success = after_moves(moves, endgame->at_goal);
     uint64_t failure = searched < moves / 2 ? searched : moves / 2;
     uint64_t value = (chance * success + (SOLVER_CERTAIN - chance) * failure) / SOLVER_CERTAIN;
+    /* The curve of the network for blocks makes up for a long way that is still to go. Here the way
+     * is short, so the curve would flatter the search, and let it overrule a better move. */
+    const Weights *weights = weights_for(board, endgame->question.four);
+    if (weights->for_blocks) searched = weights_uncalibrate(weights, searched);
     return value > searched ? (uint32_t)value : searched;
 }

@@ -46,7 +46,7 @@ static inline int read_weight(BitReader *reader, unsigned shift) {
 
 void network_open(Network *network, const Weights *weights) {
     packed_build_rules(&network->rules, weights->rows, weights->columns);
-    ranks_build(&network->ranks);
+    ranks_build(&network->ranks, weights->for_blocks);
     chances_build(&network->chances);
     if (network->weights) {
         memset(network->records, 0, sizeof network->records);

@@ -4,6 +4,7 @@
 typedef struct {
     const CoreBoard *board;
     const Weights *weights; /* NULL if the board needs the formula */
+    Evaluator *evaluator;
     HintUnit unit;
     Packed packed; /* transposed if it is tall */
     uint64_t tile_sum;
@@ -13,7 +14,8 @@ static Root open_root(Searcher *searcher, const CoreBoard *board, int four) {
     Root root = {.board = board, .weights = weights_for(board, four)};
     Packing packing = root.weights ? packed_from_board(board, &root.packed) : PACKING_FAILED;
     if (packing == PACKING_FAILED) return (Root){.board = board, .unit = HINT_UNITLESS};
-    evaluator_open(&searcher->evaluator, root.weights);
+    root.evaluator = root.weights->for_blocks ? &searcher->block_evaluator : &searcher->evaluator;
+    evaluator_open(root.evaluator, root.weights);
     if (board->rows > board->columns) root.packed = packed_transpose(root.packed);
     root.tile_sum = packed_tile_sum(board);
     root.unit = packing == PACKING_FAITHFUL ? HINT_MILLIMOVES : HINT_UNITLESS;
@@ -44,13 +46,13 @@ typedef struct {
     uint32_t risks[CORE_DIRECTIONS];
 } Level;
 
-static void level_by_network(Searcher *searcher, const Root *root, CoreDirections moves,
-                             bool best_only, Level *level) {
+static void level_by_network(Search *search, const Root *root, CoreDirections moves, bool best_only,
+                             Level *level) {
     Hint *hint = &level->hint;
     Packed after[CORE_DIRECTIONS], boards[CORE_DIRECTIONS];
     Outlook outlooks[CORE_DIRECTIONS];
     int count = 0;
-    packed_slide_all(&searcher->evaluator.network.rules, root->packed, after);
+    packed_slide_all(&root->evaluator->network.rules, root->packed, after);
     for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++) {
         boards[count] = after[root->board->rows > root->board->columns ? move ^ CORE_UP : move];
         if (boards[count] == root->packed) continue;
@@ -58,11 +60,10 @@ static void level_by_network(Searcher *searcher, const Root *root, CoreDirection
         count += has(moves, move);
     }
     if (best_only)
-        expectimax_race(&searcher->search, &searcher->evaluator, boards, count, root->tile_sum,
-                        outlooks);
+        expectimax_race(search, root->evaluator, boards, count, root->tile_sum, outlooks);
     else
-        expectimax_values(&searcher->search, &searcher->evaluator, boards, count, root->tile_sum,
-                          hint->depth, outlooks);
+        expectimax_values(search, root->evaluator, boards, count, root->tile_sum, hint->depth,
+                          outlooks);
     const Outlook *outlook = outlooks;
     for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++) {
         if (!has(hint->legal & moves, move)) continue;
@@ -80,13 +81,13 @@ static void level_by_formula(Search *search, const CoreBoard *board, Hint *hint)
     }
 }
 
-static Level search_level(Searcher *searcher, const Root *root, const SearchPlan *plan, int depth,
+static Level search_level(Search *search, const Root *root, const SearchPlan *plan, int depth,
                           CoreDirections moves) {
     Level level = {.hint = {.depth = depth, .unit = root->unit}};
     if (root->weights)
-        level_by_network(searcher, root, moves, plan->best_only && plan->most_depth == 1, &level);
+        level_by_network(search, root, moves, plan->best_only && plan->most_depth == 1, &level);
     else
-        level_by_formula(&searcher->search, root->board, &level.hint);
+        level_by_formula(search, root->board, &level.hint);
     hint_pick_move(&level.hint);
     return level;
 }
@@ -98,8 +99,8 @@ static uint32_t calibrate(const Weights *weights, uint64_t value, uint32_t risk)
     if (risk == 0) return weights_calibrate(weights, (uint32_t)value);
     if (value * SEARCH_CERTAIN >= survival * HINT_ENDLESS) return (uint32_t)value;
     uint32_t if_survived = (uint32_t)(value * SEARCH_CERTAIN / survival);
-    uint64_t gain = weights_calibrate(weights, if_survived) - if_survived;
-    return (uint32_t)(value + gain * survival / SEARCH_CERTAIN);
+    int64_t gain = (int64_t)weights_calibrate(weights, if_survived) - if_survived;
+    return (uint32_t)((int64_t)value + gain * (int64_t)survival / SEARCH_CERTAIN);
 }
 
 static Hint finish(const Root *root, Level level) {
@@ -155,12 +156,12 @@ Hint searcher_run(Searcher *searcher, const CoreBoard *board, SearchPlan plan) {
     Root root = open_root(searcher, board, plan.four);
     Search *search = &searcher->search;
     begin_search(search, plan.four);
-    Level level = search_level(searcher, &root, &plan, 1, (1U << CORE_DIRECTIONS) - 1);
+    Level level = search_level(search, &root, &plan, 1, (1U << CORE_DIRECTIONS) - 1);
     search->stop = plan.stop;
     for (;;) {
         CoreDirections moves = candidates(&root, &plan, &level.hint);
         if (!deserves_more(search, &root, &plan, &level.hint, moves)) break;
-        Level deeper = search_level(searcher, &root, &plan, level.hint.depth + 1, moves);
+        Level deeper = search_level(search, &root, &plan, level.hint.depth + 1, moves);
         if (search->stopped) break;
         /* When the formula sees every move lose, the level before knows which one lasts longest. */
         if (deeper.hint.depth > plan.least_depth && deeper.hint.values[deeper.hint.move] == 0)
@@ -174,6 +175,6 @@ bool searcher_glance(Searcher *searcher, const CoreBoard *board, int four, uint3
     Root root = open_root(searcher, board, four);
     if (root.unit == HINT_UNITLESS) return false;
     *value = weights_calibrate(root.weights,
-                               expectimax_glance(&searcher->evaluator, root.packed, root.tile_sum));
+                               expectimax_glance(root.evaluator, root.packed, root.tile_sum));
     return true;
 }

@@ -9,7 +9,8 @@
 /* Zeroed, it is ready. Its caches change no result. */
 typedef struct {
     Search search;
-    Evaluator evaluator;
+    /* A game goes in and out of a block, so the network for blocks stays open beside the other. */
+    Evaluator evaluator, block_evaluator;
 } Searcher;
 
 /* How deep to search. Between the two depths, a level is begun only if the position deserves it. */

@@ -39,7 +39,9 @@ typedef struct {
     uint32_t heads[TUPLES], slots[TUPLES];
 } Tuples;
 
-void ranks_build(Ranks *ranks);
+/* The lowest gap keeps its size if `whole_gap` is set, and otherwise shrinks to one missing tile.
+ */
+void ranks_build(Ranks *ranks, bool whole_gap);
 
 static inline Packed ranks_rename(const Ranks *ranks, Packed board) {
     unsigned set = 0;

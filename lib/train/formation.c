@@ -1,5 +1,8 @@
 #include "train/formation.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 enum { SIDE = PACKED_SIDE, HELD_OUT_ONE_IN = 6 };
 
 typedef struct {
@@ -85,4 +88,32 @@ Formation formation_draw(uint64_t seed, int count) {
         formation.held_out &= name_of(&other) != name_of(&formation);
     }
     return formation;
+}
+
+Formation formation_block(int order) {
+    /* The block's cells are 0, 1 and 2 above 4, 5 and 6. The first seven orders start in the
+     * corner. */
+    static const CoreCell orders[BLOCK_ORDERS][BLOCK_TILES] = {
+        {0, 1, 2, 6, 5, 4}, {0, 4, 5, 1, 2, 6}, {0, 1, 2, 4, 5, 6}, {0, 1, 4, 2, 5, 6},
+        {0, 1, 4, 5, 2, 6}, {0, 4, 1, 2, 5, 6}, {0, 4, 1, 5, 2, 6}, {1, 0, 4, 5, 6, 2},
+        {2, 1, 0, 4, 5, 6}, {2, 6, 5, 1, 0, 4}, {4, 0, 1, 2, 6, 5}, {4, 0, 1, 5, 6, 2},
+        {5, 4, 0, 1, 2, 6}, {5, 6, 2, 1, 0, 4}, {6, 2, 1, 0, 4, 5}, {6, 5, 4, 0, 1, 2},
+    };
+    Formation formation = {.count = BLOCK_TILES};
+    memcpy(formation.cells, orders[order], BLOCK_TILES);
+    return formation;
+}
+
+void formation_extend(Formation *formation, uint64_t seed, int more) {
+    Dice dice = {.seed = seed};
+    for (; more > 0; more--) {
+        int last = formation->cells[formation->count - 1], found = 0;
+        CoreCell neighbours[CORE_DIRECTIONS];
+        for (CoreCell cell = 0; cell < SIDE * SIDE; cell++)
+            if (abs(cell / SIDE - last / SIDE) + abs(cell % SIDE - last % SIDE) == 1 &&
+                !memchr(formation->cells, cell, (size_t)formation->count))
+                neighbours[found++] = cell;
+        if (found == 0) return;
+        formation->cells[formation->count++] = neighbours[roll(&dice, found)];
+    }
 }

@@ -13,12 +13,13 @@ enum { EPISODE_MOVES = 256, FORMATION_MOVES = 160, LAST_SUM = 65536 + 256 };
 
 #define DISCOUNT (1 - 1.0F / HINT_HORIZON)
 #define LAMBDA 0.5F
+#define LAMBDA_WITH_SEARCH 0.8F /* targets without luck can look further ahead */
 #define CEILING_STEP 0.005F
 #define RANDOM_MOVES 0.002F /* the share of moves that are made at random */
 
-void trainer_prepare(Trainer *trainer, int rows, int columns) {
+void trainer_prepare(Trainer *trainer, int rows, int columns, bool for_blocks) {
     packed_build_rules(&trainer->rules, rows, columns);
-    ranks_build(&trainer->ranks);
+    ranks_build(&trainer->ranks, for_blocks);
     chances_build(&trainer->chances);
     for (int stage = 0; stage < NETWORK_STAGES; stage++)
         trainer->ceilings[stage] = 1;
@@ -79,6 +80,51 @@ int trainer_log_odds(const Trainer *trainer, Packed board) {
     return log_odds;
 }
 
+static float share_of(const Trainer *trainer, int log_odds) {
+    return (float)chance_of(&trainer->chances, log_odds) / NETWORK_CERTAIN;
+}
+
+static float value_of(const Trainer *trainer, int log_odds, uint32_t tile_sum) {
+    return share_of(trainer, log_odds) * trainer->ceilings[network_stage(tile_sum)];
+}
+
+/* A search of depth 1: the mean, over an afterstate's spawns, of the value of the best reply. All
+ * the replies are listed first, so that they can be weighed together. */
+static float mean_over_spawns(const Trainer *trainer, int fours, Situation afterstate) {
+    enum {
+        MOST_SPAWNS = 2 * PACKED_SIDE * PACKED_SIDE,
+        MOST_REPLIES = CORE_DIRECTIONS * MOST_SPAWNS
+    };
+    Packed replies[MOST_REPLIES];
+    int ends[MOST_SPAWNS], spawns = 0, count = 0; /* ends[i] is where the replies to spawn i end */
+    for (Packed empty = packed_empty_cells(&trainer->rules, afterstate.board); empty;
+         empty &= empty - 1)
+        for (int is_four = 0; is_four < 2; is_four++) {
+            Packed board = afterstate.board | (empty & -empty) << is_four, after[CORE_DIRECTIONS];
+            packed_slide_all(&trainer->rules, board, after);
+            for (int i = 0; i < CORE_DIRECTIONS; i++) {
+                replies[count] = after[i];
+                count += after[i] != board;
+            }
+            ends[spawns++] = count;
+        }
+    if (count == 0) return 0;
+    Features features[MOST_REPLIES];
+    int log_odds[MOST_REPLIES];
+    weigh(trainer, replies, count, features, log_odds);
+
+    float sum = 0;
+    for (int spawn = 0, i = 0; spawn < spawns; spawn++) {
+        if (i == ends[spawn]) continue; /* this spawn ends the game */
+        int best = log_odds[i], is_four = spawn % 2;
+        for (; i < ends[spawn]; i++)
+            if (log_odds[i] > best) best = log_odds[i];
+        sum += (float)(is_four ? fours : 100 - fours) *
+               value_of(trainer, best, afterstate.tile_sum + (2U << is_four));
+    }
+    return sum / (50 * (float)spawns);
+}
+
 /* ---- Where episodes start ---- */
 
 /* The trainer's one random stream. No seed's game is ever played from its start. */
@@ -99,6 +145,11 @@ static Situation spawn(Trainer *trainer, int fours, Situation before) {
 
 static Situation opening(Trainer *trainer, int fours, Situation before) {
     return spawn(trainer, fours, spawn(trainer, fours, before));
+}
+
+static void place(Situation *situation, int cell, Packed tile) {
+    situation->board |= tile << 4 * cell;
+    situation->tile_sum += 1U << tile;
 }
 
 static void remember(Trainer *trainer, Situation situation) {
@@ -132,12 +183,49 @@ static Situation from_formation(Trainer *trainer, int fours) {
         Packed tile = 5 + draw(trainer) % 4;
         for (int i = count - 1; i >= 0; i--) {
             tile += 1U + happens(trainer, 0.03F);
-            situation.board |= tile << 4 * formation.cells[i];
-            situation.tile_sum += 1U << tile;
+            place(&situation, formation.cells[i], tile);
         }
         if (!formation.held_out && tile <= PACKED_MAX_TILE)
             return opening(trainer, fours, situation);
     }
+}
+
+/* The first orders are the most usual, so they are drawn more often. Now and then two tiles change
+ * places, which teaches the network what a bad order is worth. */
+static Formation draw_block(Trainer *trainer, const Course *course) {
+    unsigned among = (const unsigned[]){1, 7, BLOCK_ORDERS, BLOCK_ORDERS}[draw(trainer) % 4];
+    if (happens(trainer, course->snakes)) among = 1;
+    Formation formation = formation_block((int)(draw(trainer) % among));
+    if (happens(trainer, 0.1F)) {
+        CoreCell *pair = &formation.cells[draw(trainer) % (BLOCK_TILES - 1)], first = pair[0];
+        pair[0] = pair[1];
+        pair[1] = first;
+    }
+    return formation;
+}
+
+/* A block, and a run of up to three smaller tiles that leads away from it. Without that run the
+ * network never finds out on which side the next tile belongs, and learns only to put off the end.
+ * Small tiles mostly fill the block's two rows, or it would slide the block into another shape. */
+static Situation from_block(Trainer *trainer, const Course *course) {
+    enum { SMALLEST_IN_RUN = 4 };
+    Formation formation = draw_block(trainer, course);
+    int more = (int)(draw(trainer) % 4);
+    formation_extend(&formation, draw(trainer), more);
+
+    Situation situation = {0};
+    int placed = 0;
+    for (Packed tile = PACKED_MAX_TILE; tile >= SMALLEST_IN_RUN && placed < formation.count;
+         tile--) {
+        float chance = tile == PACKED_MAX_TILE ? 0.2F
+                       : placed < BLOCK_TILES  ? course->unbroken
+                                               : 0.6F;
+        if (happens(trainer, chance)) place(&situation, formation.cells[placed++], tile);
+    }
+    for (int cell = 0; cell < PACKED_SIDE * PACKED_SIDE; cell++)
+        if ((situation.board >> 4 * cell & 15) == 0 && happens(trainer, cell < 8 ? 0.85F : 0.4F))
+            place(&situation, cell, 1 + draw(trainer) % 3);
+    return situation;
 }
 
 /* ---- Playing ---- */
@@ -145,6 +233,7 @@ static Situation from_formation(Trainer *trainer, int fours) {
 typedef struct {
     uint32_t tile_sum;
     int best_log_odds;
+    float expected;    /* with a search: the mean of the next turn's best value, over all spawns */
     bool explored;     /* a random move was played, so that it also learns to mend mistakes */
     Features features; /* of the afterstate that was played */
 } Turn;
@@ -152,12 +241,28 @@ typedef struct {
 typedef struct {
     int four, most_moves;
     float exploration;
-    bool feeds_pools;
+    bool feeds_pools, searches;
 
     Turn turns[EPISODE_MOVES + 1]; /* the last is only looked at, unless the game was lost */
     int moves;
     bool lost;
 } Episode;
+
+/* Searches the network's favourite afterstate and its close rivals. Returns the best of those, and
+ * sets `expected` to its value. */
+static int choose_by_search(const Trainer *trainer, int fours, const Packed *after,
+                            const int *log_odds, int count, int favourite, uint32_t tile_sum,
+                            float *expected) {
+    enum { PRUNING_MARGIN = 400 }; /* in log-odds; the odds are then a third lower */
+    int best = favourite;
+    *expected = mean_over_spawns(trainer, fours, (Situation){after[favourite], tile_sum});
+    for (int i = 0; i < count; i++) {
+        if (i == favourite || log_odds[i] + PRUNING_MARGIN < log_odds[favourite]) continue;
+        float value = mean_over_spawns(trainer, fours, (Situation){after[i], tile_sum});
+        if (value > *expected) *expected = value, best = i;
+    }
+    return best;
+}
 
 static void play(Trainer *trainer, Situation *situation, Episode *episode) {
     for (episode->moves = 0;; episode->moves++) {
@@ -174,11 +279,18 @@ static void play(Trainer *trainer, Situation *situation, Episode *episode) {
         weigh(trainer, after, count, features, log_odds);
         for (int i = 1; i < count; i++)
             if (log_odds[i] > log_odds[best]) best = i;
-        int played = best;
-        if (happens(trainer, episode->exploration)) played = (int)(draw(trainer) % (unsigned)count);
         uint32_t sum = situation->tile_sum;
-        episode->turns[episode->moves] =
-            (Turn){sum, log_odds[best], played != best, features[played]};
+        Turn *turn = &episode->turns[episode->moves];
+        *turn = (Turn){.tile_sum = sum, .best_log_odds = log_odds[best]};
+        int played = best;
+        if (episode->searches) {
+            played = choose_by_search(trainer, episode->four, after, log_odds, count, best, sum,
+                                      &turn->expected);
+        } else if (happens(trainer, episode->exploration)) {
+            played = (int)(draw(trainer) % (unsigned)count);
+            turn->explored = played != best;
+        }
+        turn->features = features[played];
         if (episode->moves == episode->most_moves || sum >= LAST_SUM) return;
         *situation = spawn(trainer, episode->four, (Situation){after[played], sum});
         if (episode->feeds_pools && situation->tile_sum / POOL_SUM != sum / POOL_SUM)
@@ -195,13 +307,8 @@ static inline float clamp(float value, float least, float most) {
     return value > most ? most : value;
 }
 
-static float share_of(const Trainer *trainer, int log_odds) {
-    return (float)chance_of(&trainer->chances, log_odds) / NETWORK_CERTAIN;
-}
-
 static float best_value(const Trainer *trainer, const Turn *turn) {
-    return share_of(trainer, turn->best_log_odds) *
-           trainer->ceilings[network_stage(turn->tile_sum)];
+    return value_of(trainer, turn->best_log_odds, turn->tile_sum);
 }
 
 static float present_chance(const Trainer *trainer, const Features *features) {
@@ -234,28 +341,38 @@ static float overconfidence(Lesson lesson, float chance) {
 
 /* Values here are shares of the most that a game can be worth. */
 static void learn_episode(Trainer *trainer, Lesson lesson, const Episode *episode) {
+    const float lambda = episode->searches ? LAMBDA_WITH_SEARCH : LAMBDA;
     float future = episode->lost ? 0 : best_value(trainer, &episode->turns[episode->moves]);
     for (int move = episode->moves - 1; move >= 0; move--) {
         const Turn *turn = &episode->turns[move], *soon = move > 1 ? turn - 2 : turn;
         float *ceiling = &trainer->ceilings[network_stage(turn->tile_sum)];
         float chance = present_chance(trainer, &turn->features), value = chance * *ceiling;
+        /* A search has seen all the spawns, so the luck of the real one can be taken out. That is a
+         * control variate: it leaves the mean of the targets as it is, and lowers their variance.
+         */
+        if (episode->searches) {
+            bool ended_game = episode->lost && move == episode->moves - 1;
+            future += turn->expected - (ended_game ? 0 : best_value(trainer, turn + 1));
+        }
         float target = 1 - DISCOUNT + DISCOUNT * future;
         float error = (target - value) / *ceiling - overconfidence(lesson, chance);
-        *ceiling = clamp(*ceiling + CEILING_STEP * (target - value) * chance, 0.02F, 1);
+        /* The ceilings of the network for blocks stay at 1; docs/player.md says why. */
+        if (!lesson.course->for_blocks)
+            *ceiling = clamp(*ceiling + CEILING_STEP * (target - value) * chance, 0.02F, 1);
         for (int feature = 0; feature < FEATURES; feature++) {
             __builtin_prefetch(&trainer->weights[soon->features.at[feature]]);
             correct(trainer, turn->features.at[feature], lesson, error);
         }
         /* The moves before a random one are not to blame for it. */
         future =
-            turn->explored ? best_value(trainer, turn) : LAMBDA * target + (1 - LAMBDA) * value;
+            turn->explored ? best_value(trainer, turn) : lambda * target + (1 - lambda) * value;
     }
 }
 
 Progress learn(Trainer *trainer, Lesson lesson, uint64_t moves) {
     bool is_4x4 = trainer->rules.spare_rows == 0;
     Progress progress = {0};
-    Episode episode = {.four = lesson.four};
+    Episode episode = {.four = lesson.four, .searches = lesson.course->searches};
     for (uint64_t played = 0; played < moves; played += (uint64_t)episode.moves) {
         episode.most_moves = EPISODE_MOVES;
         episode.exploration = RANDOM_MOVES;
@@ -271,7 +388,8 @@ Progress learn(Trainer *trainer, Lesson lesson, uint64_t moves) {
                 game->board = 0;
             }
         } else if (happens(trainer, lesson.course->formations)) {
-            Situation start = from_formation(trainer, lesson.four);
+            Situation start = lesson.course->for_blocks ? from_block(trainer, lesson.course)
+                                                        : from_formation(trainer, lesson.four);
             episode.most_moves = FORMATION_MOVES;
             episode.feeds_pools = happens(trainer, lesson.course->adopted);
             play(trainer, &start, &episode);

@@ -17,18 +17,35 @@ typedef struct {
     int rounds, million_moves; /* in each round */
     int plain_rounds, pruning_rounds;
     float errors_kept; /* once the plain rounds are over; the fewer, the faster it then learns */
-    size_t kibibytes;  /* its share of the 4 MiB that the weights may take */
+    size_t kibibytes;  /* its share of the 6 MiB that the weights may take */
 } Plan;
 
 /* A network first meets every formation. The main one then dwells on its own way to play, in which
  * it has to tell safe moves from safer ones. */
-static const Course broad = {0.12F, 0.4F, 0.1F, 0.94F}, own_play = {0.3F, 0.2F, 0, 0.985F};
+static const Course broad = {
+    .whole_games = 0.12F, .formations = 0.4F, .adopted = 0.1F, .surest = 0.94F};
+static const Course own_play = {.whole_games = 0.3F, .formations = 0.2F, .surest = 0.985F};
 
-/* The two networks for 4x4 grow from one stem. */
+/* The network for blocks sees nothing else, and learns in four stages. It begins with the snake
+ * alone, whose next tile belongs on another side than that of most orders. Then it meets every
+ * order. Without a search it wins few of these endgames, and learns mostly how to put off the end,
+ * so the last two stages search. The very last dwells on the hardest case, which is the snake from
+ * 16384 to 512. */
+#define BLOCKS .formations = 1, .surest = 1, .for_blocks = true
+static const Course snake = {BLOCKS, .unbroken = 0.8F, .snakes = 1};
+static const Course all_orders = {BLOCKS, .unbroken = 0.8F};
+static const Course with_search = {BLOCKS, .unbroken = 0.8F, .searches = true};
+static const Course hard_blocks = {BLOCKS, .unbroken = 0.92F, .snakes = 0.45F, .searches = true};
+
+/* train.mk says which of these goes on from which. */
 static const Plan plans[] = {
     {"4x4-stem", &broad, 4, 4, 10, 23, 20, 3, 0, 1e-6F, 2400},
     {"4x4", &own_play, 4, 4, 10, 30, 20, 0, 8, 1, 2400},
     {"4x4-fours", &broad, 4, 4, 50, 16, 20, 0, 6, 0.03F, 920},
+    {"4x4-block-1", &snake, 4, 4, 10, 8, 10, 3, 0, 1e-6F, 2040},
+    {"4x4-block-2", &all_orders, 4, 4, 10, 11, 20, 0, 0, 1, 2040},
+    {"4x4-block-3", &with_search, 4, 4, 10, 12, 3, 0, 5, 1, 2040},
+    {"4x4-block", &hard_blocks, 4, 4, 10, 12, 3, 0, 5, 0.03F, 2040},
     {"3x4", &broad, 3, 4, 10, 60, 10, 3, 20, 1e-6F, 480},
     {"3x3", &broad, 3, 3, 10, 50, 10, 3, 10, 1e-6F, 290},
 };
@@ -52,8 +69,10 @@ static bool run_round(Trainer *trainer, const Plan *plan, Progress *progress) {
 }
 
 static void report(const Plan *plan, int round, Progress progress) {
-    fprintf(stderr, "%s: round %d of %d: games end with tiles that add up to %.0f", plan->name,
-            round, plan->rounds, (double)progress.tile_sums / (double)progress.games);
+    fprintf(stderr, "%s: round %d of %d", plan->name, round, plan->rounds);
+    if (progress.games > 0)
+        fprintf(stderr, "; games end with tiles that add up to %.0f",
+                (double)progress.tile_sums / (double)progress.games);
     if (progress.formations > 0)
         fprintf(stderr, "; %.1f%% of formations survive",
                 100 * (double)progress.survived / (double)progress.formations);
@@ -84,7 +103,7 @@ static const char *train(Trainer *trainer, const Plan *plan, const char *checkpo
     if (!trainer) return plan->name;
     if (!load(trainer, checkpoint)) {
         if (errno != ENOENT) return checkpoint;
-        if (!parent) trainer_prepare(trainer, plan->rows, plan->columns);
+        if (!parent) trainer_prepare(trainer, plan->rows, plan->columns, plan->course->for_blocks);
         if (parent && !load(trainer, parent)) return parent;
         trainer->round = 0;
     }
@@ -103,6 +122,9 @@ int main(int argc, char **argv) {
         free(trainer);
         return failed ? 1 : 0;
     }
-    fputs("usage: train 4x4-stem|4x4|4x4-fours|3x4|3x3 CHECKPOINT [PARENT]\n", stderr);
+    fputs("usage: train NETWORK CHECKPOINT [PARENT]\nThe networks are:", stderr);
+    for (size_t i = 0; i < COUNT_OF(plans); i++)
+        fprintf(stderr, " %s", plans[i].name);
+    fputc('\n', stderr);
     return 2;
 }

@@ -61,6 +61,11 @@ typedef struct {
     float formations;  /* the share of the others that start from a formation, not a pool */
     float adopted;     /* the share of those that feed the pools */
     float surest;      /* the highest chance that does not count as overconfidence */
+    bool searches;     /* it chooses its moves by a search of depth 1, which is six times as slow */
+
+    bool for_blocks; /* every formation is a block, and the next two apply */
+    float snakes;    /* the share of blocks that are the snake, before the orders are drawn */
+    float unbroken;  /* the chance that a block has each tile, going down from 16384 */
 } Course;
 
 /* How one round learns. */
@@ -80,7 +85,7 @@ typedef struct {
 /* ---- learn.c ---- */
 
 /* Makes zeroed memory into a trainer that knows nothing. */
-void trainer_prepare(Trainer *trainer, int rows, int columns);
+void trainer_prepare(Trainer *trainer, int rows, int columns, bool for_blocks);
 
 Progress learn(Trainer *trainer, Lesson lesson, uint64_t moves);
 

@@ -16,8 +16,11 @@ $(TUNE)/%.bin: $(TRAINER)
 	GLIBC_TUNABLES=glibc.malloc.hugetlb=1 $(TRAINER) $* $(@D)/$*.checkpoint \
 		$(patsubst %.bin,%.checkpoint,$(filter %.bin,$^)) >$@
 
-# These two go on from the checkpoint of the network that they depend on.
+# These go on from the checkpoint of the network that they depend on.
 $(TUNE)/4x4.bin $(TUNE)/4x4-fours.bin: $(TUNE)/4x4-stem.bin
+$(TUNE)/4x4-block-2.bin: $(TUNE)/4x4-block-1.bin
+$(TUNE)/4x4-block-3.bin: $(TUNE)/4x4-block-2.bin
+$(TUNE)/4x4-block.bin: $(TUNE)/4x4-block-3.bin
 
 tune: $(NETWORKS:%=$(TUNE)/%.bin)
 	cp $^ lib/search/weights/

@@ -1,11 +1,12 @@
 /* How often the default hint doubles the largest tile of a 4x4 endgame.
  *
- *     endgames known GAMES
+ *     endgames known|block|row GAMES [FIRST_SEED [DEPTH]]
  *     endgames held-out|trained GAMES FORMATIONS TILES
  *
- * The known endgames are compared with best play while the tiles are held. Random formations of 5
- * to 9 tiles end in 128; those of eight are compared with following their exact table until another
- * 128 is made, and then the hint. */
+ * `block` has six tiles from 16384 down in a block of two by three, and `row` has them in the
+ * player's own formation. The known endgames are compared with best play while the tiles are held.
+ * Random formations of 5 to 9 tiles end in 128; those of eight are compared with following their
+ * exact table until another 128 is made, and then the hint. */
 #include "../support/hints.h"
 #include "calibration.h"
 #include "known_endgames.h"
@@ -20,6 +21,7 @@ enum { FOUR = 10, SMALLEST = 7, HELD = 8, CELLS = 16 };
 static Hinter *hinter;
 static Solver *solver;
 static Bin bins[BINS];
+static int depth = HINT_DEFAULT_DEPTH;
 
 static Solution solve(const CoreBoard *board, Question question) {
     Solution solution;
@@ -45,7 +47,7 @@ static bool doubles(const CoreBoard *start, uint64_t seed, const Question *table
         game = core_move(&game, solution.move);
     }
     for (;;) {
-        Hint hint = hint_of(hinter, &game.board, FOUR, HINT_DEFAULT_DEPTH);
+        Hint hint = hint_of(hinter, &game.board, FOUR, depth);
         bool doubled = core_max_tile(&game.board) > core_max_tile(start);
         if (doubled || !hint.legal) {
             calibration_end_game(bins, &hint);
@@ -88,14 +90,44 @@ static void show_board(const CoreBoard *board) {
         printf("%.0f%c", (double)core_value(board->cells[cell]), ",,,/,,,/,,,/,,,:"[cell]);
 }
 
-static void play_known(int games) {
+static void play_known(int games, uint64_t first_seed) {
     for (size_t i = 0; i < COUNT_OF(known_endgames); i++) {
         const KnownEndgame *known = &known_endgames[i];
         if (known->best_play == 0) continue;
         show_board(&known->board);
-        printf(" hint %.1f%%, best play %.1f%%\n", percent_doubled(&known->board, 1, games, NULL),
-               known->best_play);
+        printf(" hint %.1f%%, best play %.1f%%\n",
+               percent_doubled(&known->board, first_seed, games, NULL), known->best_play);
     }
+}
+
+/* A block in one of its orders, or the same tiles in two rows of four. */
+static CoreBoard six_tiles(Formation formation) {
+    CoreBoard board = {{0, 0, 0, 0, 0, 0, 0, 0, 3, 2, 1, 0, 1, 0, 0, 0}, 4, 4};
+    for (int rank = 0; rank < formation.count; rank++)
+        board.cells[formation.cells[rank]] = (CoreTile)(14 - rank);
+    for (CoreTile cell = 0, small = 1; cell < 8; cell++)
+        if (board.cells[cell] == 0) board.cells[cell] = small++;
+    return board;
+}
+
+static double play_six_tiles(Formation formation, uint64_t first_seed, int games) {
+    CoreBoard board = six_tiles(formation);
+    double percent = percent_doubled(&board, first_seed, games, NULL);
+    show_board(&board);
+    printf(" hint %.1f%% of %d games\n", percent, games);
+    return percent;
+}
+
+/* The snake gets all the games, and the other orders share as many again. */
+static void play_blocks(int games, uint64_t first_seed) {
+    enum { OTHERS = BLOCK_ORDERS - 1 };
+    play_six_tiles(formation_block(0), first_seed, games);
+    double mean = 0;
+    for (int order = 1; order < BLOCK_ORDERS; order++)
+        mean += play_six_tiles(formation_block(order), first_seed + ((uint64_t)order << 32),
+                               (games + OTHERS - 1) / OTHERS) /
+                OTHERS;
+    printf("mean of the other orders: hint %.1f%%\n", mean);
 }
 
 static void play_formations(bool held_out, int games, int formations, int tiles) {
@@ -136,19 +168,26 @@ int main(int argc, char **argv) {
     int numbers[3] = {0};
     for (int i = 2; i < argc && i < 5; i++)
         numbers[i - 2] = (int)strtol(argv[i], NULL, 10);
-    bool known = argc == 3 && strcmp(argv[1], "known") == 0;
-    bool held_out = argc == 5 && strcmp(argv[1], "held-out") == 0;
-    bool random = (held_out || (argc == 5 && strcmp(argv[1], "trained") == 0)) && numbers[1] > 0 &&
+    const char *kind = argc > 2 ? argv[1] : "";
+    bool known = strcmp(kind, "known") == 0, block = strcmp(kind, "block") == 0;
+    bool row = strcmp(kind, "row") == 0, held_out = strcmp(kind, "held-out") == 0;
+    bool random = (held_out || strcmp(kind, "trained") == 0) && numbers[1] > 0 &&
                   numbers[2] >= FORMATION_FEWEST && numbers[2] <= FORMATION_MOST;
-    if (numbers[0] <= 0 || !(known || random)) {
-        fputs("usage: endgames known GAMES, or endgames held-out|trained GAMES FORMATIONS TILES\n",
+    if (!random) depth = numbers[2];
+    if (argc > 5 || numbers[0] <= 0 || depth < 0 || depth > HINT_MAX_DEPTH ||
+        !(known || block || row || random)) {
+        fputs("usage: endgames known|block|row GAMES [FIRST_SEED [DEPTH]]\n"
+              "       endgames held-out|trained GAMES FORMATIONS TILES\n",
               stderr);
         return 2;
     }
+    uint64_t first_seed = argc > 3 ? (uint64_t)numbers[1] : 1;
     hinter = hint_create();
     solver = solver_create((size_t)64 << 20);
     if (!hinter || !solver) return 1;
-    if (known) play_known(numbers[0]);
+    if (known) play_known(numbers[0], first_seed);
+    if (block) play_blocks(numbers[0], first_seed);
+    if (row) play_six_tiles((Formation){6, {0, 1, 2, 3, 7, 6}, false}, first_seed, numbers[0]);
     if (random) play_formations(held_out, numbers[0], numbers[1], numbers[2]);
     calibration_report(bins);
     hint_destroy(hinter);

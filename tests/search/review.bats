@@ -105,7 +105,7 @@ question='hold=6 goal=16 at=2,0'
     moves=$(field moves "$(last "$new" "review $question")")
     played=$(field play "$(last "$new" export)")
     [ "$moves" -lt ${#played} ]
-    contains "$(last "$block play=${played:0:moves}")" ',16'
+    contains "$(last "$block play=${played:0:moves}")" '/16,'
     same "$(reviewed "$new" "$question")" \
         "$(turns_by_solve "$block play=${played:0:moves}" "$question" | as_in_the_manual)"
 }

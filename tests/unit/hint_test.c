@@ -45,13 +45,24 @@ static double mean_over_spawns(const CoreBoard *board, int four, int depth, Valu
     return sum / core_empty_count(board);
 }
 
+/* The plain search meets each board many times, so the network's answers are remembered. */
 static double network_guess(const CoreBoard *board) {
+    static struct {
+        const Weights *weights;
+        Packed packed;
+        double guess;
+    } memo[4093];
     Packed packed = plain_pack(board);
+    size_t slot = packed % COUNT_OF(memo);
+    if (memo[slot].weights == network.weights && memo[slot].packed == packed)
+        return memo[slot].guess;
     int log_odds;
     network_weigh(&network, &packed, 1, &log_odds);
     double chance = (double)chance_of(&network.chances, log_odds) / NETWORK_CERTAIN;
     uint32_t ceiling = network.ceilings[tile_sum(board) / 32];
-    return fmax(1000, floor(chance * ceiling));
+    memo[slot].weights = network.weights;
+    memo[slot].packed = packed;
+    return memo[slot].guess = fmax(1000, floor(chance * ceiling));
 }
 
 static bool is_hopeless(double value, double best) {
@@ -181,19 +192,37 @@ static void test_learnt_values_are_those_of_plain_expectimax(Hinter *hinter) {
         for (int trial = 0; trial < 140; trial++) {
             CoreBoard board = modest_board(learnt[size]);
             int four = fours[trial / 20];
-            if (trial % 20 == 0) network_open(&network, weights_for(&board, four));
+            const Weights *weights = weights_for(&board, four);
+            if (weights != network.weights) network_open(&network, weights);
             int depth = core_empty_count(&board) < 3 ? 1 + trial % 3 : 1 + trial % 2;
             CHECK(hint_of(hinter, &board, four, 1).unit == HINT_MILLIMOVES);
             check_values(hinter, &board, four, depth);
         }
 }
 
+static const CoreBoard in_a_row = {{14, 13, 12, 11, 1, 2, 9, 10, 3, 2, 1, 0, 1, 0, 0, 0}, 4, 4};
+static const CoreBoard in_a_block = {{14, 13, 12, 1, 9, 10, 11, 2, 3, 2, 1, 0, 1, 0, 0, 0}, 4, 4};
+
+/* The board that a hint is asked for picks the network, which then weighs every board in the
+ * search. */
+static void test_a_blocks_values_are_those_of_plain_expectimax(Hinter *hinter) {
+    network_open(&network, weights_for(&in_a_block, 10));
+    for (int trial = 0; trial < 20; trial++) {
+        CoreBoard board = in_a_block;
+        for (int cell = 8; cell < 16; cell++)
+            board.cells[cell] = (CoreTile)random_below(6);
+        check_values(hinter, &board, 10, 1 + trial % 2);
+    }
+}
+
 static void test_calibration_keeps_the_order_and_the_ends(void) {
-    for (int size = 0; size < 2 * LEARNT_SIZES; size++) {
-        CoreBoard board = random_board(learnt[size / 2]);
+    for (int size = 0; size <= 2 * LEARNT_SIZES; size++) {
+        CoreBoard board = size < 2 * LEARNT_SIZES ? random_board(learnt[size / 2]) : in_a_block;
         const Weights *weights = weights_for(&board, size % 2 ? 50 : 10);
         for (uint32_t value = 0; value + 50 <= HINT_ENDLESS; value += 25)
             CHECK(weights_calibrate(weights, value) < weights_calibrate(weights, value + 50));
+        for (uint32_t value = 0; value <= HINT_ENDLESS; value += 997)
+            CHECK(value - weights_uncalibrate(weights, weights_calibrate(weights, value)) < 50);
         CHECK(weights_calibrate(weights, HINT_MOVE) == HINT_MOVE);
         CHECK(weights_calibrate(weights, HINT_ENDLESS) == HINT_ENDLESS);
     }
@@ -265,6 +294,7 @@ static void test_mirror_images_are_worth_the_same(Hinter *hinter) {
     }
     const CoreBoard jumbled = {{12, 7, 9, 2, 11, 13, 8, 3, 6, 10, 1, 1, 3, 2, 3, 2}, 4, 4};
     const CoreBoard symmetric = {{12, 11, 9, 1, 11, 10, 6, 0, 9, 6, 2, 0, 1, 0, 0, 1}, 4, 4};
+    check_mirror_images(hinter, &in_a_block, 1);
     const CoreBoard large = {{3, 1, 0, 2, 5, 4, 1, 0, 0, 2}, 2, 5};
     check_mirror_images(hinter, &jumbled, HINT_DEFAULT_DEPTH);
     check_mirror_images(hinter, &symmetric, HINT_DEFAULT_DEPTH);
@@ -416,17 +446,35 @@ static uint64_t mean_score(Hinter *hinter, uint8_t rows, uint8_t columns, uint64
     return total / games;
 }
 
-/* Each bar is above what a player with no network gets. On 3x3 it is 3/4 of perfect play. */
-static void test_each_network_plays_well(Hinter *hinter) {
-    CHECK(mean_score(hinter, 4, 4, 8) > 150000);
-    CHECK(mean_score(hinter, 4, 3, 20) > 20000);
-    CHECK(mean_score(hinter, 3, 3, 100) > 5468 * 3 / 4);
+/* In percent of the games, at depth 1. */
+static uint64_t share_doubled(Hinter *hinter, const CoreBoard *start, uint64_t games) {
+    uint64_t doubled = 0;
+    for (uint64_t seed = 1; seed <= games; seed++) {
+        CoreGame game = core_new_from(core_classic_rules(), seed, start->cells, 0);
+        while (core_legal(&game.board) != 0 && core_max_tile(&game.board) == core_max_tile(start))
+            game = core_move(&game, hint_of(hinter, &game.board, 10, 1).move);
+        doubled += core_max_tile(&game.board) > core_max_tile(start);
+    }
+    return 100 * doubled / games;
+}
+
+/* Each bar lies about two and a half standard errors below what the benchmarks measure on other
+ * seeds, which is in the comment beside it. Whole games differ so much that a few show only a large
+ * loss. Endgames are short, and it is there that games are won and lost, so they show a small one.
+ */
+static void test_each_network_plays_as_well_as_measured(Hinter *hinter) {
+    CHECK(share_doubled(hinter, &in_a_row, 500) >= 64);   /* 69 */
+    CHECK(share_doubled(hinter, &in_a_block, 500) >= 35); /* 40 */
+    CHECK(mean_score(hinter, 4, 4, 12) > 270000);         /* 390,000 */
+    CHECK(mean_score(hinter, 4, 3, 60) > 32000);          /* 36,600 */
+    CHECK(mean_score(hinter, 3, 3, 400) > 4570);          /* 4,810 */
 }
 
 int main(void) {
     Hinter *hinter = hint_create();
     CHECK(hinter);
     test_learnt_values_are_those_of_plain_expectimax(hinter);
+    test_a_blocks_values_are_those_of_plain_expectimax(hinter);
     test_other_values_are_those_of_the_formula(hinter);
     test_calibration_keeps_the_order_and_the_ends();
     test_small_boards_are_played_perfectly(hinter);
@@ -440,7 +488,7 @@ int main(void) {
     test_scaling_keeps_order_and_small_tiles();
     test_a_scaled_board_has_a_true_value_or_no_unit(hinter);
     test_every_size_with_the_largest_tiles(hinter);
-    test_each_network_plays_well(hinter);
+    test_each_network_plays_as_well_as_measured(hinter);
     hint_destroy(hinter);
     hint_destroy(NULL);
     return 0;

@@ -14,7 +14,7 @@ static double mean_tile_sum(float step, uint64_t moves) {
 }
 
 static void test_learning_makes_games_longer(void) {
-    trainer_prepare(&trainer, 3, 3);
+    trainer_prepare(&trainer, 3, 3, false);
     double before = mean_tile_sum(0, 20000);
     mean_tile_sum(11, 150000);
     CHECK(mean_tile_sum(11, 150000) > 2 * before);
@@ -78,8 +78,38 @@ static void test_formations_fill_a_corner_and_some_are_held_out(void) {
     CHECK(held_out > 40 && held_out < 200);
 }
 
+static bool are_neighbours(int a, int b) { return abs(a / 4 - b / 4) + abs(a % 4 - b % 4) == 1; }
+
+/* The 720 orders of six cells are tried one by one against the definition in formation.h. */
+static void test_the_orders_of_a_block_are_all_that_can_merge(void) {
+    static const CoreCell block[BLOCK_TILES] = {0, 1, 2, 4, 5, 6};
+    int found = 0;
+    for (int number = 0; number < 6 * 6 * 6 * 6 * 6 * 6; number++) {
+        CoreCell cells[BLOCK_TILES];
+        unsigned filled = 0;
+        bool falls = true, is_path = true;
+        for (int i = 0, rest = number; i < BLOCK_TILES; i++, rest /= 6) {
+            int cell = cells[i] = block[rest % 6];
+            falls &= (cell % 4 == 0 || filled >> (cell - 1) & 1) &&
+                     (cell < 4 || filled >> (cell - 4) & 1);
+            is_path &= i == 0 || are_neighbours(cell, cells[i - 1]);
+            filled |= 1U << cell;
+        }
+        if (filled != 0x77 || !(falls || (is_path && cells[BLOCK_TILES - 1] > 1))) continue;
+        int listed = 0;
+        for (int order = 0; order < BLOCK_ORDERS; order++) {
+            Formation formation = formation_block(order);
+            listed += memcmp(formation.cells, cells, sizeof cells) == 0;
+        }
+        CHECK(listed == 1);
+        found++;
+    }
+    CHECK(found == BLOCK_ORDERS);
+}
+
 int main(void) {
     test_formations_fill_a_corner_and_some_are_held_out();
+    test_the_orders_of_a_block_are_all_that_can_merge();
     test_learning_makes_games_longer();
     test_weights_are_read_as_they_were_written();
     test_weights_fill_their_share_and_no_more();
