@@ -105,7 +105,8 @@ uint64_t core_draw(uint64_t seed, uint64_t index) {
     return z ^ (z >> 31);
 }
 
-/* The draw's high half picks among the empty cells, and its low half picks the tile. */
+/* The draw's high half picks among the empty cells, and its low half picks the tile. Each half is
+ * scaled to the range 0 to n - 1 by computing (half * n) >> 32. */
 CoreSpawn core_spawn(const CoreBoard *board, int four, uint64_t draw) {
     uint64_t to_skip = ((draw >> 32) * (uint64_t)core_empty_count(board)) >> 32;
     int percentile = (int)(((draw & UINT32_MAX) * 100) >> 32);

@@ -1,7 +1,11 @@
 /* The rules of 2048: state and action in, new state out.
  *
- * Nothing here reads, writes, allocates or keeps a global, so core.h and core.c can be copied
- * into any C or C++ program. Arguments are trusted to be in their stated ranges. */
+ * A move has two parts. First the tiles slide and merge, and the sum of the merged tiles is the
+ * move's gain. Then a new tile appears on an empty cell, which is called a spawn. Each spawn uses
+ * one draw, which is the next number of the seed's random stream.
+ *
+ * Nothing here reads, writes, allocates or keeps a global, so core.h and core.c can be copied into
+ * any C or C++ program. Arguments are trusted to be in their stated ranges. */
 #ifndef CORE_H
 #define CORE_H
 
@@ -70,14 +74,16 @@ CoreGame core_new(CoreRules rules, uint64_t seed);
 /* A game from rows * columns given cells, with no opening spawn. */
 CoreGame core_new_from(CoreRules rules, uint64_t seed, const CoreTile *cells, uint64_t score);
 
-/* The game after a move and its spawn. A move that changes no cell returns the game as it was,
- * which `moves` shows. */
+/* The game after a move and its spawn. A move that changes no cell returns the game as it was;
+ * compare `moves` to tell. */
 CoreGame core_move(const CoreGame *game, CoreDirection direction);
 
 /* The same with a chosen spawn, which uses up a draw like any other. The game also comes back as
  * it was if the spawn is not a 2 or a 4 on a cell that the move leaves empty. */
 CoreGame core_move_forced(const CoreGame *game, CoreDirection direction, CoreSpawn spawn);
 
+/* CORE_OVER if no move is legal, even with the goal on the board. Otherwise CORE_WON if some tile
+ * has reached the goal, or else CORE_PLAYING. */
 CoreState core_state(const CoreGame *game);
 
 /* Slides and merges `length` tiles toward index 0, in place, and returns the gain.

@@ -2,8 +2,12 @@
  *
  *     input -> interpreter -> output (--record, --fields, --state) -> standard output
  *
- * Replies go out whenever the engine is about to wait for more input, and not before they are in
- * the recording and the state file. docs/hacking.md maps the rest of the code. */
+ * Replies are buffered, and are sent whenever the engine is about to wait for more input. So a
+ * script of many commands costs few writes, and a client that sends one command at a time still
+ * gets each reply at once. No reply is printed before the recording and the state file are up to
+ * date.
+ *
+ * Start reading at `main`, at the end of this file. docs/hacking.md maps the rest of the code. */
 #include "base/flags.h"
 #include "base/parallel.h"
 #include "base/progress.h"
@@ -52,6 +56,7 @@ static const char usage[] =
     "Exit status: 0; 1 if any reply was err, or no command could give the --fields; 2 for wrong\n"
     "usage or a failed read or write.\n";
 
+/* One run of the engine, from its first command to its last. */
 typedef struct {
     Input input;
     Interpreter *engine;
@@ -61,7 +66,7 @@ typedef struct {
     ExitStatus status;
 } Session;
 
-/* Whoever found the trouble has said what it is. */
+/* Ends the run after a failed read or write. The message has been printed already. */
 static void end_in_trouble(Session *session) {
     session->ended = true;
     session->status = EXIT_TROUBLE;
@@ -69,15 +74,21 @@ static void end_in_trouble(Session *session) {
 
 /* ---- The main loop ---- */
 
+/* Prints the replies so far. `may_wait` says that the caller may block next, in which case the lock
+ * on the state file is released for other runs. */
 static void send_replies(Session *session, bool may_wait) {
     if (!output_send(&session->output, may_wait)) end_in_trouble(session);
 }
 
+/* Runs one line of input. If `event` says that the line had to be skipped, the reply is an
+ * error. */
 static inline void answer(Session *session, LinesEvent event, Text line) {
     Interpreter *engine = session->engine;
     Output *output = &session->output;
     uint64_t number = session->input.lines.number;
-    if (output->state.path && !output->state.locked && !output_take_turn(output)) {
+
+    /* With --state, a command runs only while this process holds the lock on the state file. */
+    if (output->state.path && !output->state.locked && !output_lock_state(output)) {
         end_in_trouble(session);
         return;
     }
@@ -93,16 +104,19 @@ static inline void answer(Session *session, LinesEvent event, Text line) {
     if (output->due) send_replies(session, false);
 }
 
+/* Answers every line of the current source of input. `name` is what messages call that source. */
 static void answer_all(Session *session, const char *name) {
     Input *input = &session->input;
-    /* With a state file, a run keeps its turn and its replies for as long as it need not wait. */
+
+    /* Normally the replies are sent before every read. With --state, sending also saves the game
+     * and releases the lock, so it is done only before a read that can block, as on a pipe. */
     File file = input->source.file;
     bool may_wait = file != NO_FILE && (!session->output.state.path || file_may_wait(file));
     while (!session->ended) {
         Text line = {0};
         LinesEvent event = lines_next(&input->lines, &line);
         if (event == LINES_END) break;
-        if (event != LINES_HUNGRY) {
+        if (event != LINES_NEED_INPUT) {
             answer(session, event, line);
             continue;
         }
@@ -114,11 +128,12 @@ static void answer_all(Session *session, const char *name) {
     }
 }
 
+/* Opens the next file, or standard input for `-`, and answers its lines. */
 static void answer_file(Session *session, const char *path) {
     bool standard = input_is_standard(path);
     FileStatus status;
     if (!standard && path_status(path, &status) && status.kind == KIND_OTHER)
-        send_replies(session, true); /* even opening a named pipe waits */
+        send_replies(session, true); /* opening a named pipe can block */
     if (standard && file_is_terminal(STANDARD_INPUT))
         io_write(STANDARD_ERROR, text_of(ENGINE_NAME " " ENGINE_VERSION ": type 'help' for the "
                                                      "commands, or 'new 42' to start a game\n"));
@@ -130,6 +145,7 @@ static void answer_file(Session *session, const char *path) {
     answer_all(session, standard ? "standard input" : path);
 }
 
+/* Answers the `-c` commands in `script`, and then each file. With neither, reads standard input. */
 static void converse(Session *session, Text script, char **paths) {
     static const char *const standard_input[] = {"-", NULL};
     input_open(&session->input, script,
@@ -141,8 +157,10 @@ static void converse(Session *session, Text script, char **paths) {
     send_replies(session, true);
 }
 
+/* Sets up the interpreter and the output, answers all the input, and returns the exit status. */
 static ExitStatus run(Session *session, Settings settings, Text script, char **paths) {
-    for (char **path = paths; *path; path++) /* a mistyped name is found before anything runs */
+    /* Report a mistyped file name before any command runs. */
+    for (char **path = paths; *path; path++)
         if (!input_is_standard(*path) && !path_is_readable(*path))
             return tools_complain_of_file(*path);
     const Stop stop = {input_stop_follows, &session->input};
@@ -160,7 +178,9 @@ static ExitStatus run(Session *session, Settings settings, Text script, char **p
 
 /* ---- The command line ---- */
 
-/* A line ending in one `-c` would let a user's text become a second command. */
+/* Joins the `-c` arguments into a script, one to a line. Returns false after printing why it could
+ * not. An argument may not hold a line ending, because text that a script passes on from its user
+ * could then smuggle in a second command. */
 static bool join_commands(FlagList list, Buffer *script) {
     for (size_t i = 0; i < list.count; i++) {
         Text line = text_of(list.values[i]);

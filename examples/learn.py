@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Learns 2048 from nothing, by temporal differences on afterstates with an n-tuple network.
+"""Learns 2048 from nothing, by temporal-difference learning with an n-tuple network.
 
 An afterstate is the board after a move and before its spawn. Its value, the score still to come,
 is a sum of weights: one for each tuple of cells, chosen by the tiles in those cells. The learner
@@ -45,7 +45,7 @@ def features(boards: Boards) -> NDArray[np.intp]:
 
 
 def learn(env: VectorEnv, weights: NDArray[np.float32], games: int, every: int) -> None:
-    """Improves the weights over so many games, and prints a line for each `every` of them."""
+    """Trains the weights for `games` games, and prints a line after each `every` games."""
     lanes = np.arange(env.num_envs)
     previous = np.zeros((len(TUPLES), env.num_envs), np.intp)  # each game's last afterstate
     has_moved = np.zeros(env.num_envs, np.bool_)
@@ -60,8 +60,9 @@ def learn(env: VectorEnv, weights: NDArray[np.float32], games: int, every: int) 
         actions = np.where(legal, values, -np.inf).argmax(axis=1)
         playing = legal[lanes, actions]
 
-        # A game that is over has no score to come. Where games share a weight, one update counts,
-        # which keeps common weights from taking hundreds of steps at once.
+        # Move the value of each game's previous afterstate toward its target, which is 0 if the
+        # game is over. When several games update the same weight, the assignment keeps only one of
+        # the updates. That stops a common weight from taking hundreds of steps at once.
         targets = np.where(playing, values[lanes, actions], 0)[has_moved]
         learnt = previous[:, has_moved]
         old = weights.take(learnt)

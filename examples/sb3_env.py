@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
-"""Trains stable-baselines3's PPO on many games in one engine.
+"""Trains the PPO of stable-baselines3 on many games in one engine.
 
-That library refuses Gymnasium's vector environments, and its own vectors step each game alone.
-GameVecEnv gives it engine2048.VectorEnv in the shape that it wants. Copy the class.
+That library does not accept Gymnasium's vector environments, and its own vectors step one game at a
+time. GameVecEnv wraps engine2048.VectorEnv in the library's VecEnv interface. Copy the class into
+your own program.
 """
 
 # mypy: allow-subclassing-any, disable-error-code="import-not-found"
@@ -56,7 +57,7 @@ class GameVecEnv(VecEnv):
     def close(self) -> None:
         self.games.close()
 
-    # The library takes each game for an object of its own. Here they all share this one.
+    # The library expects one environment object for each game. Here this object stands for all.
 
     def env_method(self, name: str, *arguments: Any, indices: Any = None, **options: Any) -> Any:
         results = getattr(self, name)(*arguments, **options)

@@ -1,10 +1,12 @@
 # make install      installs under PREFIX and DESTDIR
 # make uninstall    removes those files again
 
-# These keep the project's layout, so that links and imports between them work. They go in
-# share/doc, because ~/.local/share/2048-engine holds a user's scores.
+# INSTALLED lists the manuals, examples and client packages. They keep the project's layout, so that
+# links and imports between them work. They go in share/doc/2048-engine, and not share/2048-engine,
+# because with PREFIX=~/.local that folder holds the user's scores.
 DEVELOPERS_DOCS = $(patsubst %,docs/%.md,hacking testing)
-INSTALLED += README.md protocol.md $(filter-out $(DEVELOPERS_DOCS),$(wildcard docs/*.md)) \
+INSTALLED += README.md protocol.md docs/benchmarks.svg \
+	$(filter-out $(DEVELOPERS_DOCS),$(wildcard docs/*.md)) \
 	$(wildcard replays/rules/* examples/*.py examples/gui.html examples/play.svg examples/web/screenshot.png) \
 	$(filter-out %.c %/__pycache__,$(wildcard $(patsubst %,examples/%/*,adapter bots clients))) \
 	$(wildcard clients/python/engine2048/*.py clients/python/engine2048/py.typed) \
@@ -15,7 +17,7 @@ INSTALL_BASH = share/bash-completion/completions
 INSTALL_ZSH = share/zsh/site-functions
 MAN_PAGES = $(wildcard docs/man/*.6)
 
-# What is installed, as SOURCE:PLACE.
+# Every file to install, as SOURCE:PLACE, where PLACE is relative to PREFIX.
 INSTALL_LIST = $(ENGINE):bin/2048-engine$(suffix $(filter %.exe,$(ENGINE))) \
 	$(BUILD)/2048-play:bin/2048-play \
 	$(foreach page,$(MAN_PAGES),$(page):share/man/man6/$(notdir $(page))) \
@@ -25,9 +27,11 @@ INSTALL_LIST = $(ENGINE):bin/2048-engine$(suffix $(filter %.exe,$(ENGINE))) \
 
 .PHONY: install uninstall
 
-# A variable of the shell may hold any character. Some shells leave the ~ of PREFIX=~/.local as it is.
+# The destination reaches the recipes through the environment, so that it may contain any character.
+# A leading ~ is expanded here, because some shells leave it as it is in PREFIX=~/.local.
 install uninstall: export TARGET = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX)/)
 
+# The terminal game's files are joined into one script for installing.
 $(BUILD)/2048-play: examples/play $(wildcard examples/terminal/*)
 	@mkdir -p $(@D)
 	examples/terminal/join >$@ && chmod +x $@
@@ -40,7 +44,8 @@ install: $(ENGINE) $(BUILD)/2048-play
 		install -m $$mode "$$source" "$$place"; \
 	done; echo "Installed under $$TARGET"
 
-# Python leaves caches beside the examples that it runs. Any other file is the user's own.
+# This removes the installed files, and the caches that Python has written beside them. Any other
+# file is the user's own, and stays.
 uninstall:
 	@set -e; for pair in $(INSTALL_LIST); do \
 		place=$$TARGET$${pair##*:}; \

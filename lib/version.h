@@ -1,4 +1,5 @@
-/* The program's name and release. */
+/* The program's name and version. The Makefile and the Python package's setup.py read the version
+ * from the line below, so keep its form. */
 #ifndef VERSION_H
 #define VERSION_H
 

@@ -26,7 +26,7 @@ export async function startAdviser(locateFile) {
   let batch = ""; // the line that started the lanes, which has their size and odds
 
   /**
-   * The commands that give the worker what this line is about.
+   * Returns the commands that copy this line's game, or batch, into the worker.
    * @param {string} line
    */
   function context(line) {

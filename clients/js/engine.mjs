@@ -46,7 +46,7 @@ export function builtIn(name) {
 }
 
 /**
- * A URL as it is, and otherwise an address on this page's site, or a path on this machine.
+ * Makes a URL. A relative one is taken from the page's address, or under Node as a file path.
  * @param {string | URL} place
  * @returns {Promise<URL>}
  */
@@ -110,7 +110,7 @@ const modules = new Map();
  */
 export async function compile(weights, locateFile) {
   const name = weights ? "engine.wasm" : "rules.wasm";
-  // Vite and webpack find the files by these very words.
+  // Vite and webpack look for exactly this form of `new URL` to bundle the files.
   const beside = () =>
     weights ? new URL("./engine.wasm", import.meta.url) : new URL("./rules.wasm", import.meta.url);
   let url;
@@ -193,7 +193,7 @@ export async function load({ weights = true, locateFile, onProgress, stopRequest
       let rest = commands.endsWith("\n") ? commands : `${commands}\n`;
       while (rest && running) {
         const { read: taken, written } = encoder.encodeInto(rest, bytesAt(input, INPUT_SIZE));
-        running = false; // so it stays if the engine traps, with half a reply written
+        running = false; // stays false if the engine traps in the middle of a reply
         running = Boolean(wasm.web_feed(written));
         rest = rest.slice(taken);
       }

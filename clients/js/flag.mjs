@@ -1,12 +1,12 @@
-// A flag that one thread raises, and that another sees while it is too busy to read its messages.
+// A flag by which one thread stops another that is too busy to read its messages.
 //
-// That is a word of shared memory, where there is any. A browser has none unless the page is served
-// with special headers. There the flag is a blob's URL, and to raise it is to revoke it: a worker
-// can ask for a URL without returning to its event loop, and the request then fails.
+// The flag is a word of shared memory where possible. A browser has none unless the page is served
+// with special headers. There the flag is a blob's URL, and raising it revokes the URL. A busy
+// worker polls the URL with a synchronous request, which then fails.
 
 /** @typedef {Int32Array | string} Flag */
 
-/** A request takes up to 2 ms, so it is made most often for a call that may be cancelled. */
+/** A poll takes up to 2 ms, so only a call with an AbortSignal is polled at the urgent rate. */
 const MILLISECONDS_BETWEEN_REQUESTS = { urgent: 16, usual: 45 };
 
 /** @returns {Flag} */

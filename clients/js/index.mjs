@@ -1,4 +1,5 @@
-// The package 2048-engine: the engine as a class. It speaks the protocol, and knows no rule.
+// The package's entry point: the class Engine, which has a method for each of the engine's
+// commands.
 import { startAdviser } from "./adviser.mjs";
 import { load } from "./engine.mjs";
 import { startProcess } from "./process.mjs";

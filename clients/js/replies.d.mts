@@ -1,4 +1,5 @@
-// The replies of protocol.md, as JSON gives them. A "-" in a text reply is "" or null here.
+// The types of the engine's JSON replies, and of the options that the class Engine takes. Where a
+// text reply has "-", a JSON reply has "" or null.
 
 export type Direction = "L" | "R" | "U" | "D";
 /** The rows from the top. 0 is an empty cell. */
@@ -74,7 +75,7 @@ export interface Review<Line = Turn | Mistake> extends Ok {
   loss: number;
   depth: number;
   unit: string;
-  /** From 0 to 1000, which loses nothing. */
+  /** From 0 to 1000. A game in which no move lost anything has 1000. */
   accuracy: number;
   luck: number | null;
   inaccuracies: number;
@@ -158,7 +159,7 @@ export interface Replies {
   quit: Ok;
 }
 
-/** The reply to a line, by its first word. Where that is not known, neither are the fields. */
+/** The reply to a command, by its first word. An unknown command has unknown fields. */
 export type ReplyTo<Line extends string> = Line extends keyof Replies
   ? Replies[Line]
   : Line extends `${infer Name extends keyof Replies} ${string}`
@@ -172,7 +173,7 @@ export type Seed = number | bigint | string;
 
 export interface Cancellable {
   signal?: AbortSignal;
-  /** With a worker, it hears how far `review` or `solve` has come. The total may still grow. */
+  /** With a worker, this is called as `review` or `solve` advances. The total may still grow. */
   onProgress?: (progress: { done: number; total: number; unit: "moves" | "positions" }) => void;
 }
 

@@ -34,7 +34,7 @@ function startWebWorker(given) {
     return new Worker(URL.createObjectURL(script), { type: "module" });
   }
   if (given) return new Worker(given, { type: "module" });
-  // Vite and webpack find the worker by these very words.
+  // Vite and webpack look for exactly this form of `new Worker` to bundle the worker.
   return new Worker(new URL("./worker.mjs", import.meta.url), { type: "module" });
 }
 

@@ -42,7 +42,7 @@ class BuildPackage(build_py):
 
 
 class BuildScripts(Command):
-    """The PATH gets the program itself, since a launcher in Python would slow every start."""
+    """Installs the engine itself as a command, since a Python launcher would slow every start."""
 
     def initialize_options(self) -> None:
         self.build_dir = None
@@ -73,7 +73,7 @@ class NotPure(Distribution):
 # Before setuptools 70.1, this command comes from the package `wheel`.
 class BuildWheel(Distribution().get_command_class("bdist_wheel")):
     def get_tag(self) -> tuple[str, str, str]:
-        """The wheel is for any Python, on the kind of machine that the engine was built for."""
+        """Tags the wheel for any Python 3, on the platform that the engine was built for."""
         machine = super().get_tag()[2]
         if machine.startswith("macosx"):  # Python itself may be universal, but the engine is not
             machine = f"macosx_{MACOS.replace('.', '_')}_{platform.machine()}"

@@ -4,7 +4,7 @@
     ./engine verify --engine 'python3 examples/adapter/adapter.py' replays/rules
     ./engine audit 'python3 examples/adapter/adapter.py'
 
-They send these lines, and want one line back for each:
+The suite and the audit send these lines, and expect one line in reply to each:
 
     new board=2,2,0,0/0,0,0,0/0,0,0,0/0,0,0,0    suite: start from these rows, with a score of 0
     move L@3,2:4    suite: move left, then put a 4 at row 3, column 2, from 0 at the top left

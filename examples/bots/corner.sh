@@ -1,6 +1,7 @@
 #!/bin/sh
-# Keeps its tiles in the bottom left corner: plays the first legal move of left, down, right, up.
-# The patterns fit a state as text or as JSON.
+# A bot for `engine match` that keeps its tiles in the bottom left corner. It reads one position to
+# a line, and answers with the first legal move of left, down, right and up. The patterns match a
+# position in text and in JSON.
 while read -r state; do
     case $state in
     *over*) ;;

@@ -1,9 +1,11 @@
 #!/usr/bin/env python3
-"""Expectimax search, in which a second engine makes all the moves of a level in one call.
+"""A bot for `engine match` that plays by expectimax search.
 
-    ./engine match 'examples/bots/expectimax.py 2'      # the spawns to look ahead
+    ./engine match 'examples/bots/expectimax.py 2'      # looks two spawns ahead
 
-It plays on any size of board, and needs NumPy. To make it yours, change `evaluate`.
+The bot has an engine of its own, which makes all the moves of one level of the tree in one call.
+An afterstate is the board after a move and before its spawn. The bot plays on any size of board,
+and needs NumPy. To make it yours, change `evaluate`.
 """
 
 import argparse
@@ -24,7 +26,7 @@ LOST = -1e6
 
 
 def evaluate(boards: Boards) -> Values:
-    """Prefers neighbours of like size, which also draws large tiles to the edges."""
+    """Scores boards. It prefers neighbours of like size, which draws large tiles to the edges."""
     # With the boards along the last axis, each NumPy operation runs over long, unbroken rows.
     height = boards.transpose(1, 2, 0).astype(np.int16, order="C")
     height *= height
@@ -45,7 +47,7 @@ def move_values(env: VectorEnv, boards: Boards, depth: int) -> Values:
 
 
 def spawn_values(env: VectorEnv, after: Boards, depth: int) -> Values:
-    """For each afterstate, the value of the best reply, averaged over all its spawns."""
+    """For each afterstate, the value of the best next move, averaged over all its spawns."""
     parent, row, column = np.nonzero(after == 0)
     children = np.stack([after.take(parent, axis=0)] * 2)
     children[:, np.arange(len(parent)), row, column] = [[1], [2]]  # a 2, and a 4

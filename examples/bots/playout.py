@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Asks a second engine which move does best when the game is played on at random.
+"""A bot for `engine match`. It asks its own engine which move does best in random playouts.
 
-./engine match 'examples/bots/playout.py 100'      # the playouts for each move
+./engine match 'examples/bots/playout.py 100'      # 100 playouts for each legal move
 """
 
 import json

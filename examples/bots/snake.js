@@ -1,5 +1,6 @@
 #!/usr/bin/env node
-// Looks one move ahead, and likes large tiles early on a path that winds through the board.
+// A bot for `engine match`. It looks one move ahead, and prefers the board whose large tiles come
+// earliest on a path that snakes along the rows from the top left corner.
 "use strict";
 
 /** @typedef {number[][]} Board */

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Plays one game in lock step with the engine, in plain POSIX shell.
+# A client in plain POSIX shell. It plays one game, and waits for each reply before it sends more.
 # Usage: client.sh [SEED]
 set -eu
 
@@ -8,7 +8,7 @@ fail() {
     return 1
 }
 
-# $ENGINE, else ./engine, else the project's build, else the installed program.
+# The engine is $ENGINE, else ./engine, else the project's build, else the installed program.
 built=$(dirname "$0")/../../engine
 for engine in ./engine ./engine.exe "$built" "$built.exe" 2048-engine; do
     [ ! -f "$engine" ] || break
@@ -33,8 +33,8 @@ ask() {
     esac
     [ "$in_step" = yes ] || fail 'an earlier command did not get its reply' || return
     in_step=no
-    # The engine would take a line ending for the start of another command.
-    # In a subshell, writing to an engine that has stopped does not kill this script.
+    # Line breaks become spaces, or the engine would see several commands. The write is in a
+    # subshell, so that SIGPIPE from a dead engine does not kill this script.
     (printf '%s' "$1" | tr '\r\n' '  ' && echo) >&3 || :
     while read -r reply <&4; do
         case $reply in

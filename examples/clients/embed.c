@@ -1,4 +1,4 @@
-/* Plays one game on the rules alone, with no engine process.
+/* Shows how to embed the rules in a C program. It plays one game with core.c, and no engine.
  *
  *     cc -I. examples/clients/embed.c core.c -o embed && ./embed [SEED] */
 #include "core.h"

@@ -1,2 +1,3 @@
-# Turns the original web game's saved gameState, whose cells go column by column, into `new`.
+# Turns the gameState that the original web game saves into the engine's `new` command. That game
+# stores its cells column by column, so they are transposed.
 "new random board=\(.grid.cells | transpose | map(map(.value // 0))) score=\(.score)"

@@ -35,9 +35,10 @@ class Record(NamedTuple):
 
 
 def decode(data: bytes) -> str:
-    """The site's files are Latin-1, and its text is usually pasted into UTF-8.
+    """Decodes a game, which is Latin-1 if the site saved it, and usually UTF-8 if it was pasted.
 
-    Taking the reading with fewer foreign characters keeps a damaged byte in its own record.
+    Both are tried, and the text with fewer characters outside the alphabets wins. That way a
+    damaged byte spoils only its own record, and the error names the right one.
     """
     known = set(ALPHABET + OLD_ALPHABET)
     readings = data.decode("utf-8-sig", "replace"), data.decode("cp1252", "replace")
@@ -110,7 +111,8 @@ def new_command(rows: int, columns: int, records: list[Record]) -> str:
             except EngineLost:
                 raise
             except EngineError as error:
-                # In the old format a space is a record, but those at the end may be an editor's.
+                # In the old format a space is a record. But if only spaces are left, an editor may
+                # have added them, so the game ends here.
                 if all(record.is_space for record in records[played + 2 :]):
                     moves = moves[:played]
                     break

@@ -11,11 +11,12 @@ paint() {
     printf -v "$1" %s "${CSI}0${4:+;$4}${colours}m"
 }
 
-# The styles: three for text, one for notes, the board's background, and its top and bottom edges.
+# The styles, each an escape sequence. plain, faint and strong are for text, and banner is for
+# notes. felt is the board's background, and rim its top and bottom edges.
 plain='' faint='' strong='' banner='' felt='' rim=''
 
-# Colours are numbers in the 256-colour palette. `papers` and `inks` have an entry for each tile:
-# empty, 2, 4, 8 and so on.
+# use_theme NAME: sets the styles. Colours are numbers in the 256-colour palette. `papers` holds the
+# background of each tile (empty, 2, 4, 8 and so on), and `inks` the colour of its digits.
 use_theme() {
     local page text dim
     theme=$1 stale=1
@@ -51,7 +52,7 @@ boxed=1
 # merged is drawn larger, and one that has just spawned smaller.
 MERGED=1 SPAWNED=2
 
-# make_sprite NUMBER: a tile is 5, 3 or 2 rows high, counting the gap, as `tile_height` says.
+# make_sprite NUMBER: builds that sprite. It is `tile_height` rows high: 5, 3 or 2, with the gap.
 make_sprite() {
     local value=$(($1 / 4)) look=$(($1 % 4)) inner=$((tile_width - 2 * boxed)) power=0
     local label face blank top bottom open='' close='' shade
@@ -88,7 +89,8 @@ make_sprite() {
     esac
 }
 
-# put_tile SPRITE ROW COLUMN: the place is in twelfths of a cell, so that tiles can slide.
+# put_tile SPRITE ROW COLUMN: draws a sprite. ROW and COLUMN are in twelfths of a cell, so that a
+# sliding tile can stand between two cells.
 put_tile() {
     [[ ${sprites[$1]:-} ]] || make_sprite "$1"
     frame+="$CSI$((top + 1 + ($2 * tile_height + 6) / 12));"
@@ -108,7 +110,7 @@ put_cells() {
     done
 }
 
-# put_arrows DIRECTION: lines the edge of the board that this move goes to with arrows.
+# put_arrows DIRECTION: draws arrows along the edge of the board that this move slides toward.
 put_arrows() {
     local i text='' row=$top column=$left arrow
     case $1 in

@@ -2,10 +2,10 @@
 # out on descriptor 3, replies come back on descriptor 4, and descriptor 7 reads its standard error,
 # which has the progress of a long command.
 
-# A game as `export` prints it and `new` takes it.
+# A regular expression for a game as `export` prints it and `new` takes it.
 GAME='seed=[0-9]+( (size|four|goal|board|score)=[0-9x,/]+)* play=[-LRUD0-9@,:]+'
 
-# Sets `engine` to $ENGINE; else to the one installed or built beside the game; else to the PATH's.
+# Sets `engine` to $ENGINE, else to an engine beside the game, else to the one on the PATH.
 find_engine() {
     local folder=.
     [[ $0 == */* ]] && folder=${0%/*}
@@ -19,7 +19,7 @@ find_engine() {
     done
 }
 
-# start_engine OPTION...: Bash 3 has no coprocesses, so this makes two named pipes.
+# start_engine OPTION...: starts the engine on two named pipes, since Bash 3 has no coprocesses.
 start_engine() {
     local pipes
     find_engine
@@ -28,7 +28,7 @@ start_engine() {
     pipes=$(mktemp -d "${TMPDIR:-/tmp}/2048-play.XXXXXX") || fail 'cannot make a temporary folder'
     mkfifo "$pipes/in" "$pipes/out" || fail "cannot make pipes in $pipes"
     : >"$pipes/errors"
-    # The pipes are opened last, since the folder is removed as soon as they are.
+    # The folder is removed as soon as the pipes are open, so the engine must open `errors` first.
     "$engine" --progress "$@" 2>>"$pipes/errors" <"$pipes/in" >"$pipes/out" &
     engine_id=$!
     disown
@@ -50,8 +50,9 @@ engine_died() {
     fail "the engine '$engine' has stopped${last_words:+: $last_words}"
 }
 
-# Reads what the engine has added to its standard error, which is a file, so that nobody waits.
-# Sets `percent` from the latest report, and `last_words` from any other line.
+# Reads what the engine has added to its standard error. That is a file and not a pipe, so neither
+# side ever blocks on it. Sets `percent` from the latest progress report, and `last_words` from any
+# other line.
 percent='' last_words=''
 read_progress() {
     local line
@@ -73,7 +74,7 @@ ask() {
 
 send() { printf '%s\n' "$1" >&3 2>/dev/null; }
 
-# receive START: reads a reply, of which START has been read already.
+# receive START: reads a reply, as `ask` does. START is any beginning of it that was read already.
 receive() {
     local start=$1
     lines=()
@@ -88,11 +89,11 @@ receive() {
     engine_died
 }
 
-# ask_until_escape COMMAND WORDS: like `ask`, for a command that may take long. The note shows the
-# words and the progress. Esc sends `stop`, which has a reply of its own.
+# ask_until_escape COMMAND WORDS: like `ask`, for a command that may take long. Meanwhile WORDS and
+# the progress are shown under the board. Esc sends `stop`, which has a reply of its own.
 ask_until_escape() {
     local start=''
-    read_progress # those of earlier commands
+    read_progress # skips the reports of earlier commands
     percent='' note="$2... Esc stops."
     draw
     send "$1"
@@ -150,7 +151,8 @@ load() {
     read_position
 }
 
-# load_undone GAME MOVES: the same for a line of `export`, with those further moves ready to redo.
+# load_undone GAME MOVES: loads a line of `export`, then plays MOVES and undoes them, so that they
+# can be redone.
 load_undone() {
     load "$1" || return
     [[ $2 ]] || return 0

@@ -3,8 +3,8 @@
 mode=play seconds=0 best=0 name='' typed='' digits=4 ticked_at=0 saved_at=0
 setup='' play='' # the player's game, as copy_game sets them
 redo=''          # the moves that were undone, and can be redone
-rules=''         # its size and odds, which choose its best score and its leaderboard
-finished=''      # whether the player is done with it, so that it leaves the save
+rules=''         # its size and chance of a 4, which choose its best score and its leaderboard
+finished=''      # whether the player is done with it, so that the next save drops it
 unsaved=''       # whether the next pause in play should save
 
 # begin GAME SECONDS [REDO]: makes that the player's game.
@@ -58,8 +58,8 @@ switch_game() {
     if find_other_game; then resume "$other"; else note='No other game is saved.'; fi
 }
 
-# Gives up this game and starts another by the same rules. A challenge keeps its seed. The save is
-# read again for the best score.
+# Gives up this game and starts another by the same rules. A challenge (a game from --seed or
+# --daily) keeps its seed. The save is read again for the best score.
 new_game() {
     local next=random
     [[ $seed == "$challenge" ]] && next=$seed
@@ -72,7 +72,7 @@ offer_new_game() {
     if [[ $play$redo && ! $finished ]]; then mode=confirm; else new_game; fi
 }
 
-# After an undo or a redo, moves the border between `play` and `redo` to where the engine has it.
+# After an undo or a redo, splits the moves between `play` and `redo` again, to match the engine.
 follow_engine() {
     local all=$play$redo
     copy_game
@@ -114,7 +114,7 @@ ask_hint() {
 
 show_hint() { ask_hint && name_direction "$move" && note="Hint: $word"; }
 
-# Sets `note` to what the mode has to say, or to what can be done once the game is over.
+# Sets `note` to the current mode's message, or to what can be done once the game is over.
 choose_note() {
     case $mode in
     won) note="You made $goal! Enter goes on." ;;

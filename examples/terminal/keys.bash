@@ -29,8 +29,8 @@ measure_window() {
     ((height > 0 && width > 0)) || height=24 width=80
 }
 
-# `pause SECONDS` waits, and IDLE is how long to wait for a key before the clock is redrawn. Bash 3
-# times a `read` only in whole seconds, so there a pause has to start a process.
+# `pause SECONDS` sleeps. IDLE is how many seconds to wait for a key before the clock is redrawn.
+# Bash 3 can time a `read` only in whole seconds, so there a pause has to run `sleep`.
 if ((BASH_VERSINFO[0] > 3)); then
     IDLE=0.2
     pause() { read -r -t "$1" -u 4 _; } # this times out, as the engine is silent until asked

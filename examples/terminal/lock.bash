@@ -1,4 +1,5 @@
-# Changing a file that other windows change too, with portable tools alone.
+# A lock for changing a file that other windows change too, built from portable tools alone. A
+# window is one running copy of the game.
 #
 # A window that wants to change FILE first makes its own lock file, FILE.lock.HOST.PID, and then
 # looks for others. If there is none, it has the lock. If there is, it removes its own and tries
@@ -23,7 +24,8 @@ make_lock() {
     exec 6>"$lock"
 } 2>/dev/null
 
-# clear_other_locks TRIES: removes the locks that need no waiting for. Fails if another is left.
+# clear_other_locks TRIES: removes the locks of dead windows, and after LOCK_PATIENCE tries those of
+# living ones too. Fails if another window's lock is left.
 clear_other_locks() {
     local other locks
     set +f
@@ -37,9 +39,10 @@ clear_other_locks() {
     return 0
 } 2>/dev/null
 
-# change_file FILE FUNCTION: calls the function under the lock, to read the file and set `text`,
-# and makes that the file's content. The file keeps its mode, and a link to it stays a link. The
-# function may be called more than once. A failure sets `error`, and leaves the file as it was.
+# change_file FILE FUNCTION: takes the lock and calls FUNCTION, which reads the file and sets
+# `text`. That text then becomes the file's content. FUNCTION may be called more than once. The file
+# keeps its mode, and a link to it stays a link. A failure sets `error`, and leaves the file as it
+# was.
 change_file() {
     local target lock text tries
     error="cannot write $1"

@@ -1,4 +1,4 @@
-# The command line.
+# The command line: the help text, and reading and checking the options.
 
 usage() {
     cat <<'END'
@@ -28,9 +28,9 @@ print_version() {
     echo "2048-play $version"
 }
 
-# Sets `wanted` to the rules that were asked for, as options of the engine's `new`; `challenge` to
-# the seed, if one was chosen; and `daily`, `watched`, `watched_line`, `new_theme` and `scores` to
-# those options.
+# Reads the options into variables. `wanted` gets the rules that were asked for, as options of the
+# engine's `new`. `challenge` gets the seed, if one was chosen. `daily`, `watched`, `watched_line`,
+# `new_theme` and `scores` get the values of their options.
 read_options() {
     local option value
     wanted='' challenge='' daily='' watched='' watched_line='' new_theme='' scores=''

@@ -37,7 +37,7 @@ open_review() {
 
 # Sets what the screen shows of the finding. The engine counts moves from 0, and players from 1.
 read_finding() {
-    local best # the better move; this hides the best score from `take`
+    local best # local, so that `take` does not overwrite the best score with the best move
     take "${findings[shown]}" move played best grade board
     read_cells
     better=$best turn=$((move + 1)) place=$((shown + 1))/${#findings[@]} stale=1

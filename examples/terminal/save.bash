@@ -1,20 +1,23 @@
-# The save: the theme, the last name, the best scores and the unfinished games.
+# The save file, which holds the theme, the last name entered, the best scores and the unfinished
+# games.
 #
-# Several windows may share the save, so a window never writes out its own copy. It reads the file
-# again under the lock, and applies only what the player changed in this window. Its game replaces
-# the one line that it went on from. If another window has replaced that line first, both are kept.
+# Several windows (running copies of the game) may share the save, so a window never just writes out
+# what it read earlier. It reads the file again under the lock, and applies only what the player
+# changed in this window. Its game replaces the line that it was resumed from. If another window has
+# replaced that line first, both games are kept.
 #
 # As in lock.bash, each `return` names its status, because of the EXIT trap.
 
-SAVE_HEADER='2048-play 2' # format 1 is the same, but for `redo=`
+SAVE_HEADER='2048-play 2' # format 1 is the same, except that it has no `redo=`
 NUMBER='(0|[1-9][0-9]{0,17})' # fits Bash's arithmetic, and cannot be taken for octal
 SAVE_LINE="^(theme (light|dark)|name ($CHARACTER)+|best size=[0-9x]+ four=[0-9]+ score=$NUMBER"
 SAVE_LINE+="|game seconds=$NUMBER( redo=[LRUD][LRUD0-9@,:]*)? $GAME)\$"
 [[ ${XDG_STATE_HOME:-} == /* ]] || XDG_STATE_HOME=~/.local/state
 SAVE=$XDG_STATE_HOME/2048-engine/play
 
-# The saved game that this window last read or wrote, as its line has it after the seconds; empty
-# for a game that is not in the save. `origin_moves` is its "$play $redo" at that time.
+# `origin` is the line of the save that this window's game was last read from or written to, without
+# its `game seconds=N`. It is empty for a game that is not in the save. `origin_moves` is the game's
+# "$play $redo" at that time.
 origin='' origin_moves=' '
 
 # The other changes that are still to be written. `picked` says that the player chose a saved game
@@ -67,7 +70,7 @@ find_saved() {
 # Whether the player has moved, undone, finished or given up since the game was read or written.
 game_changed() { [[ "$play $redo" != "$origin_moves" || ($finished && $origin) ]]; }
 
-# Sets `game` to the player's game as its line would have it, or to nothing if it needs no line.
+# Sets `game` to the player's game in the form of `origin`, or to nothing if it need not be saved.
 describe_game() {
     game=
     [[ ! $play$redo || $finished ]] || game="${redo:+redo=$redo }$setup play=${play:--}"
@@ -117,5 +120,5 @@ write_save() {
     new_theme='' new_name='' new_best='' picked=''
 }
 
-# The same while the game goes on: a failure is shown as a note.
+# Like write_save, but for use during play: a failure is shown under the board.
 save() { write_save || { note="Not saved: $error" && false; }; }

@@ -4,8 +4,8 @@
 PERIODS=(day week month all)
 period=3 # an index into PERIODS
 
-# Sets `prompt` to the question for a name, with the last name as the default. Where the window is
-# too narrow, it loses its start.
+# Sets `prompt` to the question for a name, with the last name as the default. If the window is too
+# narrow, the start of the prompt is cut off.
 name_prompt() {
     local default=''
     [[ $typed ]] || default=${name:+ [$name]}
@@ -41,7 +41,7 @@ in_name() {
 
 toggle() { if [[ ${!1} ]]; then printf -v "$1" %s ''; else printf -v "$1" 1; fi; }
 
-# A challenge opens on the games of its own seed.
+# Opens the leaderboard. For a game from --seed or --daily, it starts with that seed's games alone.
 open_scores() {
     mode=scores stale=1 one_seed=
     [[ $seed == "$challenge" ]] && one_seed=1
@@ -56,7 +56,7 @@ ask_top() {
 # Fills `table` with a row of text for each name, and puts `choice` on the player's, if it is there.
 read_scores() {
     local i line start
-    local score moves # these hide the game's own, so that `take` leaves those alone
+    local score moves # local, so that `take` does not overwrite the game's score and moves
     table=() choice=0 table_rows=$((height > 14 ? 10 : height > 5 ? height - 4 : 1))
     table_column=$((width > 70 ? (width - 66) / 2 : 1))
     table_width=$((width - table_column + 1))

@@ -65,7 +65,7 @@ draw_backdrop() {
 # put SLOT TEXT: draws the text, unless it is what that slot showed last.
 put() { [[ ${slots[$1]:-} == "$2" ]] || slots[$1]=$2 frame+=$2; }
 
-# put_row ROW COLUMN TEXT: the same, for a text that has a row of the window to itself.
+# put_row ROW COLUMN TEXT: like `put`, for a text that has a row of the window to itself.
 put_row() { put $((ARROWS_SLOT + $1)) "$CSI$1;1H$plain$page_row$CSI$1;$2H$3"; }
 
 # Sets `legend` to this mode's keys, each followed by what it does. The last is the way out.
@@ -102,14 +102,14 @@ choose_figures() {
         ;;
     *) figures=(Score "$score" Best "$best" Moves "$moves" Time "$clock") ;;
     esac
-    # A seed tells the spawns to come, so it is kept back until there are none.
+    # The seed would let a player foresee the spawns, so it is shown only once the game is over.
     seed_line=
     [[ $state == over && $mode != review ]] && seed_line="Seed $seed"
     plus=
     [[ $mode != review ]] && ((gain > 0)) && plus=" +$gain"
 }
 
-# put_legend ROW COLUMN: as many of the keys as fit on one row, and always the last.
+# put_legend ROW COLUMN: draws as many keys of the legend as fit on one row, and always the last.
 put_legend() {
     local text='' i last=$((${#legend[@]} - 2))
     local room=$((width - $2 - ${#legend[last]} - ${#legend[last + 1]}))
@@ -120,7 +120,7 @@ put_legend() {
     put_row "$1" "$2" "$text$strong${legend[last]} $faint${legend[last + 1]}"
 }
 
-# put_note ROW COLUMN: the note, or the name being typed. Fails if there is neither.
+# put_note ROW COLUMN: draws the note, or the name being typed. Fails if there is neither.
 put_note() {
     local text column=$2
     if [[ $note ]]; then

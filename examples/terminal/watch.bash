@@ -12,9 +12,10 @@ watch() {
     ((length == 0)) || { ask "undo $length" && read_position; }
 }
 
-# first_game: prints the first game of its input, or the one on line `watched_line`, as `export`
-# would. A row of match results has its columns where the header says, or else where `match` puts
-# them. Without its NULs, UTF-16 has the same ASCII as any other file.
+# first_game: prints the first game of its input, or the one on line `watched_line`, in the form of
+# `export`. The input may also be a results file from `match`. Its columns are found by the header,
+# or are taken to be in the usual order if there is none. Deleting NUL bytes is enough to read
+# UTF-16, since a game is all ASCII.
 first_game() {
     LC_ALL=C tr -d '\0' 2>/dev/null |
         LC_ALL=C awk -v wanted="$watched_line" -v game="$GAME([ \t]|\$)" '
@@ -66,7 +67,8 @@ open_watched_game() {
     watch "$game" || fail "cannot watch that game: $error"
 }
 
-# With no key, plays on: a move at a time below a speed of 8, and from there without animation.
+# Handles a key, or plays on if there is none. Below a speed of 8, each move is animated. From 8 on,
+# moves are not animated, and several may be made at once.
 in_watch() {
     local i
     key_direction || direction=

@@ -1,5 +1,5 @@
-// The page's address. While a game is watched or analysed, it is a link to the place on the board,
-// and the browser's history remembers what a link leaves out.
+// The page's URL. While a game is watched or analysed, the URL links to the position on the board.
+// What a link cannot hold, such as the mode, is kept in history.state.
 import { encode } from "./game.mjs";
 
 /** @import { Spot } from "./game.mjs" */

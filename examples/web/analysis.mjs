@@ -43,7 +43,7 @@ export function aimAt(goal) {
   [wanted, patience] = [goal, "brief"];
 }
 
-/** @param {"brief" | "endless"} how For a solution that has been given up. */
+/** @param {"brief" | "endless"} how How long to wait when retrying a solve that timed out. */
 export function waitForSolution(how) {
   if (patience === "none") patience = how;
   if (how === "endless") askedFor = nameOf(place.now);
@@ -53,7 +53,7 @@ export function waitForSolution(how) {
 const isSolvable = (game) => cellCount(game) <= SOLVABLE_CELLS;
 
 /**
- * The tile by whose chance a small board is judged. It is 0 for a high score, and on larger boards.
+ * The goal tile to solve a small board for. It is 0 to solve for score, and on larger boards.
  * @type {(game: Game, chosen?: number) => number}
  */
 export function exactGoal(game, chosen = wanted) {
@@ -91,7 +91,7 @@ function against(share) {
 }
 
 /**
- * The search's values are rough, so the review overrules it where games have shown a fault.
+ * The opinion from `hint`. Its values are rough, so a fault that the review found overrules them.
  * @type {(hint: Replies["hint"], best: string, fault?: Weighed) => Opinion}
  */
 function bySearch(hint, best, fault) {
@@ -150,7 +150,7 @@ function showOpinion(opinion) {
 // ---- Asking the engine ----
 
 /**
- * The exact values, if they come as soon as the player is willing to wait.
+ * Returns the exact values, or undefined if they take longer than `patience` allows.
  * @type {(goal: number, signal: AbortSignal) => Promise<Values | undefined>}
  */
 async function solve(goal, signal) {
@@ -229,7 +229,7 @@ async function showEndgame(hint, signal) {
 }
 
 /**
- * The search decides between moves of the same merit.
+ * Returns the legal move of the most merit. The hint's values break ties.
  * @type {(merit: (move: string) => number, hint: Replies["hint"]) => string}
  */
 const bestBy = (merit, hint) =>

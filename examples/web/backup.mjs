@@ -1,4 +1,4 @@
-// All the saved games and records as one file, and back.
+// Exports the saved games and records as one file, and imports such a file.
 import { contains, decode } from "./game.mjs";
 import { inspect } from "./place.mjs";
 import { noteScore } from "./records.mjs";
@@ -13,7 +13,10 @@ export function exportAll() {
   return `${JSON.stringify(Object.fromEntries(entries), null, 2)}\n`;
 }
 
-/** @param {string} text Gives the game if it is whole, and its moves come to its score. */
+/**
+ * Returns the game in a save, or undefined if it is damaged or its moves do not give its score.
+ * @param {string} text
+ */
 async function proved(text) {
   try {
     const spot = decode(text);

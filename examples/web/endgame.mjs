@@ -35,7 +35,7 @@ function fillsCorner(board, least) {
 }
 
 /**
- * The smallest of the six tiles, which the endgame is to make again. It is 0 if the position is no
+ * The endgame's goal: a second copy of the smallest of the six tiles. It is 0 if the position is no
  * such endgame, or if this device could not solve it.
  * @param {Position} position
  */

@@ -1,5 +1,5 @@
-// What a game is to this page, and its one line of text for links and saves. docs/web.md has the
-// formats, which every later version must still open.
+// The page's record of a game, and its encoding as one line of text for links and saves.
+// docs/web.md has the formats, which every later version must still open.
 
 /**
  * A game never changes: a move makes a new one.
@@ -18,7 +18,7 @@
 
 /** @typedef {{ game: Game, at: number }} Spot A game, and how many moves are on the board. */
 
-/** What keeps a game off the leaderboard, and the letter for each. */
+/** A mark is a reason why a game stays off the leaderboard. Each is stored as one letter. */
 export const MARKS = { auto: "a", borrowed: "b", hint: "h", old: "o", repeat: "r", undo: "u" };
 
 /** @type {Omit<Game, "seed">} */
@@ -85,7 +85,7 @@ export const isDaily = (game) =>
 /** @type {(game: Game) => number} */
 export const cellCount = ({ size }) => Number(size[0]) * Number(size[2]);
 
-/** @type {(game: Game) => boolean} A small board has the usual goal only as nobody chose another. */
+/** @type {(game: Game) => boolean} False for a small board with the default goal, 2048. */
 export const hasGoal = (game) => game.goal !== USUAL.goal || cellCount(game) >= 12;
 
 // ---- To and from the engine ----
@@ -146,7 +146,10 @@ function unpack(digits) {
   return new TextDecoder().decode(bytes);
 }
 
-/** @param {string} text FNV-1a, as eight hex digits. */
+/**
+ * Returns the text's FNV-1a checksum, as eight hex digits.
+ * @param {string} text
+ */
 function check(text) {
   let hash = 0x811c9dc5;
   for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
@@ -197,7 +200,7 @@ export function decode(text) {
 }
 
 /**
- * @param {string} hash What follows a link's #, and any punctuation of the sentence around it.
+ * @param {string} hash What follows a link's #. Punctuation that was pasted after it is ignored.
  * @returns {Spot}
  */
 export function decodeLink(hash) {

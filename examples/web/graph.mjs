@@ -28,7 +28,7 @@ export function drawGraph({ turns, moves, isLost, dots }, visit) {
   /** @type {(turn: Weighed) => number[]} */
   const pointOf = ({ move, value, loss }) => point(move, value - loss);
 
-  // Where moves have to share a point, the lowest of them shows, so that no scare is smoothed away.
+  // Where moves have to share a point, the lowest value is drawn, so that no dip is hidden.
   const stride = Math.ceil(turns.length / MOST_POINTS);
   const last = turns[turns.length - 1];
   const shown = new Set([...dots.map(({ turn }) => turn), last]);

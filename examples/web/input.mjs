@@ -30,7 +30,7 @@ function actionOf({ code, key }) {
 
 /** @param {Actions} actions */
 function listenToKeys(actions) {
-  // A menu that is open keeps its keys from the page. One that is closed must not take them.
+  // An open menu gets its keys from the browser. preventDefault keeps them from a closed one.
   addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || isDialogOpen()) return;
     const name = actionOf(event);
@@ -54,7 +54,7 @@ function listenToButtons(actions) {
   $("position").addEventListener("pointerup", focusBoard);
 }
 
-/** A tap may bring another control under the finger. The second of a double tap is not for that. */
+/** Ignores the second tap of a double tap if the first put another control under the finger. */
 function ignoreStrayTaps() {
   /** @type {{ event: MouseEvent, control: Element } | undefined} */
   let last;

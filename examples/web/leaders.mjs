@@ -77,7 +77,7 @@ async function load() {
   }
 }
 
-/** @param {Game} game Its table is chosen. */
+/** @param {Game} game The menus are filled, and set to this game's table. */
 function listTables(game) {
   const sizes = [...$("size").querySelectorAll("optgroup option")].map((option) => {
     const [size, four] = (option.getAttribute("value") ?? "").split(" ");

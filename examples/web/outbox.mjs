@@ -11,7 +11,7 @@ const PATIENCE_MILLISECONDS = 8000;
 const RETRY_MILLISECONDS = 30000;
 const OUTBOX = "outbox/";
 
-/** The server says so in the page that it sends, so a static host is never asked. */
+/** server.mjs marks the HTML that it serves. On a static host, the page sends no requests. */
 export const hasLeaderboard = "leaderboard" in document.body.dataset;
 
 /** @type {(game: Game) => boolean} */

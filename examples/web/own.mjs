@@ -1,5 +1,5 @@
-// The player's own game: which one is on the board, and what each move does to its save and to its
-// right to a place on the leaderboard.
+// The player's own game, as opposed to one that is watched or analysed: choosing it, saving each
+// move, and deciding whether it may still go on the leaderboard.
 import * as games from "./game.mjs";
 import { hasLeaderboard } from "./outbox.mjs";
 import { create, inspect, open, place, play, relabel } from "./place.mjs";
@@ -8,7 +8,7 @@ import * as saves from "./saves.mjs";
 
 /** @import { Game, Spot } from "./game.mjs" */
 
-/** A player who has made this many moves has something to lose. */
+/** After this many moves, the page asks the browser for persistent storage. */
 const MOVES_WORTH_KEEPING = 10;
 
 // ---- Choosing it ----
@@ -27,7 +27,10 @@ const triesAt = (game) =>
     spot && games.sameStart(spot.game, game) ? [spot] : [],
   );
 
-/** @param {Game} game It is played from its last move on, and saved beside all others. */
+/**
+ * Makes a game the player's own, at its last move. It replaces no saved game.
+ * @param {Game} game
+ */
 export async function begin(game) {
   for (const earlier of triesAt(game)) noteMoves(earlier.game); // it may be an imported one
   await resume({ game: withSeedMarks(game), at: game.play.length });
@@ -71,7 +74,7 @@ export function save() {
   navigator.storage?.persist?.().catch(() => {});
 }
 
-/** @type {(direction: string, isAutoplay: boolean) => Promise<void>} A move that is no redo. */
+/** @type {(direction: string, isAutoplay: boolean) => Promise<void>} Plays a new move. */
 export async function playNew(direction, isAutoplay) {
   const { game, at, isFinished } = place;
   if (isFinished && games.isRankable(game)) saves.preserve(); // it may still be sent
@@ -81,12 +84,16 @@ export async function playNew(direction, isAutoplay) {
   await play(direction);
 }
 
-// ---- Its right to a place ----
+// ---- Whether it may go on the leaderboard ----
 
-/** The game on the board, with its seed's marks. A finished game can gain nothing from those. */
+/** The game on the board, with its seed's marks. Marks that came after its end do not count. */
 export const judged = () => (place.isFinished ? place.game : withSeedMarks(place.game));
 
-/** @param {Game} game Whether advice on its seed would cost the player a place. */
+/**
+ * Whether advice on this game's seed would keep one of the player's unfinished games, or today's
+ * daily game, off the leaderboard.
+ * @param {Game} game
+ */
 async function isAtStake(game) {
   const isTodays = games.isDaily(game) && game.seed === games.dailySeed();
   const unplayed = { game: { ...games.USUAL, seed: game.seed }, at: 0 };
@@ -99,7 +106,7 @@ async function isAtStake(game) {
 }
 
 /**
- * Advice on a copy of a game is advice on its seed.
+ * Marks a game's seed as advised. Asks first if that would bar a game from the leaderboard.
  * @param {Game} copy
  * @returns {Promise<boolean>} False if the player would rather do without.
  */

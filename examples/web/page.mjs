@@ -1,6 +1,7 @@
-// The game's page. It knows no rule of 2048: an action changes the place in place.mjs, and then
-// show() draws it. The board is in one of three modes. In "play" it holds the player's own game,
-// and every change is saved. In "watch" and "analyse" it holds a copy, and the address holds that.
+// The page's main module. The rules are all in the engine: an action changes the model in
+// place.mjs, and then show() draws it. The board is in one of three modes. In "play" it holds the
+// player's own game, and every change is saved. In "watch" and "analyse" it holds a copy of a game,
+// which is kept in the URL and not saved.
 import { clearAddress, onAddress, pushAddress, setAddress } from "./address.mjs";
 import { aimAt, analyse, exactGoal, waitForSolution } from "./analysis.mjs";
 import { draw, point } from "./board.mjs";
@@ -75,7 +76,7 @@ function showScore(id, score) {
   $(id).style.setProperty("--digits", String(String(score).length));
 }
 
-/** What another tab may change at any time. */
+/** Shows the best score and the storage warning, which another tab may change at any time. */
 function showStorage() {
   const isUnsaved = saves.isAnyUnsaved();
   showScore("best", best(place.game));
@@ -185,7 +186,7 @@ async function step(target) {
 const push = (direction) =>
   mode === "watch" ? step(place.at + ("RD".includes(direction) ? 1 : -1)) : move(direction);
 
-/** The engine's move here. It is "" if the player has acted since, or if it has told why not. */
+/** Returns the engine's move. Returns "" if the player acts first, or after showing an error. */
 async function advise() {
   const { signal } = thinking;
   const showWaiting = () => signal.aborted || say("message", "Asking the engine…", true);
@@ -205,7 +206,7 @@ async function advise() {
   }
 }
 
-/** The daily game has only one try, so a stray key must not spend it. Another game is soon replaced. */
+/** Advice bars a seed from the leaderboard, so ask first, except in an ordinary game in play. */
 const mayAdvise = () =>
   (mode === "play" && !games.isDaily(place.game)) || own.mayAdviseOn(place.game);
 
@@ -273,7 +274,7 @@ async function backToOwnGame() {
   }
 }
 
-/** A tab that the player comes back to would otherwise offer moves that have been made already. */
+/** When the player returns to this tab, loads any moves that another tab has added to its game. */
 function catchUp() {
   const later = !document.hidden && mode === "play" && own.playedOnElsewhere();
   if (later) act(() => enter(own.resume(later)));
@@ -301,7 +302,7 @@ async function study(spot, how, name) {
   return isOpen;
 }
 
-/** The own game's position is left out, or this would be a way to get advice on it. */
+/** In play, the dialog starts empty. Otherwise it would give unmarked advice on the own game. */
 const setUpPosition = () => setUp(mode === "play", (spot) => act(() => study(spot, "analyse")));
 
 /** @param {number} at A place in the reviewed game. */
@@ -393,7 +394,7 @@ listen({
   games: on(() =>
     listGames({
       resume: (spot) => act(() => enter(own.resume(spot))),
-      // Another tab's game may have held the own one, which is then saved again.
+      // The deleted save may have been the one that held the own game, so save that again.
       changed: (isOwnDeleted) => act(() => (isOwnDeleted ? start() : saves.open(place))),
     }),
   ),
@@ -423,4 +424,4 @@ setInterval(() => (flush(), showStorage()), 1000);
 addEventListener("pagehide", flush);
 focusBoard();
 sendInBackground((game, outcome) => report(game, outcome).then(tell));
-workOffline().catch(() => {}); // the game plays without
+workOffline().catch(() => {}); // the game also plays without a service worker

@@ -46,7 +46,8 @@ function spellOutTiles(text) {
 }
 
 /**
- * A blank at the same end of every row may be a column of empty cells, or only a separator too many.
+ * A blank at the same end of every row may be an empty column, or a stray separator. Drops it if
+ * that makes the board square, or if empty cells are written out elsewhere. Throws if unclear.
  * @param {string[][]} rows
  */
 function trimEdges(rows) {

@@ -1,5 +1,5 @@
-// The page's one model: a game and a place in it. The engine always holds exactly this, and what is
-// shown, played and saved is read from here.
+// The page's model. `place` is the game on the board, and how many of its moves have been made. The
+// engine always holds exactly this position, and all that is shown or saved is read from here.
 import { cut, fromExport, toOptions } from "./game.mjs";
 import { Engine } from "./index.mjs";
 
@@ -18,7 +18,7 @@ import { Engine } from "./index.mjs";
 /** @type {Place} */
 export let place;
 
-/** It answers before the browser's next event, but for advice, which comes from a worker. */
+/** Ordinary commands reply before the browser's next event. Only advice runs in a worker. */
 export const engine = new Engine({ worker: true });
 /** Games that may be damaged are tried here, so that a failure leaves the board as it is. */
 const scratch = new Engine({ weights: false });

@@ -21,9 +21,9 @@ export function noteScore(game) {
 
 // ---- Seeds ----
 //
-// A seed gives the same tiles in every tab, and in every copy of a game. So it is the seed that
-// advice or a move taken back marks, and each game that goes on with it takes on those marks. A game
-// from a set position never counts, and teaches nothing about its seed.
+// A seed gives the same spawns in every tab, and in every copy of a game. So advice or a move taken
+// back marks the seed, and each game that goes on with that seed inherits the marks. A game from a
+// set position is never ranked, and reveals nothing about its seed.
 
 /** @type {(game: Game) => string} */
 const seedKey = ({ size, four, seed }) => `seed/${size}/${four}/${seed}`;
@@ -33,12 +33,18 @@ export function markSeed(game, mark) {
   if (!game.cells) raise(`${seedKey(game)}/${mark}`, 1);
 }
 
-/** @param {Game} game The player has seen this many moves of its seed. */
+/**
+ * Records how many moves of this game's seed the player has seen, to recognise a second try.
+ * @param {Game} game
+ */
 export function noteMoves(game) {
   if (!game.cells) raise(seedKey(game), game.play.length);
 }
 
-/** @param {Game} game It is given the marks that its next move would earn. */
+/**
+ * Returns the game with the marks that it would inherit from its seed at its next move.
+ * @param {Game} game
+ */
 export function withSeedMarks(game) {
   if (game.cells) return game;
   // A game that has taken moves back is shorter than it once was, but is still the same try.

@@ -90,14 +90,14 @@ function showReview({ game, goal }, reply, end, visit) {
   $("chart").hidden = false;
 }
 
-/** @param {{ done: number, total: number }} [progress] With none done, the bar only shows life. */
+/** @param {{ done: number, total: number }} [progress] With none done, the bar is indeterminate. */
 function showProgress(progress) {
   if (progress?.done) $("reviewing").setAttribute("value", String(progress.done / progress.total));
   else $("reviewing").removeAttribute("value");
 }
 
 /**
- * Shows the review of a game, and promises whether it has only now arrived.
+ * Shows the review of a game. Resolves to true if this call computed a new one.
  * @param {Subject | undefined} subject With none, the review is hidden.
  * @param {(move: number) => void} visit Gets a move that the player has chosen to see.
  */

@@ -17,7 +17,7 @@ import { summary, whyUnranked } from "./text.mjs";
  */
 
 const DATE = new Intl.DateTimeFormat([], { dateStyle: "medium", timeStyle: "short" });
-/** A long import lets the browser draw this often. */
+/** A long import pauses this often, so that the browser can draw. */
 const BREATH_MILLISECONDS = 100;
 
 /** @type {WeakMap<Element, () => void>} */
@@ -29,7 +29,10 @@ const observer = new IntersectionObserver((changes) => {
   }
 });
 
-/** @param {Game} game It has to be played through to see whether it is finished. */
+/**
+ * Returns a game's tags for the list. It replays the game, to see whether it is finished.
+ * @param {Game} game
+ */
 async function tagsOf(game) {
   const end = await inspect({ game, at: game.play.length }).catch(() => undefined);
   if (!end) return ["Damaged"];

@@ -5,8 +5,8 @@
 // is a draft: a save that this tab wrote, and that no other tab can have shown. Whenever a tab opens
 // a game it changes the key `opened`, which tells every tab that its drafts must now stay.
 //
-// So a game that is played on after a reload leaves its earlier self behind. A save that is only the
-// beginning of another is not listed, and is removed once that other one has to stay.
+// So playing on after a reload leaves an older, shorter save behind. A save that is only the
+// beginning of another is not listed, and is removed once the longer one is no longer a draft.
 import { contains, decode, encode } from "./game.mjs";
 import * as storage from "./storage.mjs";
 
@@ -18,7 +18,7 @@ export const GAME = "game/";
 const randomWord = () => Math.random().toString(36).slice(2, 12).padEnd(10, "0");
 let lastTime = 0;
 
-/** Within a tab, each is later than the one before. */
+/** Returns a key for a new save. Its time is later than that of this tab's last key. */
 export function newKey() {
   lastTime = Math.max(Date.now(), lastTime + 1);
   return `${GAME}${lastTime}-${randomWord()}`;
@@ -89,7 +89,10 @@ if (olderCopy) {
   storage.setForTab("tab-game", "");
 }
 
-/** @param {Spot} spot The own game has come to this. */
+/**
+ * Saves the player's own game after a change, and removes the drafts that this save replaces.
+ * @param {Spot} spot
+ */
 export function keep({ game, at }) {
   own = { game, at };
   const [key, text] = [newKey(), encode(own)];
@@ -102,12 +105,16 @@ export function keep({ game, at }) {
   drafts = [...stillNeeded, key];
 }
 
-/** The own game stays as it is now, whatever becomes of it. */
+/** Keeps the own game's current save, by no longer treating it as a draft. */
 export function preserve() {
   drafts = [];
 }
 
-/** @param {Spot} spot It becomes the own game, and is saved if it is new. */
+/**
+ * Makes this the player's own game, and saves it unless another save holds it already. Also removes
+ * the saves that are only the beginnings of others.
+ * @param {Spot} spot
+ */
 export function open(spot) {
   if (spot === own && drafts.length > 0) return;
   storage.set("opened", randomWord());

@@ -13,7 +13,7 @@ const { PORT, HOST, DEADLINE } = process.env;
 const DEADLINE_SECONDS = Number(DEADLINE || 10);
 const MAX_UPLOAD_MILLISECONDS = 20000;
 const MAX_BYTES = 1e6;
-/** A submission counts as one more request for every so many bytes. */
+/** For the rate limit, each block of this many bytes in a submission counts as another request. */
 const BYTES_A_REQUEST = 10000;
 
 /** @type {(request: IncomingMessage, address: string) => Promise<Record<string, unknown>>} */
@@ -94,7 +94,7 @@ const server = createServer(limits, async (request, response) => {
 
 try {
   if (!(DEADLINE_SECONDS > 0)) throw new Error("DEADLINE must be a number of seconds");
-  // A bad engine or scores file shows at once.
+  // Ask for one table before listening, so that a bad engine or scores file is reported at once.
   await top({ address: "", signal: new AbortController().signal }, new URLSearchParams());
   await new Promise((resolve, reject) => {
     server.on("error", reject).listen(Number(PORT || 8000), HOST || "127.0.0.1", () => resolve(0));

@@ -8,7 +8,7 @@
 const VERSIONS = {
   // `make web` lists the files here.
 };
-/** It is many times the size of the rest, so it is kept only once the player has wanted advice. */
+/** This file is many times the size of the rest, so it is cached only once advice is asked for. */
 const WEIGHTS = "engine.wasm";
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
@@ -18,7 +18,10 @@ const openCache = () => caches.open(`2048-engine ${scope}`);
 /** @type {(name: string) => string} */
 const keyOf = (name) => `${scope}${name}?${VERSIONS[name]}`;
 
-/** @param {string} name Gives the file from the cache, or else fetches it and keeps it. */
+/**
+ * Returns a file from the cache, or else fetches and caches it.
+ * @param {string} name
+ */
 async function obtain(name) {
   const cache = await openCache();
   const kept = await cache.match(keyOf(name), { ignoreVary: true });
@@ -42,13 +45,13 @@ async function activate() {
   await worker.clients.claim();
 }
 
-/** Another open tab would be left with a mix of old and new files. */
+/** Activates an update, unless another open tab would be left with a mix of old and new files. */
 async function takeOverIfAlone() {
   const tabs = await worker.clients.matchAll({ includeUncontrolled: true });
   if (tabs.filter(({ url }) => url.startsWith(scope)).length <= 1) await worker.skipWaiting();
 }
 
-/** The address may serve something else by now, as a developer's localhost often does. */
+/** Unregisters this worker if its address serves another site, as localhost often comes to. */
 async function leaveIfGone() {
   const response = await fetch(location.href, { method: "HEAD" }).catch(() => undefined);
   if (response?.status === 404) await worker.registration.unregister();

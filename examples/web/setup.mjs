@@ -87,7 +87,7 @@ function resize(tileAt) {
 
 const isFourValid = () => $("four").validity.valid;
 
-/** A board that is pasted while Fours is being typed gets the usual odds. */
+/** The rules in the dialog. While the field Fours is invalid, the usual chance of a 4 is used. */
 const rules = () =>
   `four=${isFourValid() ? Number($("four").value) : USUAL.four} goal=${$("goal").value}`;
 

@@ -1,5 +1,5 @@
-// The browser's storage, which all tabs share. It may be full or switched off. What it refuses waits
-// in this tab, where it reads as if it were stored, until there is room.
+// Wraps localStorage, which all tabs share, and which may be full or switched off. A write that it
+// refuses waits in this tab until there is room. Meanwhile get() returns it as if it were stored.
 
 /** Keys are given without this. */
 export const PREFIX = "2048-engine/1/";

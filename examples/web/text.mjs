@@ -1,4 +1,4 @@
-// Puts things into words, and words on the page. Nothing here is ever read as HTML.
+// Helpers for the page's wording and its elements. No text here is ever parsed as HTML.
 import { has, isDaily, USUAL } from "./game.mjs";
 
 /** @import { Board, Event } from "2048-engine" */

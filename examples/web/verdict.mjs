@@ -8,13 +8,16 @@ import { capital, counted, DIRECTIONS, number, percent, wasPlayed } from "./text
 
 /** @type {Record<string, string>} The grades that are worth a word, the worst first. */
 const FAULTS = { blunder: "a blunder", mistake: "a mistake", inaccuracy: "an inaccuracy" };
-/** A setback has lost the game if it took this much of the best that the game was ever worth. */
+/** A setback counts as having lost the game if it took this share of the game's highest value. */
 const DECISIVE_SHARE = 0.2;
 
 /** @type {(turn: Turn) => turn is Weighed} */
 export const isWeighed = (turn) => turn.value !== null;
 
-/** @param {Turn[]} turns Gives the worst grade first, and in each grade the largest loss. */
+/**
+ * Returns the faults (blunders, mistakes and inaccuracies) by grade, and then by loss, worst first.
+ * @param {Turn[]} turns
+ */
 export function faultsOf(turns) {
   /** @type {(turn: Turn) => number} */
   const order = (turn) => Object.keys(FAULTS).indexOf(turn.grade);
@@ -54,8 +57,8 @@ export function listSpawn(turn, isLast, scale) {
 }
 
 /**
- * The move or the spawn that lost a game, unless it faded little by little. Only the part of a fall
- * that the game never made up for counts, so this goes back from the end, where the value is 0.
+ * Finds the move or spawn that lost a game, if any one did. A fall in value counts only as far as
+ * the game never recovered from it, so this walks back from the end, where the value is 0.
  * @param {Weighed[]} turns Every turn of a game that is over.
  * @returns {Setback | undefined}
  */
@@ -90,7 +93,7 @@ export function describeDownfall(downfall) {
   return `An unlucky tile lost the game, after ${nameMove(turn)}. ${blame}`;
 }
 
-/** @param {Turn[]} turns Luck is told against its own spread, so that it fits any length. */
+/** @param {Turn[]} turns Total luck is compared with its spread, so any length of game works. */
 export function describeLuck(turns) {
   const total = turns.reduce((sum, turn) => sum + (turn.luck ?? 0), 0);
   const spread = Math.sqrt(turns.reduce((sum, turn) => sum + (turn.luck ?? 0) ** 2, 0));
@@ -100,7 +103,8 @@ export function describeLuck(turns) {
 }
 
 /**
- * Where only the faults have values, a downfall is known only if it came with the very last move.
+ * Describes a lost game on a large board, where only the faults have values. A fault is known to
+ * have lost the game only if it was the very last move.
  * @type {(faults: Weighed[], moves: number) => string}
  */
 export function describeLastFault(faults, moves) {

@@ -1,6 +1,6 @@
 #include "analysis/analyst.h"
 
-/* All of 3x3 takes three quarters of this. */
+/* The memory for the solver's tables. The whole of 3x3 takes three quarters of it. */
 enum { SOLVER_BYTES = 320000000 };
 
 void analyst_free(Analyst *analyst) {
@@ -47,18 +47,21 @@ bool analyst_choose(Analyst *analyst, int worker, const CoreBoard *board, HintRe
            !stop_requested(request.stop);
 }
 
-bool analyst_share(Analyst *analyst, const CoreBoard *board, size_t count, Task *task,
-                   void *context, Fault *fault) {
-    /* On a board that the player solves, each thread would only solve it again. */
-    int threads = analyst_solves(board) ? 1 : analyst->effort.threads;
+bool analyst_run_tasks(Analyst *analyst, const CoreBoard *board, size_t count, Task *task,
+                       void *context, Fault *fault) {
+    /* A perfect player solves the board first, and each further thread would only solve it
+     * again. */
+    int threads = analyst_plays_perfectly(board) ? 1 : analyst->effort.threads;
     if (parallel_for(threads, count, task, context)) return true;
     return stop_requested(analyst->effort.stop) ? STOPPED(fault) : OUT_OF_MEMORY(fault);
 }
 
 Work analyst_work(const CoreBoard *board, int depth) {
     enum { LOOK_UP = 4, BY_DEFAULT = 1000, DEEPEST = 1000000 };
-    if (analyst_solves(board)) return LOOK_UP;
+    if (analyst_plays_perfectly(board)) return LOOK_UP;
     if (depth == HINT_DEFAULT_DEPTH) return BY_DEFAULT;
+
+    /* Each level of depth multiplies the work by a rough branching factor. */
     Work cells = (Work)core_cell_count(board), work = 4 + cells / 5;
     for (int level = 1; level < depth && work < DEEPEST; level++)
         work *= cells <= 16 ? cells / 3 : 25;

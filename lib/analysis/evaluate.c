@@ -7,15 +7,16 @@
 
 enum { BOARD_DIGITS = CORE_DIRECTIONS * EVALUATE_VALUE_DIGITS, WORK_PER_TASK = 2000 };
 
+/* What the tasks share. Each board has its own part of the three outputs, so no lock is needed. */
 typedef struct {
     Analyst *analyst;
     Text digits;
     CoreRules rules;
-    HintUnit unit; /* of the size */
+    HintUnit unit; /* the usual unit on boards of this size */
     int depth;
     size_t count, per_task;
     char *moves, *values, *unitless;
-} Job;
+} EvaluateJob;
 
 CoreBoard evaluate_board_at(Text digits, CoreRules rules, size_t index) {
     CoreBoard board = {.rows = rules.rows, .columns = rules.columns};
@@ -25,7 +26,7 @@ CoreBoard evaluate_board_at(Text digits, CoreRules rules, size_t index) {
     return board;
 }
 
-static void write_hint(const Job *job, size_t index, const Hint *hint) {
+static void write_hint(const EvaluateJob *job, size_t index, const Hint *hint) {
     job->moves[index] = *(hint->legal ? &NOTATION_LETTERS[hint->move] : "-");
     job->unitless[index] = hint->unit == job->unit ? '0' : '1';
     char *at = job->values + index * BOARD_DIGITS;
@@ -35,7 +36,7 @@ static void write_hint(const Job *job, size_t index, const Hint *hint) {
 }
 
 static bool evaluate_task(void *context, int worker, size_t task) {
-    Job *job = context;
+    EvaluateJob *job = context;
     for (size_t i = task * job->per_task; i < (task + 1) * job->per_task && i < job->count; i++) {
         CoreBoard board = evaluate_board_at(job->digits, job->rules, i);
         Hint hint;
@@ -46,9 +47,10 @@ static bool evaluate_task(void *context, int worker, size_t task) {
     return true;
 }
 
-/* A board that needs an exact table may have to solve it first, unless the board before it used the
- * same one. */
-static bool check_work(const Job *job, Work each, Fault *fault) {
+/* Refuses a request that would take too long. `each` is the work of one hint. On top of that, a
+ * board that needs an exact table may have to solve the table first. The estimate charges for that
+ * whenever the table differs from the last one needed. */
+static bool check_work(const EvaluateJob *job, Work each, Fault *fault) {
     enum { TABLE_WORK = 200000 };
     if (job->count > ANALYST_MAX_WORK / each)
         return FAIL(fault, FAULT_LIMIT,
@@ -73,13 +75,13 @@ bool evaluate_boards(Analyst *analyst, Text digits, CoreRules rules, int depth,
     const CoreBoard size = {.rows = rules.rows, .columns = rules.columns};
     size_t count = digits.size / (size_t)core_cell_count(&size);
     Work each = analyst_work(&size, depth);
-    Job job = {.analyst = analyst,
-               .digits = digits,
-               .rules = rules,
-               .unit = hint_unit(&size),
-               .depth = depth,
-               .count = count,
-               .per_task = (size_t)(1 + WORK_PER_TASK / each)};
+    EvaluateJob job = {.analyst = analyst,
+                       .digits = digits,
+                       .rules = rules,
+                       .unit = hint_unit(&size),
+                       .depth = depth,
+                       .count = count,
+                       .per_task = (size_t)(1 + WORK_PER_TASK / each)};
     if (!check_work(&job, each, fault)) return false;
     char *memory = malloc(count * (2 + BOARD_DIGITS));
     if (!memory) return OUT_OF_MEMORY(fault);
@@ -88,7 +90,7 @@ bool evaluate_boards(Analyst *analyst, Text digits, CoreRules rules, int depth,
     job.values = memory + 2 * count;
 
     size_t tasks = (count + job.per_task - 1) / job.per_task;
-    if (!analyst_share(analyst, &size, tasks, evaluate_task, &job, fault)) {
+    if (!analyst_run_tasks(analyst, &size, tasks, evaluate_task, &job, fault)) {
         free(memory);
         return false;
     }

@@ -1,10 +1,13 @@
-/* A loss needs evidence. On a small board the solver gives it. Elsewhere the search only finds
- * suspects, since its values are rough on boards that the network seldom saw, and rollouts decide.
- */
+/* A move is charged with a loss only if there is evidence, which comes from one of two judges:
+ *
+ * - On a small board, or for a question with a goal, the solver gives exact values.
+ * - Elsewhere the search only picks *suspects*, the played moves that may be worse than another
+ *   move, their *rival*. Its values are too rough to do more, on boards that its network seldom saw
+ *   in training. Rollouts (rollout.h) then decide. */
 #include "analysis/review.h"
 
 #include "analysis/rollout.h"
-#include "analysis/root.h"
+#include "base/square_root.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -19,25 +22,26 @@ typedef struct {
     CoreRules rules;
     int depth;
     atomic_size_t done;
-} Job;
+} ReviewJob;
 
 /* ---- Verdicts ---- */
 
 static bool is_forced(const Turn *turn) { return core_legal(&turn->board) == 1U << turn->played; }
 
-/* The player's values are for the long game, but a move that wins the game is never a fault. */
+/* Whether this move is the first to make the game's goal. The built-in player values the long game,
+ * and may prefer to put that merge off. But a move that wins is never counted as a loss. */
 static bool makes_the_goal(const Turn *turn, CoreTile goal) {
     CoreSlide slide = core_slide(&turn->board, turn->played);
     return core_max_tile(&turn->board) < goal && core_max_tile(&slide.board) >= goal;
 }
 
-static void acquit(Turn *turn) {
+static void record_no_loss(Turn *turn) {
     turn->best = turn->played;
     turn->loss = 0;
     turn->grade = is_forced(turn) ? GRADE_FORCED : GRADE_BEST;
 }
 
-static void convict(Turn *turn, CoreDirection best, uint64_t value, uint64_t loss) {
+static void record_loss(Turn *turn, CoreDirection best, uint64_t value, uint64_t loss) {
     uint64_t share = loss_share(loss, value);
     turn->best = best;
     turn->value = value;
@@ -68,9 +72,10 @@ static bool turn_settles(const Turn *turn, Question question) {
     return move_settles(turn, question) || question_state(question, &next) != QUESTION_OPEN;
 }
 
-/* A move's value, less its own gain, is the mean over all the spawns that can follow it. So the
- * luck is how far the next position's value lies from that. `next` is read only if the question is
- * open. */
+/* A move's value, less its own points, is the mean over all the spawns that can follow it. So the
+ * luck is how far the value of the position that did follow lies above that mean. `played` is the
+ * played move's value. `next` is the solution of the position that followed, and is read only if
+ * the question is still open there. */
 static int64_t exact_luck(const Turn *turn, Question question, uint64_t played,
                           const Solution *next) {
     if (move_settles(turn, question)) return 0;
@@ -83,17 +88,19 @@ static int64_t exact_luck(const Turn *turn, Question question, uint64_t played,
     return (int64_t)(reached + gain) - (int64_t)played;
 }
 
-/* `solution` is that of the turn's board, and the next one follows it in its array. */
+/* `solution` points into an array: it is that of the turn's board, and solution[1] is that of the
+ * next board. */
 static void judge_exactly(Turn *turn, Question question, const Solution *solution) {
     uint64_t best = solution->values[solution->move], played = solution->values[turn->played];
-    acquit(turn);
+    record_no_loss(turn);
     turn->value = best;
     turn->luck = exact_luck(turn, question, played, solution + 1);
     turn->has_value = turn->has_luck = true;
-    if (played < best) convict(turn, solution->move, best, best - played);
+    if (played < best) record_loss(turn, solution->move, best, best - played);
 }
 
-/* No turn but the last settles the question. */
+/* Solves the board of every turn, and judges the turns. The board after the last turn is solved
+ * too, for that turn's luck. Only the last turn may win or lose the question. */
 static bool judge_all_exactly(Analyst *analyst, Turn *turns, size_t count, Question question,
                               Fault *fault) {
     if (count == 0) return true;
@@ -116,35 +123,40 @@ static bool judge_all_exactly(Analyst *analyst, Turn *turns, size_t count, Quest
     return solved;
 }
 
-static bool judge_by_score(const Job *job, Fault *fault) {
+/* Judges a whole game by the exact score still to come. */
+static bool judge_by_score(const ReviewJob *job, Fault *fault) {
     const Question score = {.four = job->rules.four};
     if (!judge_all_exactly(job->analyst, job->turns, job->count, score, fault)) return false;
     for (Turn *turn = job->turns; turn < job->turns + job->count; turn++) {
         turn->depth = job->depth == HINT_DEFAULT_DEPTH ? HINT_MAX_DEPTH : job->depth;
-        if (makes_the_goal(turn, job->rules.goal)) acquit(turn);
+        if (makes_the_goal(turn, job->rules.goal)) record_no_loss(turn);
     }
     return true;
 }
 
 /* ---- By rollouts ---- */
 
-/* Where values have no unit, only this tells that a move may have put the game in danger. */
+/* Whether a move left few cells empty. On sizes where the search's values have no unit, this is the
+ * only sign that a move may have put the game in danger. */
 static bool is_crowded(const CoreBoard *afterstate) {
     enum { FEW_EMPTY_CELLS = 3 };
     return core_empty_count(afterstate) <= FEW_EMPTY_CELLS;
 }
 
-/* The moves that may be better than the played one: the search's choice, and its choice among those
- * with less risk of losing at once. Late in a game, a risk that the search itself takes is right.
- */
+/* The moves against which rollouts should test the played move. There are at most two. */
 static CoreDirections find_rivals(const Turn *turn, const CoreBoard *afterstate, const Hint *hint,
                                   int four) {
     uint32_t best = hint->values[hint->move], played = hint->values[turn->played];
+
+    /* Late in a game the search is trusted: if it rates no move higher, even a risk is right. */
     if (played == best && rollout_is_late(&turn->board)) return 0;
+
+    /* 1. The search's own choice is a rival if the played move looks clearly worse. */
     bool is_suspect = hint->unit == HINT_MILLIMOVES
                           ? loss_share(best - played, best) >= INACCURACY_SHARE
                           : played < best && is_crowded(afterstate);
 
+    /* 2. If the played move risked losing at once, the best move with less risk is a rival. */
     int risk = rollout_risk(&turn->board, turn->played, four);
     Hint safer = *hint;
     for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++)
@@ -154,12 +166,14 @@ static CoreDirections find_rivals(const Turn *turn, const CoreBoard *afterstate,
     return (is_suspect ? 1U << hint->move : 0) | (safer.legal & 1U << safer.move);
 }
 
-static bool try_rival(const Job *job, int worker, Turn *turn, CoreDirection rival) {
+/* Compares the played move with one rival by rollouts. The turn keeps the largest loss that any
+ * rival proves. Returns false when stopped or out of memory. */
+static bool try_rival(const ReviewJob *job, int worker, Turn *turn, CoreDirection rival) {
     Rollout rollout;
     Suspicion suspicion = {&turn->board, job->rules.four, turn->played, rival};
     if (!rollout_compare(job->analyst, worker, suspicion, &rollout)) return false;
     if (rollout.loss > turn->loss) {
-        convict(turn, rival, rollout.value, rollout.loss);
+        record_loss(turn, rival, rollout.value, rollout.loss);
     } else if (rollout.outcome == ROLLOUT_UNDECIDED && turn->loss == 0) {
         turn->best = rival;
         turn->grade = GRADE_UNJUDGED;
@@ -167,13 +181,15 @@ static bool try_rival(const Job *job, int worker, Turn *turn, CoreDirection riva
     return true;
 }
 
-static bool judge_by_rollouts(const Job *job, int worker, Turn *turn) {
+/* Judges one turn. Returns false when stopped or out of memory. */
+static bool judge_by_rollouts(const ReviewJob *job, int worker, Turn *turn) {
     const int four = job->rules.four;
     const CoreBoard afterstate = core_slide(&turn->board, turn->played).board;
-    acquit(turn);
+    record_no_loss(turn);
     if (hint_unit(&turn->board) != HINT_MILLIMOVES && !is_crowded(&afterstate)) return true;
 
-    /* The search may end as soon as it agrees with the player, unless the move risked the game. */
+    /* 1. Search the position, for its value and for the spawn's luck. The search may end as soon as
+     * it agrees with the played move, unless that move risked the game. */
     bool is_risky = rollout_risk(&turn->board, turn->played, four) > 0;
     HintRequest request = {four, job->depth, .expected = is_risky ? 0 : 1U << turn->played};
     Hint hint;
@@ -185,6 +201,7 @@ static bool judge_by_rollouts(const Job *job, int worker, Turn *turn) {
                                &turn->luck);
     if (makes_the_goal(turn, job->rules.goal)) return true;
 
+    /* 2. Test the played move against each rival. */
     CoreDirections rivals = find_rivals(turn, &afterstate, &hint, four);
     for (CoreDirection rival = CORE_LEFT; rival <= CORE_DOWN; rival++)
         if (rivals >> rival & 1 && !try_rival(job, worker, turn, rival)) return false;
@@ -192,7 +209,7 @@ static bool judge_by_rollouts(const Job *job, int worker, Turn *turn) {
 }
 
 static bool judge_task(void *context, int worker, size_t task) {
-    Job *job = context;
+    ReviewJob *job = context;
     for (size_t i = task * TURNS_PER_TASK; i < (task + 1) * TURNS_PER_TASK && i < job->count; i++) {
         if (!judge_by_rollouts(job, worker, &job->turns[i])) return false;
         size_t done = ++job->done;
@@ -203,14 +220,15 @@ static bool judge_task(void *context, int worker, size_t task) {
 
 /* ---- A game ---- */
 
-static void forget_verdicts(const Job *job) {
+static void forget_verdicts(const ReviewJob *job) {
     for (Turn *turn = job->turns; turn < job->turns + job->count; turn++)
         *turn = (Turn){.board = turn->board, .spawn = turn->spawn, .played = turn->played};
 }
 
-/* One judge takes the whole game, so that its values have one unit. Outlandish tiles can be too
- * much for the solver even on a small board. */
-static bool judge_all(Job *job, HintUnit *unit, Fault *fault) {
+/* Chooses the judge. One judge takes the whole game, so that all values have the same unit. Even on
+ * a small board, the solver may refuse a game with unusually large tiles, and then rollouts judge
+ * it. */
+static bool judge_all(ReviewJob *job, HintUnit *unit, Fault *fault) {
     const CoreBoard size = {.rows = job->rules.rows, .columns = job->rules.columns};
     if (core_cell_count(&size) <= SOLVER_TABLE_CELLS) {
         *unit = HINT_MILLIPOINTS;
@@ -220,7 +238,7 @@ static bool judge_all(Job *job, HintUnit *unit, Fault *fault) {
     *unit = HINT_MILLIMOVES;
     forget_verdicts(job);
     size_t tasks = (job->count + TURNS_PER_TASK - 1) / TURNS_PER_TASK;
-    return analyst_share(job->analyst, &size, tasks, judge_task, job, fault);
+    return analyst_run_tasks(job->analyst, &size, tasks, judge_task, job, fault);
 }
 
 void review_add(Review *review, const Turn *turn) {
@@ -231,7 +249,8 @@ void review_add(Review *review, const Turn *turn) {
     review->shares += loss_share(turn->loss, turn->value);
 }
 
-/* A forced move counts only if no other was searched. */
+/* The depth that a review reports: the least among the turns that had a choice. If none of those
+ * was searched, it is the depth of the last forced move that was, or else the depth asked for. */
 static int least_depth(const Turn *turns, size_t count, int asked) {
     int of_choices = 0, of_last = asked;
     for (const Turn *turn = turns; turn < turns + count; turn++) {
@@ -246,7 +265,7 @@ static int least_depth(const Turn *turns, size_t count, int asked) {
 bool review_turns(Analyst *analyst, Turn *turns, size_t count, CoreRules rules, int depth,
                   Review *review, Fault *fault) {
     const CoreBoard size = {.rows = rules.rows, .columns = rules.columns};
-    Job job = {analyst, turns, count, rules, .depth = depth};
+    ReviewJob job = {analyst, turns, count, rules, .depth = depth};
     *review = (Review){0};
     if (!judge_all(&job, &review->unit, fault)) return false;
     review->depth = least_depth(turns, count, depth);
@@ -267,6 +286,8 @@ bool review_for_goal(Analyst *analyst, Turn *turns, size_t *count, Question ques
     return true;
 }
 
+/* An insertion sort into a list of bounded length. The spare element takes what falls off the
+ * end. */
 size_t review_rank(const Turn *turns, size_t count, size_t *worst, size_t most) {
     size_t listed = 0;
     for (size_t i = 0; i < count; i++) {
@@ -280,12 +301,13 @@ size_t review_rank(const Turn *turns, size_t count, size_t *worst, size_t most) 
     return listed;
 }
 
-/* Players' mean shares range over many powers of ten, and the root spreads them over the scale. */
+/* The accuracy is 1000 / (1 + sqrt(100 * mean share)). Players' mean shares range over many powers
+ * of ten, and the square root spreads them over the scale. */
 int review_accuracy(uint64_t choices, uint64_t shares) {
     if (shares == 0) return REVIEW_PERFECT;
     uint64_t per_hundred = (100 * shares + choices - 1) / choices;
     return (int)((uint64_t)REVIEW_PERFECT * MILLION /
-                 (MILLION + root_above(per_hundred * MILLION)));
+                 (MILLION + square_root_up(per_hundred * MILLION)));
 }
 
 const char *review_grade_name(Grade grade) {

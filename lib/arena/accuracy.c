@@ -1,4 +1,7 @@
-/* Reviews a bot's games. The intervals come from its moves, so a single game has them too. */
+/* Reviews a bot's games, for `report --accuracy`. The review (analysis/review.h) says what each
+ * move lost and how lucky each spawn was. This file adds those up to the bot's accuracy and luck,
+ * and finds its worst moves. The confidence intervals come from the variation among moves, so even
+ * a single game has them. */
 #include "arena/report.h"
 #include "base/memory.h"
 #include "base/progress.h"
@@ -7,17 +10,21 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Mistakes come in runs, so the units that count as independent are stretches of a game. */
+/* Mistakes come in runs, so neighbouring moves are not independent. The interval for accuracy
+ * therefore uses the method of batch means: each stretch of 64 moves is one observation. PART is
+ * how many moves are reviewed at a time. */
 enum { STRETCH = 64, PART = 64 * STRETCH };
 
+/* Running sums over a bot's games. As in a Review, `choices` counts the moves that count toward
+ * accuracy, and `shares` adds up what each lost, as a share of what was at stake. */
 typedef struct {
     size_t stretches;
     uint64_t choices, shares;
     double choices_squared, shares_squared, products; /* summed over the stretches */
-    double luck, luck_squared;                        /* and over the moves */
-} Sums;
+    double luck, luck_squared;                        /* summed over the moves */
+} ReviewSums;
 
-static void add_stretch(Sums *sums, const Turn *turns, size_t count) {
+static void add_stretch(ReviewSums *sums, const Turn *turns, size_t count) {
     Review review = {0};
     for (size_t i = 0; i < count; i++) {
         review_add(&review, &turns[i]);
@@ -33,8 +40,9 @@ static void add_stretch(Sums *sums, const Turn *turns, size_t count) {
     sums->luck += (double)review.luck;
 }
 
-/* Of two equal losses, the earlier stays ahead. */
-static void keep_if_among_worst(Reviewed *reviewed, WorstMove move) {
+/* Inserts a move into the sorted list of the worst. Of two equal losses, the earlier stays
+ * ahead. */
+static void keep_if_among_worst(BotReview *reviewed, WorstMove move) {
     size_t place = reviewed->worst_count;
     for (; place > 0 && reviewed->worst[place - 1].turn.loss < move.turn.loss; place--)
         if (place < WORST_MOVES) reviewed->worst[place] = reviewed->worst[place - 1];
@@ -42,9 +50,10 @@ static void keep_if_among_worst(Reviewed *reviewed, WorstMove move) {
     reviewed->worst_count += reviewed->worst_count < WORST_MOVES;
 }
 
-/* A game may have millions of moves, so it is reviewed a part at a time. */
-static void review_game(Analyst *analyst, CoreGame game, Text play, Turn *turns, Sums *sums,
-                        Reviewed *reviewed) {
+/* Replays a game from its start, and adds its review to `sums` and `reviewed`. A game may have
+ * millions of moves, so it is reviewed a part at a time. `turns` has room for one part. */
+static void review_game(Analyst *analyst, CoreGame game, Text play, Turn *turns, ReviewSums *sums,
+                        BotReview *reviewed) {
     while (game.moves < play.size) {
         size_t first = (size_t)game.moves, count = 0;
         for (; count < PART && first + count < play.size; count++) {
@@ -55,7 +64,7 @@ static void review_game(Analyst *analyst, CoreGame game, Text play, Turn *turns,
             turns[count].spawn = game.spawn;
         }
         Review review;
-        Fault fault; /* nothing stops this review, so it can only lack memory */
+        Fault fault; /* nothing stops this review, so it can fail only for lack of memory */
         if (!review_turns(analyst, turns, count, game.rules, HINT_DEFAULT_DEPTH, &review, &fault))
             memory_exit();
         reviewed->unit = review.unit == HINT_MILLIMOVES ? "moves" : "points";
@@ -68,16 +77,21 @@ static void review_game(Analyst *analyst, CoreGame game, Text play, Turn *turns,
     }
 }
 
-/* Accuracy falls as the ratio of shares to choices rises. Large losses are rare, which skews that
- * ratio, so its interval is a factor and not a margin. */
-static Estimate estimate_accuracy(const Sums *sums) {
+/* Accuracy is a falling function of the ratio of shares to choices. So this finds an interval for
+ * that ratio, and converts both ends.
+ *
+ * The standard error is that of a ratio estimator, by the delta method. `spread` is the sum over
+ * the stretches of (shares - ratio * choices)^2, and `error` is the standard error divided by the
+ * ratio. Large losses are rare, which skews the ratio. So the interval is taken on a log scale,
+ * from ratio / factor to ratio * factor, where the factor is e^(t * error). */
+static Estimate estimate_accuracy(const ReviewSums *sums) {
     double n = (double)sums->stretches, shares = (double)sums->shares, factor = 1;
     if (sums->stretches > 1 && sums->shares > 0) {
         double ratio = shares / (double)sums->choices;
         double spread =
             sums->shares_squared - ratio * (2 * sums->products - ratio * sums->choices_squared);
         double error = spread > 0 ? sqrt(spread * n / (n - 1)) / shares : 0;
-        /* That is e^(t * error) for a small error, and needs no function of libm. */
+        /* This Taylor series is close to the exponential for a small error, and needs no libm. */
         double half = statistics_t95(sums->stretches - 1) * error / 2;
         factor = (1 + half + half * half / 2) * (1 + half + half * half / 2);
     }
@@ -87,20 +101,22 @@ static Estimate estimate_accuracy(const Sums *sums) {
                       review_accuracy(sums->choices, (uint64_t)(shares / factor))};
 }
 
-/* Each spawn's luck has a mean of 0 whatever came before, so their variances add up. */
-static Estimate estimate_luck(const Sums *sums, size_t moves, size_t games) {
+/* Estimates the mean luck of a game. Each spawn's luck has a mean of 0 whatever came before, so the
+ * spawns are uncorrelated, and the sum of their squares estimates the variance of the total. The
+ * review gives luck in thousandths of its unit. */
+static Estimate estimate_luck(const ReviewSums *sums, size_t moves, size_t games) {
     double scale = 1000.0 * (double)games, mean = sums->luck / scale;
     double margin = moves > 1 ? statistics_t95(moves - 1) * sqrt(sums->luck_squared) / scale : 0;
     return (Estimate){moves, mean, mean - margin, mean + margin};
 }
 
 void report_review(Summary *summary, const Results *results, Analyst *analyst) {
-    Reviewed *reviewed = &summary->reviewed;
-    *reviewed = (Reviewed){.wanted = true};
+    BotReview *reviewed = &summary->reviewed;
+    *reviewed = (BotReview){.wanted = true};
     Turn *turns = memory_or_exit(malloc(PART * sizeof *turns));
 
     Progress progress = {0};
-    Sums sums = {0};
+    ReviewSums sums = {0};
     size_t moves = 0;
     for (size_t i = 0; i < summary->count; i++) {
         progress_show(&progress, i, summary->count, METER_GAMES);

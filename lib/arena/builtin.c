@@ -1,10 +1,12 @@
-/* The built-in bots, and their names. */
+/* Reads the names of bots, and plays the two simple built-in ones: builtin:random and
+ * builtin:greedy. Their moves must never change, because saved games are checked against them. */
 #include "arena/bots.h"
 
 #include "protocol/notation.h"
 #include "protocol/options.h"
 
-/* Takes the prefix off a built-in bot's name, and any comment. */
+/* Returns the kind of bot that a name stands for, and strips the prefix and any comment from a
+ * built-in name. Any unknown built-in name gives BOT_HINT, and bot_parse then rejects it. */
 static BotKind kind_of(Text *name) {
     if (!text_take(name, "builtin:")) return BOT_PROGRAM;
     *name = text_trim(text_head(*name, text_find(*name, '#')));
@@ -26,7 +28,8 @@ bool bot_parse(const char *command, Bot *bot, Fault *fault) {
     return options_set(&depth, name, fault);
 }
 
-/* Any legal move. The random numbers follow from the seed, but are independent of the spawns. */
+/* Picks a legal move at random. The random numbers follow from the game's seed, but come from
+ * another stream than the spawns. */
 static CoreDirection bot_random(const CoreGame *game, CoreDirections legal) {
     CoreDirection choices[CORE_DIRECTIONS];
     uint64_t count = 0;
@@ -38,7 +41,8 @@ static CoreDirection bot_random(const CoreGame *game, CoreDirections legal) {
     return choices[(draw >> 32) * count >> 32];
 }
 
-/* The first of the legal moves that gain the most. */
+/* Picks the legal move that scores the most. A tie goes to the first of left, right, up and
+ * down. */
 static CoreDirection bot_greedy(const CoreGame *game) {
     CoreDirection best = CORE_LEFT;
     uint64_t to_beat = 0;

@@ -6,7 +6,7 @@ enum { END = -1 };
 
 /* ---- Bytes ---- */
 
-/* False at the end of input. */
+/* Decodes more of the input into UTF-8. Returns false at the end of input. */
 static bool decode_more(Csv *csv) {
     if (csv->unread.size == 0 && csv->input != NO_FILE) {
         ptrdiff_t size = file_read(csv->input, csv->piece, sizeof csv->piece);
@@ -40,6 +40,7 @@ static int take(Csv *csv) {
 
 /* ---- Cells and rows ---- */
 
+/* Adds a byte to the current cell. */
 static void keep(CsvRow *row, CsvCell *cell, int byte) {
     if (row->bytes.size < row->bytes.capacity || buffer_reserve(&row->bytes, 1)) {
         row->bytes.bytes[row->bytes.size++] = (char)byte;
@@ -47,13 +48,14 @@ static void keep(CsvRow *row, CsvCell *cell, int byte) {
     }
 }
 
+/* Reads up to the closing quote. Two quotes in a row stand for one. */
 static void read_quoted(Csv *csv, CsvCell *cell) {
     for (int byte; (byte = take(csv)) != END; keep(&csv->row, cell, byte)) {
         if (byte != '"') continue;
         if (csv->next != '"') return;
         take(csv);
     }
-    csv->row.open = true;
+    csv->row.ends_in_quotes = true;
 }
 
 static bool separates(const CsvDialect *dialect, int byte) {
@@ -61,7 +63,7 @@ static bool separates(const CsvDialect *dialect, int byte) {
     return byte == ',' || byte == ';' || byte == '\t';
 }
 
-/* Returns whether another cell follows. */
+/* Reads one cell, and returns whether another follows in the same row. */
 static bool read_cell(Csv *csv) {
     CsvRow *row = &csv->row;
     if (row->count <= CSV_MAX_CELLS) row->cells[row->count++] = (CsvCell){.at = row->bytes.size};
@@ -77,7 +79,7 @@ static bool read_cell(Csv *csv) {
             bool both = byte == '\r' && csv->next == '\n';
             if (both) take(csv);
             csv->dialect.ending = both ? "\r\n" : byte == '\r' ? "\r" : "\n";
-            row->ended = true;
+            row->has_line_ending = true;
             return false;
         }
         if (byte == '"' && !seen_quote && csv_cell(row, row->count - 1).size == 0)
@@ -99,7 +101,7 @@ bool csv_next(Csv *csv) {
     row->line = csv->line;
     row->offset = csv->offset;
     if (csv->next == END) return false;
-    row->ended = row->open = false;
+    row->has_line_ending = row->ends_in_quotes = false;
     while (read_cell(csv))
         continue;
     return !csv->error;
@@ -115,8 +117,8 @@ Text csv_cell(const CsvRow *row, int index) {
 
 /* ---- Formulas ---- */
 
-/* Leading apostrophes are skipped, so text that only looks escaped is escaped once more, and is
- * read back unchanged. */
+/* Whether a spreadsheet would run this text as a formula. Leading apostrophes are skipped, so text
+ * that already looks escaped is escaped once more, and is read back unchanged. */
 static bool is_formula(Text text) {
     while (text_take(&text, "'"))
         continue;
@@ -141,7 +143,8 @@ Text csv_unescape_formula(Text cell) {
 
 /* ---- Numbers ---- */
 
-/* Takes a thousands separator and three digits. If an exponent follows, they are a fraction. */
+/* Takes a thousands separator and a group of three digits. Takes nothing and returns false if an
+ * exponent follows, as in 1.024E+3, because the digits are then a fraction. */
 static bool take_thousands(Text *rest, uint64_t *group) {
     Text after = text_skip_blanks(*rest);
     if (after.size == rest->size && !text_take(&after, ".") && !text_take(&after, ",") &&

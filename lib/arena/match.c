@@ -27,32 +27,35 @@ bool match_add_bot(Match *match, const char *command, Fault *fault) {
 
 /* ---- What the jobs share ---- */
 
-enum { SHOWN_NAME = 300 };
+enum { SHOWN_NAME = 300 }; /* the most bytes of a bot's name in a message */
 
+/* How often the main thread wakes to show progress and to record games that were held back. */
 #define TICK (CLOCK_SECOND / 10)
 
-/* A scheduler that stops a match may signal its bots first, and they then seem to fail. So a
- * failure is held back for this long, and is dropped if the match is stopped meanwhile. */
+/* A scheduler that stops a match may signal the bots first, which makes them seem to crash. So a
+ * failed game is held back for this long, and is dropped if the match is stopped in the
+ * meantime. */
 #define FAILURE_DELAY (CLOCK_SECOND / 2)
 
-/* A game that has ended. Games are recorded in order, so any may wait behind a failure. */
-typedef struct Ended {
-    struct Ended *next;
+/* A game that has ended, in the queue to be recorded. Games are recorded in the order in which they
+ * ended, so a failure that is held back also holds back the games behind it. */
+typedef struct EndedGame {
+    struct EndedGame *next;
     Result result;
-    Nanoseconds time; /* of all moves but the first, which may have waited for a program to start */
-    Nanoseconds due;  /* when to record it */
-    Failure *failure; /* or NULL */
-    Buffer play;
-} Ended;
+    Nanoseconds time; /* for all moves but the first, which may include a program's start */
+    Nanoseconds due;  /* for a failure, when to record it */
+    Failure *failure; /* NULL, or stored just after this struct in the same allocation */
+    Buffer play;      /* the moves, as letters */
+} EndedGame;
 
-/* The lock also covers the match's results and file. */
+/* The state that all the jobs share. `lock` guards it, and also the match's results and file. */
 typedef struct {
     Match *match;
-    size_t resumed; /* the results' first games, which were played before */
+    size_t resumed; /* how many of the results came from the file; they are first, and sorted */
     Mutex *lock;
     uint64_t seeds_taken, running;
     bool explained[MATCH_MAX_BOTS][ENDINGS];
-    Ended *waiting, **waiting_end; /* a queue */
+    EndedGame *waiting, **waiting_end; /* the queue's head, and its last link */
     Progress progress;
     bool failed;
     Fault *fault;
@@ -60,12 +63,14 @@ typedef struct {
 
 /* ---- Recording games, with the lock held ---- */
 
+/* Stops the match. Only the first fault is kept. */
 static void give_up(Jobs *jobs, const Fault *fault) {
     if (!jobs->failed) *jobs->fault = *fault;
     jobs->failed = true;
     subprocess_cancel_all();
 }
 
+/* Tells the user why a game failed, but only once for each bot and kind of failure. */
 static void explain(Jobs *jobs, Text name, const Result *result, const Failure *failure) {
     if (jobs->explained[result->bot][result->ending]) return;
     jobs->explained[result->bot][result->ending] = true;
@@ -77,10 +82,10 @@ static void explain(Jobs *jobs, Text name, const Result *result, const Failure *
     io_complain("  received: %s", failure->received);
 }
 
-static void record(Jobs *jobs, const Ended *game) {
+static void record(Jobs *jobs, const EndedGame *game) {
     Match *match = jobs->match;
     const Result *result = &game->result;
-    Entrant *bot = &match->results.bots[result->bot];
+    BotResults *bot = &match->results.bots[result->bot];
     Text name = buffer_text(&bot->name);
     if (result->moves > 1) {
         bot->timed_moves += result->moves - 1;
@@ -94,8 +99,9 @@ static void record(Jobs *jobs, const Ended *game) {
         give_up(jobs, &fault);
 }
 
+/* Records games from the head of the queue, until it meets a failure that is still held back. */
 static void record_those_due(Jobs *jobs) {
-    for (Ended *game; (game = jobs->waiting);) {
+    for (EndedGame *game; (game = jobs->waiting);) {
         bool stopping = subprocess_cancelled();
         if (game->failure && !stopping && clock_now() < game->due) return;
         if (!jobs->failed && !(game->failure && stopping)) record(jobs, game);
@@ -106,11 +112,11 @@ static void record_those_due(Jobs *jobs) {
     jobs->waiting_end = &jobs->waiting;
 }
 
-/* Takes the game's moves from the player. */
-static void enqueue(Jobs *jobs, int bot, Player *player, Nanoseconds time) {
+/* Queues the player's finished game, and takes over the buffer that holds its moves. */
+static void enqueue(Jobs *jobs, int bot, BotPlayer *player, Nanoseconds time) {
     bool failed = player->ending >= ENDING_ILLEGAL;
-    Ended *game = memory_or_exit(malloc(sizeof *game + (failed ? sizeof(Failure) : 0)));
-    *game = (Ended){.result = player_result(player), .time = time, .play = player->play};
+    EndedGame *game = memory_or_exit(malloc(sizeof *game + (failed ? sizeof(Failure) : 0)));
+    *game = (EndedGame){.result = player_result(player), .time = time, .play = player->play};
     game->result.bot = (uint16_t)bot;
     player->play = (Buffer){0};
     if (failed) {
@@ -124,7 +130,8 @@ static void enqueue(Jobs *jobs, int bot, Player *player, Nanoseconds time) {
 
 /* ---- A job ---- */
 
-/* Takes the next seed, and tells which bots have yet to play it. */
+/* Takes the next seed, and sets `wanted[bot]` for each bot that has yet to play it. Returns false
+ * when no seed is left, or the match is stopping. */
 static bool take_seed(Jobs *jobs, uint64_t *seed, bool *wanted) {
     const Match *match = jobs->match;
     mutex_lock(jobs->lock);
@@ -138,28 +145,29 @@ static bool take_seed(Jobs *jobs, uint64_t *seed, bool *wanted) {
     return taken;
 }
 
-/* Every game begins before any is finished, so a bot that cannot start is found at once. */
-static void play_seed(Jobs *jobs, Player *players, uint64_t seed, const bool *wanted) {
+/* Plays each wanted bot on one seed. Every bot makes its first move before any game is played out,
+ * so a bot that cannot start is found at once. */
+static void play_seed(Jobs *jobs, BotPlayer *players, uint64_t seed, const bool *wanted) {
     const int count = jobs->match->bot_count;
     Fault fault;
-    bool sound = true;
-    for (int bot = 0; bot < count && sound; bot++) {
+    bool ok = true;
+    for (int bot = 0; bot < count && ok; bot++) {
         if (!wanted[bot]) continue;
         player_begin(&players[bot], seed, &fault);
-        sound = players[bot].outcome != OUTCOME_FAULT;
+        ok = players[bot].outcome != OUTCOME_FAULT;
     }
-    for (int bot = 0; bot < count && sound; bot++) {
+    for (int bot = 0; bot < count && ok; bot++) {
         if (!wanted[bot]) continue;
         Nanoseconds start = clock_now();
         player_finish(&players[bot], &fault);
         Nanoseconds time = clock_now() - start;
-        sound = players[bot].outcome != OUTCOME_FAULT;
+        ok = players[bot].outcome != OUTCOME_FAULT;
         if (players[bot].outcome != OUTCOME_ENDED) break;
         mutex_lock(jobs->lock);
         enqueue(jobs, bot, &players[bot], time);
         mutex_unlock(jobs->lock);
     }
-    if (sound) return;
+    if (ok) return;
     mutex_lock(jobs->lock);
     give_up(jobs, &fault);
     mutex_unlock(jobs->lock);
@@ -169,9 +177,9 @@ static void run_job(void *context) {
     Jobs *jobs = context;
     const Match *match = jobs->match;
     const Conditions conditions = match->conditions;
-    Player players[MATCH_MAX_BOTS];
+    BotPlayer players[MATCH_MAX_BOTS];
     for (int bot = 0; bot < match->bot_count; bot++)
-        players[bot] = (Player){.bot = &match->bots[bot], .conditions = &conditions};
+        players[bot] = (BotPlayer){.bot = &match->bots[bot], .conditions = &conditions};
 
     bool wanted[MATCH_MAX_BOTS] = {0};
     for (uint64_t seed; take_seed(jobs, &seed, wanted);)

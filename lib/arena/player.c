@@ -4,14 +4,15 @@
 #include "base/memory.h"
 #include "protocol/notation.h"
 
-static void allocate(Player *player) {
+/* Creates what the bot needs, on first use. */
+static void allocate(BotPlayer *player) {
     const Bot *bot = player->bot;
     if (bot->kind == BOT_HINT && !player->hinter) player->hinter = memory_or_exit(hint_create());
     if (bot->kind == BOT_PROGRAM && !player->program)
         player->program = program_create(bot->command, player->conditions, &player->failure);
 }
 
-Outcome player_choose(Player *player, Move4Status position, CoreDirection *direction,
+Outcome player_choose(BotPlayer *player, Move4Status position, CoreDirection *direction,
                       Fault *fault) {
     const CoreGame *game = &player->game;
     const Bot *bot = player->bot;
@@ -29,7 +30,8 @@ Outcome player_choose(Player *player, Move4Status position, CoreDirection *direc
     return OUTCOME_PLAYED;
 }
 
-static Outcome take_turn(Player *player, Fault *fault) {
+/* Plays one move, or ends the game if it is over or has reached the limit on moves. */
+static Outcome take_turn(BotPlayer *player, Fault *fault) {
     CoreGame *game = &player->game;
     Move4Status position = move4_status(game);
     if (!position.legal || game->moves == player->conditions->max_moves) {
@@ -47,14 +49,15 @@ static Outcome take_turn(Player *player, Fault *fault) {
     return OUTCOME_PLAYED;
 }
 
-void player_begin(Player *player, uint64_t seed, Fault *fault) {
+void player_begin(BotPlayer *player, uint64_t seed, Fault *fault) {
     player->game = core_new(player->conditions->rules, seed);
     player->play.size = 0;
     player->outcome = take_turn(player, fault);
 }
 
-/* If someone else stops a program, its game starts again. A second time, it is the bot's doing. */
-void player_finish(Player *player, Fault *fault) {
+/* A program that is killed by a signal may not be at fault, so its game is started again. If that
+ * happens a second time, it counts as a crash. */
+void player_finish(BotPlayer *player, Fault *fault) {
     for (bool first = true;; first = false) {
         while (player->outcome == OUTCOME_PLAYED)
             player->outcome = take_turn(player, fault);
@@ -63,7 +66,7 @@ void player_finish(Player *player, Fault *fault) {
     }
 }
 
-Result player_result(const Player *player) {
+Result player_result(const BotPlayer *player) {
     const CoreGame *game = &player->game;
     return (Result){.seed = game->seed,
                     .score = game->score,
@@ -73,9 +76,9 @@ Result player_result(const Player *player) {
                     .ending = (uint8_t)player->ending};
 }
 
-void player_free(Player *player) {
+void player_free(BotPlayer *player) {
     program_destroy(player->program);
     hint_destroy(player->hinter);
     buffer_free(&player->play);
-    *player = (Player){.bot = player->bot, .conditions = player->conditions};
+    *player = (BotPlayer){.bot = player->bot, .conditions = player->conditions};
 }

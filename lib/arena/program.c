@@ -1,4 +1,8 @@
-/* A bot that is another program. It is started when first asked, and again after a failure. */
+/* A bot that is another program. It reads one line for each position, and answers with one line
+ * that starts with a direction. It is started when it is first asked for a move, and again after
+ * each failure.
+ *
+ * Much of this file works out why a program failed, so that its author gets a useful message. */
 #include "arena/bots.h"
 
 #include "base/memory.h"
@@ -10,8 +14,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { ANSWER_LIMIT = 1 << 16 };
+enum { ANSWER_LIMIT = 1 << 16 }; /* bytes in a line */
 
+/* A program gets extra time for its first answer. It gets less if it has timed out before and has
+ * never answered, so that a bot that never flushes does not cost five more seconds in every
+ * game. */
 #define TIME_TO_START (5 * CLOCK_SECOND)
 #define TIME_TO_START_IF_MUTE (CLOCK_SECOND / 2)
 #define TIME_TO_EXIT CLOCK_SECOND
@@ -20,11 +27,12 @@ struct Program {
     const char *command;
     Nanoseconds timeout;
     Subprocess child;
-    bool has_answered, has_ended_a_game;               /* since it was last started */
-    bool ever_answered, ever_timed_out, ever_lingered; /* in this job */
-    Text sent;                                         /* the latest state */
+    bool has_answered, has_ended_a_game; /* since it was last started */
+    bool ever_answered, ever_timed_out;  /* in this job, over all its starts */
+    bool ever_lingered;                  /* it once closed its output and did not exit */
+    Text sent;                           /* the latest position that it was asked about */
     Failure *failure;
-    Reply state;
+    Reply state; /* the buffer in which that line is written */
 };
 
 Program *program_create(const char *command, const Conditions *conditions, Failure *failure) {
@@ -41,8 +49,9 @@ void program_destroy(Program *program) {
     free(program);
 }
 
-/* STATE as a line of its own. Each field is written after a space or a comma, so the first byte is
- * dropped, or in JSON replaced by the opening brace. */
+/* Returns the line that describes a position: the protocol's STATE fields, with no `ok` before
+ * them. reply_state writes a space or a comma before each field. So the first byte is dropped, or
+ * in JSON is replaced by the opening brace. */
 static Text state_line(Reply *state, const CoreGame *game, Move4Status position) {
     state->at = state->bytes;
     reply_state(state, game, position.legal, position.state);
@@ -60,6 +69,7 @@ void program_end_game(Program *program, const CoreGame *game) {
         subprocess_stop(&program->child, 0, NULL);
 }
 
+/* Records why the program failed, kills it, and returns OUTCOME_ENDED. */
 static PRINTF_LIKE(3) Outcome fail(Program *program, Ending ending, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -77,6 +87,9 @@ static void note_received(Program *program, Text text, const char *remark) {
              text.bytes ? quote(text).string : "", remark);
 }
 
+/* Fails the game for a bad answer. A common cause is that the program answered the previous game's
+ * `state=over`, and so is one line behind. The message suggests that if the game has only just
+ * begun. */
 static Outcome fail_by_answer(Program *program, const CoreGame *game, Text answer,
                               const char *cause) {
     enum { OPENING_MOVES = 10 }; /* a bot that is one line behind rarely lasts longer */
@@ -93,13 +106,16 @@ static Outcome cannot_start(const Program *program, const char *who, const char 
     return OUTCOME_FAULT;
 }
 
+/* Handles a program that timed out or closed its output. That normally fails only this game. If the
+ * program seems never to have started, the whole match stops. */
 static Outcome fail_by_silence(Program *program, const CoreGame *game, SubprocessEvent event,
                                Nanoseconds allowed, Fault *fault) {
     Subprocess *child = &program->child;
     bool partial = child->lines.partial.size > 0, unread = subprocess_has_unread_input(child);
     note_received(program, partial ? buffer_text(&child->lines.partial) : (Text){0},
                   partial ? " with no line ending" : "nothing");
-    /* Its exit status comes just after its output closes, unless it closed that and lives on. */
+    /* The exit status normally comes just after the output closes, so wait for it. Do not wait for
+     * a program that has been seen to close its output and keep running. */
     bool wait = event == SUBPROCESS_CLOSED && !program->ever_lingered;
     ProcessEnd end;
     bool exited = subprocess_stop(child, wait ? TIME_TO_EXIT : 0, &end);
@@ -123,13 +139,15 @@ static Outcome fail_by_silence(Program *program, const CoreGame *game, Subproces
                     : "");
 }
 
-/* ASCII's marks but the underscore, and the dashes, quotes, dots and commas of other scripts. */
+/* Whether a character is ASCII punctuation other than the underscore, or one of the common dashes,
+ * quotes, full stops and commas beyond ASCII. */
 static bool is_punctuation(uint32_t c) {
     if (c < 0x80) return c != 0 && strchr("!\"#$%&'()*+,-./:;<=>?@[\\]^`{|}~", (int)c);
     return (c >= 0x2010 && c <= 0x2027) || c == 0x3001 || c == 0x3002 || c == 0xFF01 || c == 0xFF0C;
 }
 
-/* A blank or a punctuation mark ends it, so `Left, because...` is a move. */
+/* Returns the answer's first word. A blank or a punctuation mark ends the word, so
+ * `Left, because...` is a move. */
 static Text first_word(Text answer) {
     Text word = text_take_word(&answer);
     uint32_t character;
@@ -168,8 +186,9 @@ Outcome program_ask(Program *program, const CoreGame *game, Move4Status position
     }
     if (event != SUBPROCESS_OK) return fail_by_silence(program, game, event, allowed, fault);
 
-    /* Any line but the answer would be taken for the answer to a later state. It shows by coming
-     * before the state is read, or together with another. */
+    /* A stray line would be taken for the answer to a later position, so it must be caught here.
+     * There are two signs of one: the line came before the program had read the position, or a
+     * second line came with it. */
     bool early = program->has_answered && process_unread_input(&child->process, 0) >= line.size;
     program->has_answered = program->ever_answered = true;
     if (!notation_read_direction(first_word(answer), direction))

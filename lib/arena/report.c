@@ -22,8 +22,8 @@ static void count_games(Summary *summary, bool resumed) {
     }
 }
 
-/* Seeds wrap around from 2^64-1 to 0, so their range is taken to start after the widest gap between
- * them. */
+/* Finds the first and the last seed. Seeds wrap around from 2^64-1 to 0, so the smallest need not
+ * be the first. The range is taken to start after the widest gap between two seeds. */
 static void find_seed_range(Summary *summary) {
     uint64_t before = summary->games[summary->count - 1].seed, widest = 0;
     for (const Result *game = summary->games; game < summary->games + summary->count; game++) {
@@ -36,11 +36,11 @@ static void find_seed_range(Summary *summary) {
     }
 }
 
-/* Of the sorted games from `start` on that have one bot and one set of rules. `scores` has room for
- * a value a game. */
+/* Summarizes the run of sorted games that begins at `start` and has one bot and one set of rules.
+ * `scores` is scratch space, with room for one value for each game. */
 static Summary summarize(const Results *results, size_t start, double *scores) {
     const Result *games = results->games + start;
-    const Entrant *bot = &results->bots[games->bot];
+    const BotResults *bot = &results->bots[games->bot];
     size_t count = 0;
     for (; start + count < results->count && games[count].bot == games->bot &&
            game_rules_match(games[count].rules, games->rules);
@@ -57,15 +57,17 @@ static Summary summarize(const Results *results, size_t start, double *scores) {
 
 /* ---- One bot against the first ---- */
 
-static Standing judge(const Versus *versus) {
-    if (versus->difference.count < 2) return STANDING_TOO_FEW;
-    if (versus->ahead + versus->behind == 0) return STANDING_SAME;
-    if (versus->difference.low > 0) return STANDING_BETTER;
-    return versus->difference.high < 0 ? STANDING_WORSE : STANDING_UNCLEAR;
+static PairedVerdict paired_verdict(const PairedComparison *versus) {
+    if (versus->difference.count < 2) return PAIRED_TOO_FEW;
+    if (versus->ahead + versus->behind == 0) return PAIRED_SAME;
+    if (versus->difference.low > 0) return PAIRED_BETTER;
+    return versus->difference.high < 0 ? PAIRED_WORSE : PAIRED_UNCLEAR;
 }
 
-static Versus compare(const Summary *bot, const Summary *first, double *differences) {
-    Versus versus = {.first = first->bot};
+/* Compares two bots by a paired t-test on the seeds that both played. Both lists are sorted by
+ * seed, so one merging pass finds the pairs. `differences` is scratch space. */
+static PairedComparison compare(const Summary *bot, const Summary *first, double *differences) {
+    PairedComparison versus = {.first = first->bot};
     size_t count = 0;
     for (size_t i = 0, j = 0; i < bot->count && j < first->count;) {
         const Result *ours = &bot->games[i], *theirs = &first->games[j];
@@ -78,12 +80,13 @@ static Versus compare(const Summary *bot, const Summary *first, double *differen
         versus.behind += ours->score < theirs->score;
     }
     versus.difference = statistics_estimate(differences, count);
-    versus.verdict = judge(&versus);
+    versus.verdict = paired_verdict(&versus);
     return versus;
 }
 
 /* ---- The whole report ---- */
 
+/* Removes the games that have two different results, and counts them for each bot. */
 static void drop_disputed(Results *results) {
     size_t kept = 0;
     for (size_t i = 0; i < results->count; i++)

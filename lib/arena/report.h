@@ -1,5 +1,9 @@
-/* The report on a match, which docs/arena.md explains. report.c works out a summary for each bot,
- * accuracy.c adds its review, and report_text.c and report_json.c write them. */
+/* The report on a match, which docs/arena.md explains. report.c works out a Summary for each bot
+ * and set of rules. accuracy.c adds a review of the bot's moves, if one was asked for.
+ * report_text.c or report_json.c then writes the summaries.
+ *
+ * The first two functions are for callers. The rest of this header is shared among those four
+ * files. */
 #ifndef ARENA_REPORT_H
 #define ARENA_REPORT_H
 
@@ -8,7 +12,8 @@
 #include "arena/statistics.h"
 #include "base/io.h"
 
-/* Sorts the results, and adds its report to `out`. With an analyst, it reviews the kept moves. */
+/* Sorts the results, removes the disputed games, and adds the report to `out`. If `analyst` is not
+ * NULL, the games whose moves were kept are reviewed too. Fails if results_sort does. */
 bool report_write(Results *results, bool json, Analyst *analyst, Buffer *out, Fault *fault);
 
 /* Prints that report, or an error. Returns EXIT_FAILED if any game failed or was left out. */
@@ -16,44 +21,46 @@ ExitStatus report_print(Results *results, bool json, Analyst *analyst);
 
 enum { SUMMARY_TILES = 64 };
 
+/* The conclusion of a two-sided paired t-test at the 5% level. */
 typedef enum {
-    STANDING_BETTER,
-    STANDING_WORSE,
-    STANDING_UNCLEAR, /* the interval includes 0 */
-    STANDING_SAME,    /* the scores are equal on every seed */
-    STANDING_TOO_FEW,
-} Standing;
+    PAIRED_BETTER,
+    PAIRED_WORSE,
+    PAIRED_UNCLEAR, /* the interval of the difference includes 0 */
+    PAIRED_SAME,    /* the scores are equal on every seed */
+    PAIRED_TOO_FEW, /* fewer than two seeds were played by both bots */
+} PairedVerdict;
 
 /* A bot compared with the first bot under the same rules, on the seeds that both played. */
 typedef struct {
-    const Entrant *first; /* NULL for the first bot itself */
-    Estimate difference;
-    size_t ahead, behind;
-    size_t unchecked; /* seeds on which either game is */
-    Standing verdict;
-} Versus;
+    const BotResults *first; /* NULL for the first bot itself */
+    Estimate difference;     /* this bot's score minus the first bot's */
+    size_t ahead, behind;    /* seeds on which this bot scored more, and less */
+    size_t unchecked;        /* seeds on which either bot's game is unchecked */
+    PairedVerdict verdict;
+} PairedComparison;
 
 enum { WORST_MOVES = 3 };
 
 typedef struct {
     uint64_t seed;
-    size_t move; /* how many came before it */
+    size_t move; /* how many moves came before it */
     Turn turn;
 } WorstMove;
 
-/* What `review` makes of the games that have their moves. */
+/* The review of those of a bot's games whose moves were kept. */
 typedef struct {
-    bool wanted, has_luck;
+    bool wanted; /* false if no review was asked for */
+    bool has_luck;
     const char *unit; /* of luck and losses; NULL if no game has a move */
     size_t games;
-    Estimate accuracy, luck;      /* luck is a game's mean */
+    Estimate accuracy, luck;      /* luck is the mean for one game */
     WorstMove worst[WORST_MOVES]; /* those that lost the most, the worst first */
     size_t worst_count;
-} Reviewed;
+} BotReview;
 
 /* One bot's games under one set of rules. */
 typedef struct {
-    const Entrant *bot;
+    const BotResults *bot;
     const Result *games; /* in the order of their seeds */
     size_t count;
     CoreRules rules;
@@ -62,18 +69,21 @@ typedef struct {
     double median;
     const Result *best;
     uint64_t moves;
-    double rate;        /* moves a second, or 0 if none were timed */
-    uint64_t max_moves; /* where games were cut, if any were */
-    size_t reached[SUMMARY_TILES];
+    double rate;                   /* moves a second, or 0 if none were timed */
+    uint64_t max_moves;            /* the number of moves at which games were cut, if any were */
+    size_t reached[SUMMARY_TILES]; /* by exponent, how many games made that tile or a larger one */
     size_t endings[ENDINGS];
-    size_t failures, unchecked, resumed, resumed_unchecked;
-    Versus versus;
-    Reviewed reviewed;
+    size_t failures, unchecked;
+    size_t resumed;           /* games that a match took from its file */
+    size_t resumed_unchecked; /* those of them that the bot was not seen to play again */
+    PairedComparison versus;
+    BotReview reviewed;
 } Summary;
 
-/* Fills in `reviewed`. */
+/* Reviews the summary's games, and fills in `summary->reviewed`. */
 void report_review(Summary *summary, const Results *results, Analyst *analyst);
 
+/* These add the whole report to `out`, as text or as one line of JSON. */
 void report_text(const Summary *summaries, size_t count, const Results *results, Buffer *out);
 void report_json(const Summary *summaries, size_t count, const Results *results, Buffer *out);
 

@@ -1,4 +1,5 @@
-/* Seeds are strings, as in the protocol. */
+/* Writes a match's report as one line of JSON. docs/arena.md lists the fields. Seeds are written as
+ * strings, as in the protocol, because many JSON readers would round a 64-bit number. */
 #include "arena/report.h"
 
 #include "protocol/notation.h"
@@ -6,7 +7,8 @@
 
 #include <inttypes.h>
 
-static void open_with_name(const char *before, const Entrant *bot, Buffer *out) {
+/* Writes `before`, and opens an object whose first member is the bot's name. */
+static void open_with_name(const char *before, const BotResults *bot, Buffer *out) {
     buffer_printf(out, "%s{\"bot\":\"", before);
     buffer_add_escaped(out, buffer_text(&bot->name), QUOTE_JSON);
     buffer_printf(out, "\"");
@@ -29,7 +31,7 @@ static void put_estimate(const char *key, const char *interval, const Estimate *
         buffer_printf(out, ",\"%s\":null", interval);
 }
 
-static void put_worst_moves(const Reviewed *reviewed, Buffer *out) {
+static void put_worst_moves(const BotReview *reviewed, Buffer *out) {
     buffer_printf(out, ",\"worst\":[");
     for (size_t i = 0; i < reviewed->worst_count; i++) {
         const WorstMove *worst = &reviewed->worst[i];
@@ -45,7 +47,7 @@ static void put_worst_moves(const Reviewed *reviewed, Buffer *out) {
     buffer_printf(out, "]");
 }
 
-static void put_reviewed(const Reviewed *reviewed, Buffer *out) {
+static void put_reviewed(const BotReview *reviewed, Buffer *out) {
     buffer_printf(out, ",\"reviewed\":%zu", reviewed->games);
     put_estimate("accuracy", "accuracy_interval", &reviewed->accuracy, out);
     put_estimate("luck", "luck_interval", &reviewed->luck, out);
@@ -71,11 +73,10 @@ static void put_counts(const Summary *summary, Buffer *out) {
                   summary->unchecked, summary->resumed, summary->resumed_unchecked);
 }
 
-static void put_versus(const Versus *versus, Buffer *out) {
+static void put_versus(const PairedComparison *versus, Buffer *out) {
     static const char *const verdicts[] = {
-        [STANDING_BETTER] = "better",   [STANDING_WORSE] = "worse",
-        [STANDING_UNCLEAR] = "unclear", [STANDING_SAME] = "same",
-        [STANDING_TOO_FEW] = "too-few",
+        [PAIRED_BETTER] = "better", [PAIRED_WORSE] = "worse",     [PAIRED_UNCLEAR] = "unclear",
+        [PAIRED_SAME] = "same",     [PAIRED_TOO_FEW] = "too-few",
     };
     open_with_name(",\"paired\":", versus->first, out);
     buffer_printf(out, ",\"games\":%zu", versus->difference.count);
@@ -114,7 +115,7 @@ void report_json(const Summary *summaries, size_t count, const Results *results,
     }
     buffer_printf(out, "],\"left_out\":[");
     const char *joint = "";
-    for (const Entrant *bot = results->bots; bot < results->bots + results->bot_count; bot++) {
+    for (const BotResults *bot = results->bots; bot < results->bots + results->bot_count; bot++) {
         if (!bot->contradicted && !bot->disputed) continue;
         open_with_name(joint, bot, out);
         buffer_printf(out, ",\"contradicted\":%zu,\"disputed\":%zu}", bot->contradicted,

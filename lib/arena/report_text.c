@@ -1,3 +1,4 @@
+/* Writes a match's report as text for a person. docs/arena.md explains each line. */
 #include "arena/report.h"
 
 #include "protocol/notation.h"
@@ -7,7 +8,7 @@
 
 enum { BAR_WIDTH = 20, MAX_BARS = 8 };
 
-static void put_name(const char *before, const Entrant *bot, const char *after, Buffer *out) {
+static void put_name(const char *before, const BotResults *bot, const char *after, Buffer *out) {
     buffer_add(out, text_of(before));
     buffer_add_escaped(out, buffer_text(&bot->name), QUOTE_TERMINAL);
     buffer_add(out, text_of(after));
@@ -29,7 +30,9 @@ static void put_scores(const Summary *summary, Buffer *out) {
                   summary->best->seed);
 }
 
-/* A bar for each tile, from the largest that every game reached, to the largest that any did. */
+/* Draws a bar for each tile, which shows the share of games that reached it. The bars run from the
+ * largest tile that every game reached to the largest that any did, but only the last MAX_BARS are
+ * drawn. */
 static void put_chart(const Summary *summary, Buffer *out) {
     const size_t games = summary->count, *reached = summary->reached;
     int top = SUMMARY_TILES - 1, width = 1;
@@ -51,7 +54,7 @@ static void put_chart(const Summary *summary, Buffer *out) {
     }
 }
 
-static void put_worst_moves(const Reviewed *reviewed, Buffer *out) {
+static void put_worst_moves(const BotReview *reviewed, Buffer *out) {
     if (reviewed->worst_count == 0)
         buffer_printf(out, "  worst     no move was shown to lose anything\n");
     for (size_t i = 0; i < reviewed->worst_count; i++) {
@@ -66,7 +69,7 @@ static void put_worst_moves(const Reviewed *reviewed, Buffer *out) {
     }
 }
 
-static void put_reviewed(const Reviewed *reviewed, size_t games, Buffer *out) {
+static void put_reviewed(const BotReview *reviewed, size_t games, Buffer *out) {
     const Estimate *accuracy = &reviewed->accuracy, *luck = &reviewed->luck;
     if (accuracy->count == 0) {
         buffer_printf(out, "  accuracy  unknown: no row holds a move that was a choice\n");
@@ -111,13 +114,13 @@ static void put_endings(const Summary *summary, Buffer *out) {
     buffer_printf(out, "\n");
 }
 
-static void put_versus(const Versus *versus, Buffer *out) {
+static void put_versus(const PairedComparison *versus, Buffer *out) {
     static const char *const verdicts[] = {
-        [STANDING_BETTER] = "better than ",
-        [STANDING_WORSE] = "worse than ",
-        [STANDING_UNCLEAR] = "no clear difference from ",
-        [STANDING_SAME] = "the same scores as ",
-        [STANDING_TOO_FEW] = "too few common seeds to compare with ",
+        [PAIRED_BETTER] = "better than ",
+        [PAIRED_WORSE] = "worse than ",
+        [PAIRED_UNCLEAR] = "no clear difference from ",
+        [PAIRED_SAME] = "the same scores as ",
+        [PAIRED_TOO_FEW] = "too few common seeds to compare with ",
     };
     const Estimate *difference = &versus->difference;
     if (difference->count > 0) {
@@ -155,7 +158,7 @@ void report_text(const Summary *summaries, size_t count, const Results *results,
         if (i > 0) buffer_printf(out, "\n");
         put_summary(&summaries[i], out);
     }
-    for (const Entrant *bot = results->bots; bot < results->bots + results->bot_count; bot++) {
+    for (const BotResults *bot = results->bots; bot < results->bots + results->bot_count; bot++) {
         if (bot->contradicted || bot->disputed) put_name("\nLeft out for ", bot, "\n", out);
         if (bot->contradicted)
             buffer_printf(out, "  rows that their moves contradict: %zu\n", bot->contradicted);

@@ -29,7 +29,7 @@ void results_add(Results *results, Result result, Text play) {
     Buffer *moves = &results->bots[result.bot].moves;
     if (result.from_file && !result.unchecked && moves->size < results->moves_wanted) {
         result.play = (uint32_t)moves->size + 1;
-        buffer_reserve(moves, play.size + 1); /* so that even a game of no moves has bytes */
+        buffer_reserve(moves, play.size + 1); /* allocates even for a game of no moves */
         buffer_add(moves, play);
     }
     if (results->count == results->capacity) {
@@ -44,6 +44,7 @@ void results_add(Results *results, Result result, Text play) {
 
 static int compare(uint64_t a, uint64_t b) { return (a > b) - (a < b); }
 
+/* Packs the rules and the bot into one key for sorting. */
 static uint64_t rules_and_bot(const Result *game) {
     return (uint64_t)game->rules.rows << 32 | (uint64_t)game->rules.columns << 24 |
            (uint64_t)game->rules.four << 16 | game->bot;
@@ -60,7 +61,9 @@ static bool have_same_figures(const Result *a, const Result *b) {
            a->ending == b->ending;
 }
 
-/* A file does not record --max-moves, but any game that was cut short by it shows its value. */
+/* Fails unless all the games with the same rules could have had the same --max-moves. A file does
+ * not record that limit, but any game that was cut short shows its value. The games must be
+ * sorted. */
 static bool check_limits(const Results *results, Fault *fault) {
     const Result *games = results->games;
     for (size_t first = 0, end = 0; first < results->count; first = end) {

@@ -1,4 +1,6 @@
-/* The results of games, held in memory for a report. They were just played, or read from files. */
+/* The results of games, held in memory for a report. They come from a match that was just played,
+ * or from results files. Throughout the arena, a game's "play" is its list of moves, with one
+ * letter for each. */
 #ifndef ARENA_RESULTS_H
 #define ARENA_RESULTS_H
 
@@ -12,59 +14,68 @@ typedef enum { ENDING_OVER, ENDING_MAX_MOVES, ENDING_ILLEGAL, ENDING_TIMEOUT, EN
 
 enum { ENDINGS = ENDING_CRASH + 1, RESULTS_MAX_BOTS = 1000 };
 
-/* The names in files and reports, followed by NULL. */
+/* The name of each ending in files and reports. The list ends with NULL. */
 extern const char *const ending_names[ENDINGS + 1];
 
+/* The result of one game. */
 typedef struct {
     uint64_t seed, score;
     uint32_t moves;
-    uint32_t play; /* 1 + where its moves start among its bot's; 0 if they were not kept */
-    uint16_t bot;  /* bots are numbered as they first appear */
+    uint32_t play; /* 1 + the offset of its moves in its bot's `moves`; 0 if not kept */
+    uint16_t bot;  /* an index into Results.bots */
     CoreRules rules;
-    CoreTile max;
-    uint8_t ending;
+    CoreTile max;   /* the largest tile */
+    uint8_t ending; /* an Ending */
     bool from_file;
-    bool recognized; /* its bot was shown it again, and played the same moves */
-    bool unchecked;  /* its row lacks the moves, or some of them */
-    bool disputed;   /* the same game was also seen with another result */
+    bool recognized; /* its bot was shown it again, and played the same moves (see resume.c) */
+    bool unchecked;  /* its row lacks some or all of the moves, so they could not confirm it */
+    bool disputed;   /* the same bot, rules and seed were also seen with another result */
 } Result;
 
+/* What is kept for each bot. */
 typedef struct {
-    Buffer name, moves;
-    uint64_t timed_moves; /* only in games that were just played, since files hold no times */
-    Nanoseconds time;
-    size_t contradicted, disputed; /* rows and games that were left out */
-} Entrant;
+    Buffer name;
+    Buffer moves;         /* the moves of its games, one game after another */
+    uint64_t timed_moves; /* only from games that were just played, since files hold no times */
+    Nanoseconds time;     /* taken by those moves */
+    size_t contradicted;  /* rows left out because their moves do not lead to their figures */
+    size_t disputed;      /* games left out because they have two different results */
+} BotResults;
 
 /* A zeroed Results is empty. */
 typedef struct {
-    Entrant bots[RESULTS_MAX_BOTS];
+    BotResults bots[RESULTS_MAX_BOTS]; /* in the order in which they first appeared */
     int bot_count;
     Result *games;
     size_t count, capacity;
-    uint32_t moves_wanted; /* for each bot; its later games keep none */
-    bool resumed;          /* they are those of a match, which took some from its file */
+    uint32_t moves_wanted; /* once a bot has this many moves kept, its later games keep none */
+    bool resumed;          /* these are the results of a match that has read its results file */
 } Results;
 
-/* The number of the bot with that name, or -1. */
+/* Returns the index of the bot with that name, or -1. */
 int results_find_bot(const Results *results, Text name);
 
-/* Finds the bot with that name, or adds it. */
+/* Sets `bot` to the index of the bot with that name, and adds the bot if it is new. Fails if there
+ * are too many bots. */
 bool results_add_bot(Results *results, Text name, uint16_t *bot, Fault *fault);
 
+/* Adds a game. Its moves are kept only if it comes from a file, has all of them, and `moves_wanted`
+ * allows. */
 void results_add(Results *results, Result result, Text play);
 
-/* Empty if the game's moves were not kept. */
+/* Returns a game's moves, or an empty text if they were not kept. */
 static inline Text results_play(const Results *results, const Result *game) {
     if (!game->play) return text_of("");
     return (Text){results->bots[game->bot].moves.bytes + game->play - 1, game->moves};
 }
 
-/* Sorts the games by rules, bot and seed, and removes duplicates. The outcome does not depend on
- * the order in which they were added. Fails if games were cut at different numbers of moves. */
+/* Sorts the games by rules, bot and seed, and keeps one of each set of duplicates. That game is
+ * marked as disputed if the duplicates disagree. The outcome does not depend on the order in which
+ * the games were added. Fails if games with the same rules had different limits on their moves. */
 bool results_sort(Results *results, Fault *fault);
 
-/* Whether the first `sorted` games include one with these rules, bot and seed. */
+/* Whether the first `sorted` games, which must be sorted, include one with the same rules, bot and
+ * seed as `game`. */
 bool results_has(const Results *results, size_t sorted, const Result *game);
 
 /* Whether a game could have been played with this limit on its moves. */

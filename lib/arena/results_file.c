@@ -11,32 +11,35 @@
 static const char *const column_names[ROW_COLUMNS] = {"bot", "seed",  "size", "four", "score",
                                                       "max", "moves", "end",  "play"};
 
+/* A spreadsheet may put some lines of title above the header. The header is recognized as a row
+ * that has at least four of our column names. */
 enum { MAX_TITLE_LINES = 20, NAMES_IN_A_HEADER = 4 };
 
 /* ---- Reading a row ---- */
 
 typedef enum {
-    ROW_SOUND,
+    ROW_VALID,
     ROW_CONTRADICTED, /* it can be read, but its moves do not lead to its figures */
-    ROW_TORN,         /* the input ends before the row does */
+    ROW_TRUNCATED,    /* the input ends before the row does */
     ROW_BAD,
 } RowState;
 
+/* The state of reading one row. */
 typedef struct {
     const CsvRow *row;
     const int *places;
     Fault *fault;
-    RowColumn column; /* the latest that was looked at */
-    RowColumn doubt;  /* one that a spreadsheet may have rounded, or ROW_COLUMNS */
+    RowColumn column; /* the column that was read last, which is the one to blame for a failure */
+    RowColumn maybe_rounded; /* a column that a spreadsheet may have rounded, or ROW_COLUMNS */
     Text play;
-} Reading;
+} RowReading;
 
-static Text cell(Reading *reading, RowColumn column) {
+static Text cell(RowReading *reading, RowColumn column) {
     reading->column = column;
     return csv_cell(reading->row, reading->places[column]);
 }
 
-static bool reject_rounded(Reading *reading, RowColumn column) {
+static bool reject_rounded(RowReading *reading, RowColumn column) {
     Text text = cell(reading, column);
     return REJECT(reading->fault,
                   "%s %s seems to have been rounded by a spreadsheet; use the original file, or "
@@ -44,20 +47,23 @@ static bool reject_rounded(Reading *reading, RowColumn column) {
                   column_names[column], quote(text).string);
 }
 
-static bool read_number(Reading *reading, RowColumn column, uint64_t max, uint64_t *number) {
+/* Reads a whole number from 0 to `max`. A number such as 1.31E+5 may have been rounded. For a long
+ * seed that is an error at once. Any other such column is noted, for the moves to confirm. */
+static bool read_number(RowReading *reading, RowColumn column, uint64_t max, uint64_t *number) {
     Text text = cell(reading, column);
     Decimal form = csv_number(text, number);
     bool long_seed = column == ROW_SEED && (form == DECIMAL_TOO_LARGE ||
                                             (form == DECIMAL_PADDED && *number > UINT32_MAX));
     if (long_seed) return reject_rounded(reading, column);
-    if (form == DECIMAL_PADDED) reading->doubt = column;
+    if (form == DECIMAL_PADDED) reading->maybe_rounded = column;
     return (form <= DECIMAL_PADDED && *number <= max) ||
            REJECT(reading->fault, "%s must be a whole number from 0 to %" PRIu64 ", not %s",
                   column_names[column], max, quote(text).string);
 }
 
-/* A number that is on no tile becomes the empty cell, which is no game's largest. */
-static bool read_max(Reading *reading, CoreTile *max) {
+/* Reads the largest tile, as an exponent. A number that is not a tile becomes 0. No game has that
+ * as its largest tile, so the row will be contradicted. */
+static bool read_max(RowReading *reading, CoreTile *max) {
     uint64_t value;
     if (!read_number(reading, ROW_MAX, UINT64_MAX, &value)) return false;
     for (*max = 62; *max > 0 && value != core_value(*max);)
@@ -65,12 +71,12 @@ static bool read_max(Reading *reading, CoreTile *max) {
     return true;
 }
 
-static bool read_bot(Reading *reading, Text *bot) {
+static bool read_bot(RowReading *reading, Text *bot) {
     *bot = csv_unescape_formula(cell(reading, ROW_BOT));
     return bot->size > 0 || REJECT(reading->fault, "the bot has no name");
 }
 
-static bool read_figures(Reading *reading, Result *result) {
+static bool read_figures(RowReading *reading, Result *result) {
     uint64_t four, moves;
     int ending = 0;
     *result = (Result){.rules = core_classic_rules(), .from_file = true};
@@ -90,7 +96,8 @@ static bool read_figures(Reading *reading, Result *result) {
     return true;
 }
 
-/* The first column that the moves contradict, or ROW_COLUMNS. */
+/* Replays the moves, and returns the first column that they contradict, or ROW_COLUMNS if there is
+ * none. An unchecked row lacks some of its moves, so only a few checks apply to it. */
 static RowColumn find_contradiction(Text bot, const Result *result, Text play) {
     CoreGame game = core_new(result->rules, result->seed);
     if (!game_replay(&game, play)) return ROW_SEED;
@@ -105,31 +112,34 @@ static RowColumn find_contradiction(Text bot, const Result *result, Text play) {
 }
 
 /* Whether the input ends inside this column's cell, which may therefore be incomplete. */
-static bool ends_in(const Reading *reading, RowColumn column) {
-    return !reading->row->ended && reading->places[column] == reading->row->count - 1;
+static bool ends_in(const RowReading *reading, RowColumn column) {
+    return !reading->row->has_line_ending && reading->places[column] == reading->row->count - 1;
 }
 
-/* Replaying the moves shows whether a row is whole, and whether a doubtful number was rounded.
- * Leaves a contradicted column in `reading`. */
-static RowState confirm(Reading *reading, Text bot, Result *result) {
+/* Checks a row's figures against its moves. When they disagree, the cause is one of three: the
+ * input ended inside a cell, a spreadsheet rounded a number, or the row is simply wrong. For a
+ * contradicted row, the column at fault is left in `reading->column`. */
+static RowState confirm(RowReading *reading, Text bot, Result *result) {
     Text *play = &reading->play;
     *play = cell(reading, ROW_PLAY);
     bool has_none = text_is(*play, "-");
-    if (ends_in(reading, ROW_PLAY) && !has_none && play->size < result->moves) return ROW_TORN;
-    /* The moves may have been deleted, or cut by a spreadsheet. */
+    if (ends_in(reading, ROW_PLAY) && !has_none && play->size < result->moves) return ROW_TRUNCATED;
+    /* The moves may have been deleted to save space, or cut by a spreadsheet's limit on a cell. */
     result->unchecked = play->size < result->moves && (!play->size || play->size >= CSV_LONG_CELL);
     if (has_none) play->size = 0;
 
     RowColumn wrong = reading->column = find_contradiction(bot, result, *play);
-    if (wrong == ROW_COLUMNS && !result->unchecked) return ROW_SOUND;
+    if (wrong == ROW_COLUMNS && !result->unchecked) return ROW_VALID;
     for (RowColumn column = ROW_SEED; wrong != ROW_COLUMNS && column < ROW_END; column++)
-        if (ends_in(reading, column)) return ROW_TORN;
-    if (wrong == ROW_SEED && result->seed >= CSV_LONG_NUMBER) reading->doubt = ROW_SEED;
-    if (reading->doubt == ROW_COLUMNS) return wrong == ROW_COLUMNS ? ROW_SOUND : ROW_CONTRADICTED;
-    reject_rounded(reading, reading->doubt);
+        if (ends_in(reading, column)) return ROW_TRUNCATED;
+    if (wrong == ROW_SEED && result->seed >= CSV_LONG_NUMBER) reading->maybe_rounded = ROW_SEED;
+    if (reading->maybe_rounded == ROW_COLUMNS)
+        return wrong == ROW_COLUMNS ? ROW_VALID : ROW_CONTRADICTED;
+    reject_rounded(reading, reading->maybe_rounded);
     return ROW_BAD;
 }
 
+/* Whether the row lacks one of our columns, or has text beyond the header's last column. */
 static bool has_wrong_width(const CsvRow *row, const ResultsFile *file) {
     for (int column = 0; column < ROW_COLUMNS; column++)
         if (file->places[column] >= row->count) return true;
@@ -138,12 +148,13 @@ static bool has_wrong_width(const CsvRow *row, const ResultsFile *file) {
     return false;
 }
 
-/* Fills in all of the result but its `bot`. The name lasts until the next row is read. */
-static RowState read_row(const ResultsFile *file, Reading *reading, Text *bot, Result *result) {
+/* Reads a row into `result`, except for `result->bot`. The bot's name goes in `bot`, and is valid
+ * until the next row is read. */
+static RowState read_row(const ResultsFile *file, RowReading *reading, Text *bot, Result *result) {
     const CsvRow *row = reading->row;
-    if (row->open) return ROW_TORN;
+    if (row->ends_in_quotes) return ROW_TRUNCATED;
     if (has_wrong_width(row, file)) {
-        if (!row->ended && row->count < file->width) return ROW_TORN;
+        if (!row->has_line_ending && row->count < file->width) return ROW_TRUNCATED;
         fault_set(reading->fault, FAULT_BAD_ARGUMENT,
                   "the header has %d cells, but the row at %s has %d", file->width,
                   quote(csv_cell(row, 0)).string, row->count);
@@ -151,7 +162,7 @@ static RowState read_row(const ResultsFile *file, Reading *reading, Text *bot, R
     }
     if (read_bot(reading, bot) && read_figures(reading, result))
         return confirm(reading, *bot, result);
-    return ends_in(reading, reading->column) ? ROW_TORN : ROW_BAD;
+    return ends_in(reading, reading->column) ? ROW_TRUNCATED : ROW_BAD;
 }
 
 /* ---- Reading a file ---- */
@@ -176,8 +187,9 @@ static bool is_blank(const CsvRow *row) {
     return true;
 }
 
-/* The first header is split at commas, semicolons and tabs alike. The separator that follows one
- * of our column names is taken as the file's own. */
+/* Finds the place of each column. The file's separator is not known before its first header, so
+ * that row was split at commas, semicolons and tabs alike. The separator that follows one of our
+ * column names is taken as the real one, and only that one counts as the end of a cell. */
 static bool read_header(ResultsFile *file, Fault *fault) {
     const CsvRow *row = &file->csv.row;
     char *separator = &file->csv.dialect.separator;
@@ -203,9 +215,10 @@ static bool read_header(ResultsFile *file, Fault *fault) {
     return true;
 }
 
-/* A quote that is never closed swallows all further lines. If they are the start of a known bot's
- * command, the row is merely torn. Otherwise they are other rows, which must not be dropped. */
-static bool may_be_torn(const CsvRow *row, const Results *results) {
+/* Whether a row that runs to the end of input is really just one truncated row. A quote that is
+ * never closed swallows all the lines after it, and those rows must not be dropped in silence. So a
+ * last cell of several lines is accepted only if it is the start of a known bot's name. */
+static bool may_be_truncated(const CsvRow *row, const Results *results) {
     Text last = csv_cell(row, row->count - 1);
     if (text_find(last, '\n') == last.size && text_find(last, '\r') == last.size) return true;
     last = csv_unescape_formula(last);
@@ -216,16 +229,18 @@ static bool may_be_torn(const CsvRow *row, const Results *results) {
     return false;
 }
 
+/* Reads the current row, and adds its game to the results or notes why it is left out. Returns
+ * false if the row is an error. */
 static bool read_game(ResultsFile *file, Results *results, Fault *fault) {
     const CsvRow *row = &file->csv.row;
     Text bot;
     Result result;
-    Reading reading = {row, file->places, fault, .doubt = ROW_COLUMNS};
+    RowReading reading = {row, file->places, fault, .maybe_rounded = ROW_COLUMNS};
     RowState state = read_row(file, &reading, &bot, &result);
     if (state == ROW_BAD) return false;
-    if (state == ROW_TORN) {
-        file->torn_line = row->line;
-        return may_be_torn(row, results) || REJECT(fault, "a quote is never closed");
+    if (state == ROW_TRUNCATED) {
+        file->truncated_line = row->line;
+        return may_be_truncated(row, results) || REJECT(fault, "a quote is never closed");
     }
     if (!results_add_bot(results, bot, &result.bot, fault)) return false;
     if (state == ROW_CONTRADICTED) {
@@ -245,16 +260,17 @@ static bool read_rows(ResultsFile *file, Results *results, Fault *fault) {
     bool has_title = false;
     while (csv_next(csv) && (file->has_header || row->line <= MAX_TITLE_LINES || !has_title)) {
         Fault cause;
-        bool sound = true;
-        if (!row->open && is_header(row)) /* joined files have several */
-            sound = read_header(file, &cause);
-        else if (row->open || !is_blank(row))
-            sound = file->has_header ? read_game(file, results, &cause) : (has_title = true);
-        if (!sound)
+        bool ok = true;
+        if (!row->ends_in_quotes &&
+            is_header(row)) /* files that were joined have several headers */
+            ok = read_header(file, &cause);
+        else if (row->ends_in_quotes || !is_blank(row))
+            ok = file->has_header ? read_game(file, results, &cause) : (has_title = true);
+        if (!ok)
             return FAIL(fault, cause.code, "line %" PRIu64 " of %s: %s", row->line,
                         quote_path(file->name).string, cause.message);
-        if (file->torn_line) break;
-        file->lacks_ending = !row->ended;
+        if (file->truncated_line) break;
+        file->lacks_ending = !row->has_line_ending;
     }
     file->size = row->offset;
     if (csv->error)
@@ -272,9 +288,9 @@ bool results_file_read(ResultsFile *file, Results *results, Fault *fault) {
 }
 
 void results_file_warn(const ResultsFile *file) {
-    if (file->torn_line)
+    if (file->truncated_line)
         io_complain("line %" PRIu64 " of %s: the last row is cut short, and is left out",
-                    file->torn_line, quote_path(file->name).string);
+                    file->truncated_line, quote_path(file->name).string);
     if (file->contradicted_line)
         io_complain("line %" PRIu64 " of %s: the moves in 'play' contradict the row's '%s'%s; such "
                     "rows are left out",
@@ -290,8 +306,8 @@ static bool fail_to_write(const ResultsFile *file, Fault *fault) {
                 strerror(errno));
 }
 
-/* Whether the file holds just the first bytes of a header, as it may after a kill. */
-static bool has_torn_header(File file) {
+/* Whether the file holds only the first bytes of a header, as it may after a kill. */
+static bool has_truncated_header(File file) {
     char start[sizeof ROW_HEADER - 1];
     FileStatus status;
     if (!file_status(file, &status) || status.size == 0 || status.size >= sizeof start)
@@ -303,7 +319,8 @@ static bool has_torn_header(File file) {
     return size == status.size && memcmp(start, ROW_HEADER, size) == 0;
 }
 
-/* On a file system that has no locks, the match goes on without one. */
+/* Returns false only if another process holds the lock. On a file system that has no locks, the
+ * match goes on without one. */
 static bool lock(ResultsFile *file) { return file_lock(file->output, LOCK_TRY) || errno != EAGAIN; }
 
 bool results_file_open(ResultsFile *file, Results *results, Fault *fault) {
@@ -319,15 +336,17 @@ bool results_file_open(ResultsFile *file, Results *results, Fault *fault) {
                     "another match is writing to %s; give each its own file, and join them with "
                     "'report'",
                     quote_path(path).string);
-    if (has_torn_header(file->output)) return true;
+    if (has_truncated_header(file->output)) return true;
     if (!results_file_read(file, results, fault)) return false;
     return !file->has_header || file->places[ROW_PLAY] >= 0 ||
            REJECT(fault, "%s has no column 'play', so games cannot be added to it",
                   quote_path(path).string);
 }
 
-/* Editors ignore the lock. One that saves a new file under the same name would leave us writing to
- * a file that nobody can open, and one that saves in place may drop the latest rows. */
+/* Checks that the path still names our open file, and that the file has the size that we left. This
+ * is needed because editors ignore the lock. An editor that saves a new file under the same name
+ * would leave us writing to a file that nobody can open. One that saves in place may drop the
+ * latest rows. */
 static bool is_untouched(const ResultsFile *file, Fault *fault) {
     FileStatus ours, named;
     if (!file->is_regular || (file_status(file->output, &ours) && path_status(file->name, &named) &&
@@ -343,7 +362,7 @@ static bool cut_to_size(const ResultsFile *file) {
     return !file->is_regular || file_truncate(file->output, file->size);
 }
 
-/* Writes `line` and a line ending, whole or not at all. */
+/* Writes `file->line` and a line ending, whole or not at all. */
 static bool write_line(ResultsFile *file, Fault *fault) {
     const CsvDialect *dialect = &file->csv.dialect;
     buffer_add(&file->line, text_of(dialect->ending ? dialect->ending : "\n"));
@@ -354,7 +373,8 @@ static bool write_line(ResultsFile *file, Fault *fault) {
     return true;
 }
 
-/* The cut drops any half of a character at the end. */
+/* Converts the file from UTF-16, and opens and locks it again. Cutting it to size drops any half of
+ * a character at the end. */
 static bool save_as_utf8(ResultsFile *file) {
     file_close(file->output);
     file->output = io_convert_to_utf8(file->name) ? file_open(file->name, OPEN_APPEND) : NO_FILE;
@@ -365,7 +385,7 @@ bool results_file_prepare(ResultsFile *file, Fault *fault) {
     results_file_warn(file);
     if (encoding_is_utf16(&file->csv.dialect.encoding) && !save_as_utf8(file))
         return fail_to_write(file, fault);
-    if ((file->torn_line || !file->has_header) && !cut_to_size(file))
+    if ((file->truncated_line || !file->has_header) && !cut_to_size(file))
         return fail_to_write(file, fault);
     if (file->lacks_ending && !write_line(file, fault)) return false;
     if (file->has_header) return true;

@@ -1,7 +1,7 @@
 #include "audit/audit.h"
 
-#include "audit/chance.h"
 #include "audit/repeats.h"
+#include "audit/spawns.h"
 #include "base/memory.h"
 #include "protocol/notation.h"
 #include "search/hint.h"
@@ -10,26 +10,28 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Most games are played at random: that is soon over, and gives many openings and endings. On a
- * large board it is not, so a game is left after so many moves. Two in fifty are first played well,
- * until they are past the goal and past 2048. Those come last, so that a program that crashes at
- * the win has had the other checks. */
+/* Most games are played at random. Such games are short, so they give many openings and endings. On
+ * a large board they are not short, so a game is abandoned after MOST_RANDOM_MOVES.
+ *
+ * Random play never wins, so two games in every fifty are good games. They follow the engine's
+ * hints until they are past both the goal and 2048, and then go on at random. They come last, so
+ * that a program that crashes at the win has already had the other checks. */
 enum { GOOD_GAMES = 2, OUT_OF_GAMES = 50, MOST_GOOD_MOVES = 20000, MOST_RANDOM_MOVES = 600 };
-enum { MOST_WRONG_BOARDS = 25 }; /* in one game, which may be stuck */
+enum { MOST_WRONG_BOARDS = 25 }; /* a game with this many may be stuck, and is abandoned */
 enum { TILE_2048 = 11, NULL_MOVE_ONE_IN = 8 };
 
 typedef struct {
     const AuditOptions *options;
     OtherEngine program;
-    ExitStatus talk; /* not EXIT_FINE once the program has stopped replying */
+    ExitStatus program_status; /* EXIT_FINE until the program stops replying */
     Hinter *hinter;
     Judge *judge;
     Spawns *spawns;
     Repeats repeats;
-    uint64_t draws; /* from our own random stream */
+    uint64_t draws; /* how many random numbers the audit has used to choose moves */
     uint64_t games, moves;
 
-    /* The present game. Its spawns are counted only if it has the expected size. */
+    /* The current game. Its spawns are counted only if its board has the expected size. */
     uint64_t seed;
     bool has_right_size, has_right_opening;
     Buffer reply;
@@ -37,11 +39,15 @@ typedef struct {
 
 /* ---- Choosing moves ---- */
 
-/* The seed is inverted so that our stream is not the one that gives the games their seeds. */
+/* Returns a random number below `bound`. The seed is inverted so that this stream differs from the
+ * one that gives the games their seeds. */
 static uint64_t random_below(Audit *audit, uint64_t bound) {
     return core_draw(~audit->options->seed, ++audit->draws) % bound;
 }
 
+/* Chooses the next move. While a game may be a repeat, that is the previous game's move. Otherwise
+ * it is sometimes a null move, to test that nothing changes, and usually a legal one. The legal
+ * move is the hint if `well` is set, and is random if not. */
 static CoreDirection choose_move(Audit *audit, bool well) {
     if (audit->repeats.comparing) return repeats_next_move(&audit->repeats);
     const CoreBoard *board = &audit->judge->now.board;
@@ -59,50 +65,51 @@ static CoreDirection choose_move(Audit *audit, bool well) {
     }
 }
 
-/* Whether a good game has further to go. If the user gave no goal, and the program has not said
- * `won` yet, its goal may be a larger one. */
+/* Whether a good game should go on following hints. It does until it is past both the goal and
+ * 2048. If the user gave no goal and the program has not said `won`, it goes further still, because
+ * the program's goal may be larger. */
 static bool is_short_of_aim(const Audit *audit) {
     const JudgeOptions *judging = &audit->options->judging;
     const Judge *judge = audit->judge;
     CoreTile aim = judging->rules.goal > TILE_2048 ? judging->rules.goal : TILE_2048;
     return core_max_tile(&judge->now.board) <= aim ||
-           (!judging->goal_is_told && judge->now.has_state && !judge->said_won);
+           (!judging->goal_is_given && judge->now.has_state && !judge->said_won);
 }
 
 /* ---- Playing ---- */
 
 typedef enum { TURN_JUDGED, TURN_RESTARTED, TURN_FAILED } TurnEnd;
 
-/* Sends a command, and has the reply judged. A program that exits when its game has ended is
- * started again, ready for the next game. */
+/* Sends a command, and has the reply judged. `ruling` is set only with TURN_JUDGED. If the program
+ * has exited because its game ended, it is started again, ready for the next game. */
 static TurnEnd take_turn(Audit *audit, const char *command, uint64_t move, Ruling *ruling) {
     char place[96];
     snprintf(place, sizeof place, "game %" PRIu64 " (new %" PRIu64 "), move %" PRIu64, audit->games,
              audit->seed, move);
     Case asked = {.difference = {.place.name = place, .command = text_of(command)}};
-    audit->talk = other_ask(&audit->program, text_of(command), &audit->reply);
-    if (audit->talk == EXIT_FINE && audit->program.lines > 0)
+    audit->program_status = other_ask(&audit->program, text_of(command), &audit->reply);
+    if (audit->program_status == EXIT_FINE && audit->program.lines > 0)
         judge_skip_other_lines(audit->judge, &asked, &audit->reply);
     asked.difference.reply = buffer_text(&audit->reply);
-    if (audit->talk == EXIT_FINE) {
+    if (audit->program_status == EXIT_FINE) {
         *ruling = judge_reply(audit->judge, &asked);
         return TURN_JUDGED;
     }
     if (!judge_no_reply(audit->judge, &asked, &audit->program) || !other_restart(&audit->program))
         return TURN_FAILED;
-    audit->talk = EXIT_FINE;
+    audit->program_status = EXIT_FINE;
     return TURN_RESTARTED;
 }
 
-static void count_opening(Audit *audit, Fresh fresh) {
+static void count_opening(Audit *audit, NewSamples fresh) {
     if (fresh.opening && audit->has_right_size && audit->has_right_opening)
         spawns_count_opening(audit->spawns, &audit->repeats.boards[0]);
 }
 
-/* Returns whether the game can go on. */
+/* Starts the next game. Returns whether it can be played. */
 static bool open_game(Audit *audit) {
-    /* Seeds are scattered, since many generators start alike from seeds that are close. They have
-     * 31 bits, so that any language can read them. */
+    /* The seeds are scattered, since many generators give similar first numbers for seeds that are
+     * close. They have 31 bits, so that any language can read them. */
     audit->seed = core_draw(audit->options->seed, ++audit->games) >> 33;
     char command[32];
     snprintf(command, sizeof command, "new %" PRIu64, audit->seed);
@@ -120,6 +127,7 @@ static bool open_game(Audit *audit) {
     return true;
 }
 
+/* Plays one move, and counts its spawn if the board is right. */
 static Ruling play_move(Audit *audit, CoreDirection direction, uint64_t move) {
     const CoreBoard before = audit->judge->now.board;
     char command[] = {'m', 'o', 'v', 'e', ' ', NOTATION_LETTERS[direction], '\0'};
@@ -128,7 +136,8 @@ static Ruling play_move(Audit *audit, CoreDirection direction, uint64_t move) {
     if (take_turn(audit, command, move, &ruling) != TURN_JUDGED) return ruling;
 
     const CoreSlide *slide = &ruling.slide;
-    Fresh fresh = repeats_move(&audit->repeats, direction, &audit->judge->now.board, slide->moved);
+    NewSamples fresh =
+        repeats_move(&audit->repeats, direction, &audit->judge->now.board, slide->moved);
     count_opening(audit, fresh);
     if (!slide->moved)
         spawns_count_null_move(audit->spawns);
@@ -153,15 +162,74 @@ static void play_game(Audit *audit, bool good) {
 static void play_games(Audit *audit) {
     uint64_t games = audit->options->games;
     uint64_t good = (games + OUT_OF_GAMES - 1) / OUT_OF_GAMES * GOOD_GAMES;
-    while (audit->games < games && audit->talk == EXIT_FINE)
+    while (audit->games < games && audit->program_status == EXIT_FINE)
         play_game(audit, audit->games + good >= games);
+}
+
+/* ---- The rules of chance ---- */
+
+/* With fewer spawns than this, a rule of chance that shows no bias is reported as untested. */
+enum { ENOUGH_SPAWNS = 4000 };
+
+/* Whether wrong boards could account for the bias. They are left out of the counts, so each may
+ * have put a count off by one spawn, or by two in an opening. */
+static bool is_skewed_by_wrong_boards(const Findings *findings, const SpawnBias *bias) {
+    uint64_t left_out = bias->in_opening ? 2 * findings_breaches(findings, RULE_OPENING)
+                                         : findings_breaches(findings, RULE_SLIDE) +
+                                               findings_breaches(findings, RULE_SPAWN);
+    double excess = (double)bias->frequency.seen - bias->frequency.expected;
+    return (excess < 0 ? -excess : excess) <= (double)left_out;
+}
+
+/* Writes the line for one rule of chance. `excuse` names another finding that may have caused the
+ * bias, or is NULL. Returns whether the rule is broken. */
+static bool write_chance_verdict(const char *title, const SpawnBias *bias, const char *excuse,
+                                 const Explainer *explainer) {
+    Buffer *out = explainer->out;
+    if (bias->evidence == 0) {
+        bool enough = bias->spawns >= ENOUGH_SPAWNS;
+        findings_start_verdict(explainer, enough ? VERDICT_HOLDS : VERDICT_UNTESTED, title);
+        buffer_printf(out, ": %" PRIu64 " spawns%s\n", bias->spawns, enough ? "" : " are too few");
+        return false;
+    }
+    findings_start_verdict(explainer, excuse ? VERDICT_UNTESTED : VERDICT_BROKEN, title);
+    Frequency found = bias->frequency;
+    if (excuse)
+        buffer_printf(out, ": the counts are off, which %s may explain\n", excuse);
+    else
+        buffer_printf(out,
+                      ": %s came %" PRIu64 " times in %" PRIu64 " (%.1f%%), for an expected %.0f\n",
+                      bias->subject, found.seen, found.trials,
+                      100 * (double)found.seen / (double)found.trials, found.expected);
+    return !excuse;
+}
+
+/* Writes the lines for both rules of chance, and returns how many are broken. The findings must be
+ * settled. One fault can bias both the cells and the 4s, and is then reported only for the
+ * cells. */
+static int write_chance_verdicts(const Spawns *spawns, int four, const Findings *findings,
+                                 const Explainer *explainer) {
+    static const char wrong_boards[] = "the wrong boards";
+    SpawnBias fours = spawns_test_fours(spawns), cells = spawns_test_cells(spawns);
+    const char *cells_excuse = is_skewed_by_wrong_boards(findings, &cells) ? wrong_boards : NULL;
+    bool one_cause =
+        !cells_excuse && (cells.suggests_reuse || (cells.in_opening && fours.in_opening));
+    const char *fours_excuse = is_skewed_by_wrong_boards(findings, &fours) ? wrong_boards
+                               : one_cause                                 ? "the next finding"
+                                                                           : NULL;
+    char share[32];
+    snprintf(share, sizeof share, "%d%% of spawns are 4s", four);
+    int broken = write_chance_verdict(share, &fours, fours_excuse, explainer);
+    return broken + write_chance_verdict("Every empty cell is equally likely", &cells, cells_excuse,
+                                         explainer);
 }
 
 /* ---- The report ---- */
 
 static const char *plural(uint64_t count) { return count == 1 ? "" : "s"; }
 
-/* A few games of a small board can repeat by chance, so those go unmentioned. */
+/* Reports repeated games as a harmless difference, if at least a tenth of the games are repeats. On
+ * a small board, a few games can repeat by chance. */
 static void note_repeats(const Audit *audit, Findings *findings) {
     uint64_t repeated = audit->repeats.repeated;
     Finding *finding = findings->differences[HARMLESS_REPEATS];
@@ -172,23 +240,23 @@ static void note_repeats(const Audit *audit, Findings *findings) {
                                     "the clock or with a constant");
 }
 
-/* Returns how many rules are broken. */
+/* Writes the whole report. Returns how many rules are broken. */
 static int write_report(const Audit *audit, Buffer *out) {
     const JudgeOptions *judging = &audit->options->judging;
     const Explainer explainer = {out, judging->colour};
     Findings *findings = &audit->judge->findings;
     note_repeats(audit, findings);
     findings_settle(findings);
-    if (findings_breaches(findings, RULE_OPENING) == 0) /* a repeat is no more evidence for it */
+    if (findings_breaches(findings, RULE_OPENING) == 0) /* repeats are no new evidence */
         findings->checks[RULE_OPENING] -= audit->repeats.repeated;
     findings_write_cases(findings, out);
     int broken = findings_write_verdicts(findings, true, &explainer);
-    broken += chance_write_verdicts(audit->spawns, judging->rules.four, findings, &explainer);
+    broken += write_chance_verdicts(audit->spawns, judging->rules.four, findings, &explainer);
     buffer_printf(out, "\n%d rule%s broken in %" PRIu64 " game%s of %" PRIu64 " move%s", broken,
                   plural((uint64_t)broken), audit->games, plural(audit->games), audit->moves,
                   plural(audit->moves));
     buffer_printf(out, ", with tiles up to %" PRIu64 "%s\n", core_value(findings->largest),
-                  audit->talk == EXIT_FINE ? "" : "; then the program failed");
+                  audit->program_status == EXIT_FINE ? "" : "; then the program failed");
     return broken;
 }
 
@@ -199,11 +267,11 @@ static ExitStatus play_and_report(Audit *audit) {
     play_games(audit);
     other_stop(&audit->program);
     signals_pass_on();
-    if (audit->talk == EXIT_TROUBLE)
+    if (audit->program_status == EXIT_TROUBLE)
         return io_complain("%s: %s", audit->program.why, quote(text_of(options->command)).string);
 
     Buffer report = {0};
-    ExitStatus status = write_report(audit, &report) > 0 ? EXIT_FAILED : audit->talk;
+    ExitStatus status = write_report(audit, &report) > 0 ? EXIT_FAILED : audit->program_status;
     if (!io_print(buffer_text(&report))) status = EXIT_TROUBLE;
     buffer_free(&report);
     return status;

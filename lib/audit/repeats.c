@@ -6,18 +6,19 @@ static bool is_as_before(const Repeats *repeats, const CoreBoard *board) {
     return memcmp(&repeats->boards[repeats->played], board, sizeof *board) == 0;
 }
 
-Fresh repeats_open(Repeats *repeats, const CoreBoard *board) {
+NewSamples repeats_open(Repeats *repeats, const CoreBoard *board) {
     repeats->played = 0;
     repeats->spawns = 0;
     repeats->comparing = repeats->known > 0 && is_as_before(repeats, board);
-    if (repeats->comparing) return (Fresh){0};
+    if (repeats->comparing) return (NewSamples){0};
     *repeats = (Repeats){.boards = {*board}, .repeated = repeats->repeated};
-    return (Fresh){.opening = true};
+    return (NewSamples){.opening = true};
 }
 
-Fresh repeats_move(Repeats *repeats, CoreDirection move, const CoreBoard *after, bool spawned) {
+NewSamples repeats_move(Repeats *repeats, CoreDirection move, const CoreBoard *after,
+                        bool spawned) {
     repeats->spawns += spawned;
-    Fresh fresh = {.spawn = !repeats->comparing && repeats->spawns > repeats->counted};
+    NewSamples fresh = {.spawn = !repeats->comparing && repeats->spawns > repeats->counted};
     if (fresh.spawn) repeats->counted = repeats->spawns;
     if (repeats->played == REPEATS_MOVES) return fresh;
 
@@ -27,7 +28,9 @@ Fresh repeats_move(Repeats *repeats, CoreDirection move, const CoreBoard *after,
         repeats->repeated += !repeats->comparing;
         return fresh;
     }
-    /* The spawn that tells two games apart is not counted, since it was picked for being unlike. */
+    /* The boards differ, so this is a new game after all, and its opening counts. The spawn that
+     * showed the difference does not count. It was selected for being different, which would bias
+     * the sample. */
     if (repeats->comparing) {
         fresh.opening = true;
         repeats->comparing = false;

@@ -6,40 +6,43 @@
 #include <stdlib.h>
 
 /* A set of cells: cell c is bit (1 << c). */
-typedef uint64_t Cells;
+typedef uint64_t CellMask;
 
-/* What a program might wrongly seed its generator with, for each spawn. */
+/* A common fault is to seed the generator anew for each spawn. These are the likely seeds. */
 enum { BY_CLOCK, BY_BOARD, BY_SCORE, BY_MOVE, SEEDINGS, MEMORY_SIZE = 1 << 12 };
 
-/* The first cases and kinds. Then come, for each cell, two kinds: that cell, and the cell that is
- * so many steps on from the last spawn. */
+/* The indexes of the first three conditions in find_conditions. */
 enum { ALWAYS, FOR_A_2, FOR_A_4 };
+
+/* The kinds of cell below this index have fixed names. Two more kinds follow for each cell c: the
+ * cell c itself, and the cell that is c steps on from the last spawn, in reading order. */
 enum { NAMED_KINDS = SPAWNS_MOST_KINDS - 2 * CORE_MAX_CELLS };
 
 struct Spawns {
-    double four;
+    double four; /* the probability that a spawn should be a 4 */
     int rows, columns;
 
-    /* The present game. A place is an index among the empty cells. */
+    /* The current game. A spawn's place is its index among the empty cells, in reading order. */
     uint64_t moves, score, twos_in_a_row;
     CoreSpawn last;
     int last_place, last_quarter;
     CoreDirection last_direction;
     bool after_null_move;
 
-    struct Memory {
+    /* For each way of seeding, a hash table of the place that was last chosen with each seed. */
+    struct PastChoice {
         uint64_t key;
         int place;
     } memory[SEEDINGS][MEMORY_SIZE];
 
-    /* The spawn in hand: the kinds of cell, and the cases that hold. Each has the same index for
-     * every spawn. */
-    Cells kinds[SPAWNS_MOST_KINDS];
-    int cases[SPAWNS_MOST_CASES], kinds_named, cases_named, cases_holding;
-    const char *kind_names[NAMED_KINDS], *case_names[SPAWNS_MOST_CASES];
+    /* The current spawn: the cells of each kind, and the indexes of the conditions that hold. Kinds
+     * and conditions are listed in the same order for every spawn, so each keeps its index. */
+    CellMask kinds[SPAWNS_MOST_KINDS];
+    int conditions[SPAWNS_MOST_CONDITIONS], kinds_named, conditions_named, conditions_holding;
+    const char *kind_names[NAMED_KINDS], *condition_names[SPAWNS_MOST_CONDITIONS];
 
-    uint64_t choices; /* spawns that had more than one cell to go to */
-    Frequency fours[SPAWNS_MOST_CASES], cells[SPAWNS_MOST_KINDS][SPAWNS_MOST_CASES];
+    uint64_t choices; /* spawns that had more than one empty cell to go to */
+    Frequency fours[SPAWNS_MOST_CONDITIONS], cells[SPAWNS_MOST_KINDS][SPAWNS_MOST_CONDITIONS];
     Frequency opening_fours, opening_alike, opening_cells[CORE_MAX_CELLS];
     Frequency opening_row, opening_column, opening_in_turn;
 };
@@ -52,57 +55,63 @@ Spawns *spawns_create(int four) {
 
 /* ---- Sets of cells ---- */
 
-static Cells only(int cell) { return (Cells)1 << cell; }
-static Cells lowest(Cells cells) { return cells & (~cells + 1); }
+static CellMask only(int cell) { return (CellMask)1 << cell; }
+static CellMask lowest(CellMask cells) { return cells & (~cells + 1); }
 
-static int size_of(Cells cells) {
+static int size_of(CellMask cells) {
     int size = 0;
     for (; cells; cells &= cells - 1)
         size++;
     return size;
 }
 
-static Cells holding(const CoreBoard *board, CoreTile tile) {
-    Cells cells = 0;
+/* Returns the cells that hold this tile, or the empty cells if `tile` is 0. */
+static CellMask holding(const CoreBoard *board, CoreTile tile) {
+    CellMask cells = 0;
     for (int cell = 0; cell < board->rows * board->columns; cell++)
-        cells |= (Cells)(board->cells[cell] == tile) << cell;
+        cells |= (CellMask)(board->cells[cell] == tile) << cell;
     return cells;
 }
 
-static Cells row_of(const Spawns *spawns, int cell) {
+static CellMask row_of(const Spawns *spawns, int cell) {
     return (only(spawns->columns) - 1) << (cell - cell % spawns->columns);
 }
 
-static Cells column_of(const Spawns *spawns, int cell) {
-    Cells cells = 0;
+static CellMask column_of(const Spawns *spawns, int cell) {
+    CellMask cells = 0;
     for (int row = 0; row < spawns->rows; row++)
         cells |= only(row * spawns->columns + cell % spawns->columns);
     return cells;
 }
 
-/* The cells whose neighbour in that direction is one of these; it may add some past the board. */
-static Cells facing(const Spawns *spawns, Cells cells, CoreDirection direction) {
+/* Returns the cells whose neighbour in `direction` is one of `cells`. The result may have bits set
+ * beyond the last cell of the board. */
+static CellMask facing(const Spawns *spawns, CellMask cells, CoreDirection direction) {
     if (direction == CORE_UP) return cells << spawns->columns;
     if (direction == CORE_DOWN) return cells >> spawns->columns;
-    Cells left_edge = column_of(spawns, 0);
+    CellMask left_edge = column_of(spawns, 0);
     return direction == CORE_LEFT ? cells << 1 & ~left_edge : (cells & ~left_edge) >> 1;
 }
 
-static Cells beside(const Spawns *spawns, Cells cells) {
+static CellMask beside(const Spawns *spawns, CellMask cells) {
     return facing(spawns, cells, CORE_LEFT) | facing(spawns, cells, CORE_RIGHT) |
            facing(spawns, cells, CORE_UP) | facing(spawns, cells, CORE_DOWN);
 }
 
 /* ---- Kinds of cell ---- */
 
-static void kind(Spawns *spawns, Cells cells, const char *name) {
+/* Adds the next kind of cell. The set may include cells that are not empty, which are ignored. */
+static void kind(Spawns *spawns, CellMask cells, const char *name) {
     spawns->kind_names[spawns->kinds_named] = name;
     spawns->kinds[spawns->kinds_named++] = cells;
 }
 
-/* A generator that is seeded anew makes the choice that it made before from the same seed. These
- * kinds come first, so that their indexes are those of the seedings. */
-static void sort_by_memory(Spawns *spawns, const CoreBoard *slid, Cells empty, int place) {
+/* Kinds that catch a generator that is seeded anew for each spawn. Given the same seed and the same
+ * number of empty cells, it chooses the same place as it did before. The clock hardly changes
+ * between spawns, so BY_CLOCK is modelled as a constant seed.
+ *
+ * These kinds come first, so that their indexes are BY_CLOCK to BY_MOVE. */
+static void add_reseeding_kinds(Spawns *spawns, const CoreBoard *slid, CellMask empty, int place) {
     static const char *const names[SEEDINGS] = {
         "the same choice as last time among that many empty cells",
         "the same choice as last time on that board",
@@ -114,19 +123,22 @@ static void sort_by_memory(Spawns *spawns, const CoreBoard *slid, Cells empty, i
         seeds[BY_BOARD] = seeds[BY_BOARD] * 67 + slid->cells[cell];
     for (int i = 0; i < SEEDINGS; i++) {
         uint64_t key = core_draw(seeds[i], (uint64_t)size_of(empty));
-        struct Memory *memory = &spawns->memory[i][key % MEMORY_SIZE];
-        Cells rest = memory->key == key ? empty : 0;
+        struct PastChoice *memory = &spawns->memory[i][key % MEMORY_SIZE];
+        CellMask rest = memory->key == key ? empty : 0;
         for (int skipped = 0; skipped < memory->place; skipped++)
             rest &= rest - 1;
         kind(spawns, lowest(rest), names[i]);
-        *memory = (struct Memory){key, place};
+        *memory = (struct PastChoice){key, place};
     }
 }
 
-/* A choice from a list of the empty cells may miss an end of it, or use poor bits of a number. A
- * search onward from a random cell favours those after tiles, and a random row its lone cell. */
-static void sort_by_order(Spawns *spawns, Cells empty) {
-    Cells quarters[4] = {0}, odd = 0, last = 0, after_tile = 0, row_alone = 0, column_alone = 0;
+/* Kinds that catch a wrong way of picking an empty cell:
+ *
+ * - A random index into the list of empty cells may be off by one, or come from poor random bits.
+ * - A scan onward from a random cell favours the cells just after tiles.
+ * - Picking a row first, or a column, favours a cell that is the only empty one in it. */
+static void add_order_kinds(Spawns *spawns, CellMask empty) {
+    CellMask quarters[4] = {0}, odd = 0, last = 0, after_tile = 0, row_alone = 0, column_alone = 0;
     int count = size_of(empty), cells = spawns->rows * spawns->columns;
     for (int cell = 0, place = 0; cell < cells; cell++) {
         if (!(empty & only(cell))) continue;
@@ -149,10 +161,13 @@ static void sort_by_order(Spawns *spawns, Cells empty) {
     kind(spawns, column_alone, "the only empty cell of a column");
 }
 
-static void sort_by_move(Spawns *spawns, const CoreBoard *before, CoreDirection direction,
-                         const CoreBoard *slid) {
-    Cells empty = holding(slid, 0), all = ~(Cells)0 >> (CORE_MAX_CELLS - core_cell_count(slid));
-    Cells changed = 0;
+/* Kinds that catch a spawn that depends on the move, such as one that always comes in from the far
+ * edge. */
+static void add_move_kinds(Spawns *spawns, const CoreBoard *before, CoreDirection direction,
+                           const CoreBoard *slid) {
+    CellMask empty = holding(slid, 0),
+             all = ~(CellMask)0 >> (CORE_MAX_CELLS - core_cell_count(slid));
+    CellMask changed = 0;
     for (int cell = 0; cell < core_cell_count(slid); cell++)
         if (before->cells[cell] != slid->cells[cell])
             changed |= direction <= CORE_RIGHT ? row_of(spawns, cell) : column_of(spawns, cell);
@@ -163,12 +178,13 @@ static void sort_by_move(Spawns *spawns, const CoreBoard *before, CoreDirection 
     kind(spawns, facing(spawns, all & ~empty, direction), "a cell just behind the tiles that slid");
 }
 
-/* A game that means to help or to hinder looks at the cell's neighbours. */
-static void sort_by_board(Spawns *spawns, const CoreBoard *slid) {
+/* Kinds that catch a game that places its spawns to help or hinder the player. */
+static void add_board_kinds(Spawns *spawns, const CoreBoard *slid) {
     int last_cell = core_cell_count(slid) - 1;
-    Cells empty = holding(slid, 0), tiles = ~empty & ~(Cells)0 >> (CORE_MAX_CELLS - 1 - last_cell);
-    Cells ends = row_of(spawns, 0) | row_of(spawns, last_cell);
-    Cells sides = column_of(spawns, 0) | column_of(spawns, last_cell);
+    CellMask empty = holding(slid, 0),
+             tiles = ~empty & ~(CellMask)0 >> (CORE_MAX_CELLS - 1 - last_cell);
+    CellMask ends = row_of(spawns, 0) | row_of(spawns, last_cell);
+    CellMask sides = column_of(spawns, 0) | column_of(spawns, last_cell);
     kind(spawns, ends & sides, "a corner");
     kind(spawns, ends | sides, "a cell on an edge");
     kind(spawns, beside(spawns, tiles), "a cell beside a tile");
@@ -179,9 +195,10 @@ static void sort_by_board(Spawns *spawns, const CoreBoard *slid) {
          "a cell beside the largest tile");
 }
 
-static void sort_by_last_spawn(Spawns *spawns) {
+/* Kinds that catch a spawn that depends on the one before it. This also adds each single cell. */
+static void add_last_spawn_kinds(Spawns *spawns) {
     int last = spawns->last.cell, cells = spawns->rows * spawns->columns;
-    Cells known = spawns->last.tile ? ~(Cells)0 : 0;
+    CellMask known = spawns->last.tile ? ~(CellMask)0 : 0;
     kind(spawns, known & row_of(spawns, last), "a cell in the row of the last spawn");
     kind(spawns, known & column_of(spawns, last), "a cell in the column of the last spawn");
     kind(spawns, known & beside(spawns, only(last)), "a cell beside that of the last spawn");
@@ -191,15 +208,16 @@ static void sort_by_last_spawn(Spawns *spawns) {
     }
 }
 
-/* ---- Cases ---- */
+/* ---- Conditions ---- */
 
+/* Adds the next condition, and notes whether it holds for the current spawn. */
 static void when(Spawns *spawns, bool holds, const char *name) {
-    if (holds) spawns->cases[spawns->cases_holding++] = spawns->cases_named;
-    spawns->case_names[spawns->cases_named++] = name;
+    if (holds) spawns->conditions[spawns->conditions_holding++] = spawns->conditions_named;
+    spawns->condition_names[spawns->conditions_named++] = name;
 }
 
-static void find_cases(Spawns *spawns, CoreDirection direction, const CoreSlide *slide,
-                       CoreTile tile) {
+static void find_conditions(Spawns *spawns, CoreDirection direction, const CoreSlide *slide,
+                            CoreTile tile) {
     when(spawns, true, "");
     when(spawns, tile == 1, "for a 2, ");
     when(spawns, tile == 2, "for a 4, ");
@@ -218,7 +236,7 @@ static void find_cases(Spawns *spawns, CoreDirection direction, const CoreSlide 
     when(spawns, spawns->moves % 2 == 1, "after odd-numbered moves, ");
     when(spawns, spawns->moves % 2 == 0, "after even-numbered moves, ");
 
-    Cells empty = holding(&slide->board, 0), around = beside(spawns, empty);
+    CellMask empty = holding(&slide->board, 0), around = beside(spawns, empty);
     int count = size_of(empty), largest = core_max_tile(&slide->board);
     bool by_2 = around & holding(&slide->board, 1), by_4 = around & holding(&slide->board, 2);
     when(spawns, count == 1, "with one empty cell, ");
@@ -278,33 +296,36 @@ void spawns_count_opening(Spawns *spawns, const CoreBoard *board) {
 
 void spawns_count_null_move(Spawns *spawns) { spawns->after_null_move = true; }
 
+/* Adds one trial to each count whose condition holds. If the program is fair, the chance of a kind
+ * of cell is its share of the empty cells. */
 static void count_spawn(Spawns *spawns, const CoreBoard *before, CoreDirection direction,
-                        const CoreSlide *slide, CoreSpawn spawn, Cells empty, int place) {
+                        const CoreSlide *slide, CoreSpawn spawn, CellMask empty, int place) {
     int count = size_of(empty);
     spawns->choices += count > 1;
-    spawns->kinds_named = spawns->cases_named = spawns->cases_holding = 0;
-    find_cases(spawns, direction, slide, spawn.tile);
-    sort_by_memory(spawns, &slide->board, empty, place);
-    sort_by_order(spawns, empty);
-    sort_by_move(spawns, before, direction, &slide->board);
-    sort_by_board(spawns, &slide->board);
-    sort_by_last_spawn(spawns);
+    spawns->kinds_named = spawns->conditions_named = spawns->conditions_holding = 0;
+    find_conditions(spawns, direction, slide, spawn.tile);
+    add_reseeding_kinds(spawns, &slide->board, empty, place);
+    add_order_kinds(spawns, empty);
+    add_move_kinds(spawns, before, direction, &slide->board);
+    add_board_kinds(spawns, &slide->board);
+    add_last_spawn_kinds(spawns);
 
-    for (int i = 0; i < spawns->cases_holding; i++)
-        if (spawns->cases[i] != FOR_A_2 && spawns->cases[i] != FOR_A_4)
-            frequency_count(&spawns->fours[spawns->cases[i]], spawn.tile == 2, spawns->four);
+    for (int i = 0; i < spawns->conditions_holding; i++)
+        if (spawns->conditions[i] != FOR_A_2 && spawns->conditions[i] != FOR_A_4)
+            frequency_count(&spawns->fours[spawns->conditions[i]], spawn.tile == 2, spawns->four);
     for (int k = 0; k < NAMED_KINDS + 2 * core_cell_count(before); k++) {
-        Cells cells = spawns->kinds[k] & empty;
-        if (cells == 0 || cells == empty) continue; /* chance had no say */
+        CellMask cells = spawns->kinds[k] & empty;
+        if (cells == 0 || cells == empty) continue; /* a certain outcome tests nothing */
         double chance = (double)size_of(cells) / count;
-        for (int i = 0; i < spawns->cases_holding; i++)
-            frequency_count(&spawns->cells[k][spawns->cases[i]], cells & only(spawn.cell), chance);
+        for (int i = 0; i < spawns->conditions_holding; i++)
+            frequency_count(&spawns->cells[k][spawns->conditions[i]], cells & only(spawn.cell),
+                            chance);
     }
 }
 
 void spawns_count(Spawns *spawns, const CoreBoard *before, CoreDirection direction,
                   const CoreSlide *slide, CoreSpawn spawn, bool fresh) {
-    Cells empty = holding(&slide->board, 0);
+    CellMask empty = holding(&slide->board, 0);
     int place = size_of(empty & (only(spawn.cell) - 1));
     int count = 1 + size_of(empty & ~only(spawn.cell));
     spawns->moves++;
@@ -318,59 +339,62 @@ void spawns_count(Spawns *spawns, const CoreBoard *before, CoreDirection directi
     spawns->after_null_move = false;
 }
 
-/* ---- Judging ---- */
+/* ---- Testing the counts ---- */
 
-/* One cause shows in many counts. The one to name has the most evidence, but an intricate one must
- * beat a simple one clearly. Returns whether this count is now the suspect. */
-static bool consider(Suspect *suspect, Frequency frequency, int proof, bool simple,
+/* Tests one count, and makes it the reported bias if it has the most evidence so far. Returns
+ * whether it did. One fault shows in many counts, and a simple description helps the user most. So
+ * the evidence of a count that is not `simple` is discounted. */
+static bool consider(SpawnBias *bias, Frequency frequency, int threshold, bool simple,
                      const char *when, const char *what) {
-    double evidence = frequency_evidence(frequency, proof) * (simple ? 1 : 0.7);
-    if (evidence <= suspect->evidence) return false;
-    *suspect = (Suspect){.spawns = suspect->spawns, .evidence = evidence, .frequency = frequency};
-    snprintf(suspect->subject, sizeof suspect->subject, "%s%s", when, what);
+    double evidence = frequency_evidence(frequency, threshold) * (simple ? 1 : 0.7);
+    if (evidence <= bias->evidence) return false;
+    *bias = (SpawnBias){.spawns = bias->spawns, .evidence = evidence, .frequency = frequency};
+    snprintf(bias->subject, sizeof bias->subject, "%s%s", when, what);
     return true;
 }
 
-static void consider_opening(Suspect *suspect, Frequency frequency, const char *what) {
-    if (consider(suspect, frequency, SPAWNS_PLAIN_PROOF, true, "in the opening, ", what))
-        suspect->in_opening = true;
+static void consider_opening(SpawnBias *bias, Frequency frequency, const char *what) {
+    if (consider(bias, frequency, SPAWNS_OVERALL_THRESHOLD, true, "in the opening, ", what))
+        bias->in_opening = true;
 }
 
-static int proof_for(int c) { return c == ALWAYS ? SPAWNS_PLAIN_PROOF : SPAWNS_CASE_PROOF; }
+static int threshold_for(int c) {
+    return c == ALWAYS ? SPAWNS_OVERALL_THRESHOLD : SPAWNS_CONDITIONAL_THRESHOLD;
+}
 
-Suspect spawns_judge_fours(const Spawns *spawns) {
-    Suspect suspect = {.spawns = spawns->fours[ALWAYS].trials};
-    for (int c = 0; c < spawns->cases_named; c++)
-        consider(&suspect, spawns->fours[c], proof_for(c), c == ALWAYS, spawns->case_names[c],
+SpawnBias spawns_test_fours(const Spawns *spawns) {
+    SpawnBias bias = {.spawns = spawns->fours[ALWAYS].trials};
+    for (int c = 0; c < spawns->conditions_named; c++)
+        consider(&bias, spawns->fours[c], threshold_for(c), c == ALWAYS, spawns->condition_names[c],
                  "a 4");
-    consider_opening(&suspect, spawns->opening_fours, "a 4");
-    consider_opening(&suspect, spawns->opening_alike, "two equal tiles");
-    return suspect;
+    consider_opening(&bias, spawns->opening_fours, "a 4");
+    consider_opening(&bias, spawns->opening_alike, "two equal tiles");
+    return bias;
 }
 
-static void consider_kind(const Spawns *spawns, Suspect *suspect, int k, const char *name) {
-    for (int c = 0; c < spawns->cases_named; c++)
-        if (consider(suspect, spawns->cells[k][c], proof_for(c), c == ALWAYS && k >= SEEDINGS,
-                     spawns->case_names[c], name))
-            suspect->blames_draw = k < SEEDINGS || c == FOR_A_2 || c == FOR_A_4;
+static void consider_kind(const Spawns *spawns, SpawnBias *bias, int k, const char *name) {
+    for (int c = 0; c < spawns->conditions_named; c++)
+        if (consider(bias, spawns->cells[k][c], threshold_for(c), c == ALWAYS && k >= SEEDINGS,
+                     spawns->condition_names[c], name))
+            bias->suggests_reuse = k < SEEDINGS || c == FOR_A_2 || c == FOR_A_4;
 }
 
-Suspect spawns_judge_cells(const Spawns *spawns) {
-    Suspect suspect = {.spawns = spawns->choices};
+SpawnBias spawns_test_cells(const Spawns *spawns) {
+    SpawnBias bias = {.spawns = spawns->choices};
     for (int k = 0; k < spawns->kinds_named; k++)
-        consider_kind(spawns, &suspect, k, spawns->kind_names[k]);
+        consider_kind(spawns, &bias, k, spawns->kind_names[k]);
     for (int cell = 0; cell < spawns->rows * spawns->columns; cell++) {
         char name[64];
         snprintf(name, sizeof name, "the cell %d,%d", cell / spawns->columns,
                  cell % spawns->columns);
-        consider_kind(spawns, &suspect, NAMED_KINDS + 2 * cell, name);
-        consider_opening(&suspect, spawns->opening_cells[cell], name);
+        consider_kind(spawns, &bias, NAMED_KINDS + 2 * cell, name);
+        consider_opening(&bias, spawns->opening_cells[cell], name);
         snprintf(name, sizeof name, "the cell %d on from that of the last spawn", cell);
-        consider_kind(spawns, &suspect, NAMED_KINDS + 2 * cell + 1,
+        consider_kind(spawns, &bias, NAMED_KINDS + 2 * cell + 1,
                       cell ? name : "the cell of the last spawn");
     }
-    consider_opening(&suspect, spawns->opening_row, "two tiles in one row");
-    consider_opening(&suspect, spawns->opening_column, "two tiles in one column");
-    consider_opening(&suspect, spawns->opening_in_turn, "one tile just after the other");
-    return suspect;
+    consider_opening(&bias, spawns->opening_row, "two tiles in one row");
+    consider_opening(&bias, spawns->opening_column, "two tiles in one column");
+    consider_opening(&bias, spawns->opening_in_turn, "one tile just after the other");
+    return bias;
 }

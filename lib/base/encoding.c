@@ -5,7 +5,9 @@
 /* UTF-16 writes a character past U+FFFF as a high surrogate and a low one, ten bits in each. */
 enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, SURROGATES = 0x400, FIRST_PAIR = 0x10000 };
 
-/* Neither byte of the UTF-16 mark occurs in UTF-8. The first is held until the second is seen. */
+/* Decides the encoding from the first two bytes. The UTF-16 byte-order mark is FF FE or FE FF, and
+ * neither byte occurs in UTF-8. The two may arrive in separate pieces, so the first is kept until
+ * the second comes. */
 static void detect(Encoding *encoding, Text *input) {
     if (!encoding->has_byte && (uint8_t)input->bytes[0] >= 0xFE) {
         encoding->has_byte = true;
@@ -19,7 +21,8 @@ static void detect(Encoding *encoding, Text *input) {
                                       : ENCODING_UTF8;
 }
 
-/* Half a pair comes out as broken UTF-8. */
+/* Writes one UTF-16 code unit as UTF-8, and returns the number of bytes written. A high surrogate
+ * waits for the next unit. A surrogate without its partner comes out as invalid UTF-8. */
 static size_t decode_unit(Encoding *encoding, uint32_t unit, char *out) {
     uint32_t high = encoding->surrogate;
     encoding->surrogate = unit - HIGH_SURROGATE < SURROGATES ? unit : 0;
@@ -32,6 +35,7 @@ static size_t decode_unit(Encoding *encoding, uint32_t unit, char *out) {
 
 Text encoding_decode(Encoding *encoding, Text *input) {
     if (encoding->kind == ENCODING_UNKNOWN && input->size > 0) detect(encoding, input);
+    /* If detect kept a byte that did not start a byte-order mark after all, give it back. */
     if (encoding->kind == ENCODING_UTF8 && encoding->has_byte) {
         encoding->has_byte = false;
         return (Text){(const char *)&encoding->byte, 1};

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+/* Returns the flag with this name. If there is none, prints an error and returns NULL. */
 static const Flag *find_flag(const Flag *flags, Text name) {
     Suggestion suggestion = {.typed = name};
     suggest_consider(&suggestion, "--help");
@@ -24,6 +25,8 @@ static bool add_value(FlagList *list, const char *value) {
     return true;
 }
 
+/* Stores the flag's value, which is NULL if none was given. If the value does not suit the flag,
+ * prints an error and returns false. */
 static bool set_flag(const Flag *flag, const char *value) {
     if (flag->present) {
         *flag->present = true;
@@ -63,7 +66,8 @@ Flags flags_parse(char **arguments, const Flag *flags, const char *usage) {
             size_t size = strcspn(argument, "=");
             const Flag *flag = find_flag(flags, (Text){argument, size});
             const char *value = argument[size] ? argument + size + 1 : NULL;
-            /* In `--out --json`, the value was forgotten: it is not "--json". */
+            /* The next argument is the value, unless it starts with two dashes. A user who types
+             * `--out --json` has forgotten the file name. */
             if (flag && !flag->present && !value && *arguments && strncmp(*arguments, "--", 2) != 0)
                 value = *arguments++;
             if (!flag || !set_flag(flag, value))

@@ -21,7 +21,7 @@ bool io_write(File file, Text text) { return file_write(file, text.bytes, text.s
 bool io_append(File file, uint64_t size, Text text, bool sync) {
     if (io_write(file, text) && (!sync || file_sync(file))) return true;
     int cause = errno;
-    file_truncate(file, size); /* if this fails too, a torn line is left, as after a kill */
+    file_truncate(file, size); /* if this fails too, a partial line stays, as after a kill */
     errno = cause;
     return false;
 }
@@ -54,7 +54,7 @@ bool io_print(Text text) {
     return false;
 }
 
-/* Needs no allocation, since running out of memory is one of the things to complain about. */
+/* This must not allocate, since one of the messages that it prints is "out of memory". */
 ExitStatus io_complain(const char *format, ...) {
     char message[4608], line[2 * sizeof message];
     va_list arguments;

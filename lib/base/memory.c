@@ -4,5 +4,5 @@
 
 #include <stdlib.h>
 
-/* Other threads may still be running, so the exit handlers must not. */
+/* This uses _Exit because exit handlers are not safe while other threads may still be running. */
 void memory_exit(void) { _Exit((int)io_complain("out of memory")); }

@@ -1,9 +1,11 @@
-/* Running out of memory in a tool, such as `verify` or `match`. The engine answers `err limit` and
- * goes on, but a tool can only give up. So it does that here, and checks nothing further. */
+/* What a tool, such as `verify` or `match`, does when memory runs out.
+ *
+ * The engine can reply `err limit` and go on with the next command. A tool can only give up, so it
+ * exits on the spot. That spares the tools' code a check after every allocation. */
 #ifndef BASE_MEMORY_H
 #define BASE_MEMORY_H
 
-/* Says so on standard error, and ends the program with status 2. */
+/* Prints "out of memory" on standard error, and ends the program with status 2. */
 _Noreturn void memory_exit(void);
 
 /* Returns a block that was just allocated, or exits if it is NULL. */

@@ -1,4 +1,4 @@
-/* Shares numbered tasks among threads. */
+/* A parallel `for` loop, which shares numbered tasks among threads. */
 #ifndef BASE_PARALLEL_H
 #define BASE_PARALLEL_H
 
@@ -7,12 +7,16 @@
 
 enum { PARALLEL_MAX_THREADS = 256 };
 
-/* `worker` is below the number of threads, and no two tasks have the same one at once. The calling
- * thread is worker 0. Returning false cancels the tasks that have not begun. */
+/* Does task number `index`. Returning false cancels the tasks that have not begun.
+ *
+ * `worker` identifies the thread, so it can index an array of per-thread data. It is less than the
+ * number of threads, and the thread that called parallel_for is worker 0. */
 typedef bool Task(void *context, int worker, size_t index);
 
-/* Runs tasks 0 to count - 1, and returns whether all were true. It makes do with fewer threads if
- * the system refuses some; `threads` below 1 counts as 1. */
+/* Runs tasks 0 to count - 1 and waits for them. Returns whether every task returned true.
+ *
+ * `threads` must be at most PARALLEL_MAX_THREADS, and a value below 1 counts as 1. If the system
+ * refuses to start some threads, the others do all the work. */
 bool parallel_for(int threads, size_t count, Task *task, void *context);
 
 #endif

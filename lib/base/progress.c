@@ -13,7 +13,8 @@ enum { BAR_WIDTH = 20, LINE_SIZE = 128 };
 static const char *const unit_names[] = {
     [METER_POSITIONS] = "positions", [METER_MOVES] = "moves", [METER_GAMES] = "games"};
 
-/* Pads with spaces to cover the previous line, which works on any terminal. */
+/* Replaces the line on the screen. Padding with spaces covers the old line without an escape
+ * sequence, so this works on any terminal. */
 static void write_over(Progress *progress, const char *text) {
     char line[LINE_SIZE + 2];
     snprintf(line, sizeof line, "\r%-*s\r", progress->width, text);
@@ -39,7 +40,8 @@ static void draw_bar(Progress *progress, uint64_t done, uint64_t total, MeterUni
 void progress_show(void *context, uint64_t done, uint64_t total, MeterUnit unit) {
     Progress *progress = context;
     Nanoseconds now = clock_now();
-    /* The count starts again where a job has several stages, as a review that first solves does. */
+    /* A new unit means a new stage of the job, as when a review first solves and then grades moves.
+     * The estimate of the time left then starts afresh. */
     if (progress->next == 0 || unit != progress->unit) {
         progress->unit = unit;
         progress->start = now;

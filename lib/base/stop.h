@@ -1,4 +1,5 @@
-/* How a long computation learns that its client has sent `stop`. */
+/* A Stop is a callback through which a long computation learns that the client has sent `stop`. The
+ * computation polls it, and gives up when it returns true. */
 #ifndef BASE_STOP_H
 #define BASE_STOP_H
 
@@ -9,13 +10,15 @@ typedef struct {
     void *context;
 } Stop;
 
-/* Any thread may ask, and should every few milliseconds. It costs about as much as reading a clock.
- * Once true, it stays so until the command has replied. NULL never stops. */
+/* Returns whether the running command should stop. A NULL `stop` never asks for that.
+ *
+ * Any thread may call this, and should do so every few milliseconds. A call costs about as much as
+ * reading a clock. Once the result is true, it stays true until the command has replied. */
 static inline bool stop_requested(const Stop *stop) {
     return stop && stop->is_requested(stop->context);
 }
 
-/* False, like FAIL. */
+/* Fills in the fault of a stopped command and evaluates to false, as FAIL does. */
 #define STOPPED(fault) FAIL(fault, FAULT_STOPPED, "stopped before it was finished")
 
 #endif

@@ -1,5 +1,6 @@
-/* Waits are cut into short slices. Between slices we look for a cancellation and for the program's
- * death, and a slice that took far too long shows that we were suspended. */
+/* Every wait is cut into short slices. Between slices we check whether the wait was cancelled and
+ * whether the child has died. A slice that takes far too long also tells us that we were
+ * suspended. */
 #include "base/subprocess.h"
 
 #define SLICE (50 * CLOCK_MILLISECOND)
@@ -9,7 +10,7 @@ static atomic_bool cancelled;
 void subprocess_cancel_all(void) { cancelled = true; }
 bool subprocess_cancelled(void) { return cancelled || signals_caught(); }
 
-/* ---- Its standard error ---- */
+/* ---- Forwarding the child's standard error ---- */
 
 enum { RELAY_PIECE = 2048, PIECES_IN_A_PIPE = 64 };
 
@@ -26,7 +27,12 @@ static void write_escaped(Text text) {
     file_write(STANDARD_ERROR, safe, size);
 }
 
-/* This cannot wait for the pipe to close, since a process that escaped the kill may hold it. */
+/* The relay thread. It forwards the child's standard error until the pipe closes or subprocess_stop
+ * sets `relay_ending`.
+ *
+ * It cannot rely on the pipe closing, because a descendant that escaped the kill may hold the pipe
+ * open and even go on writing. So after `relay_ending` it reads only enough pieces to drain a full
+ * pipe. */
 static void relay_errors(void *context) {
     Subprocess *child = context;
     for (int left = PIECES_IN_A_PIPE; left > 0;) {
@@ -60,15 +66,19 @@ bool subprocess_start(Subprocess *child, const char *command, size_t line_limit,
 
 /* ---- Talking ---- */
 
-/* How much of the time since `start` counts against the program, in a wait of at most `asked`.
- * If we overslept, we were suspended, and probably so was the program. That is not believed twice
- * in a row, or a system that always wakes us late would never see a time limit end. */
+/* Returns how much of the time since `start` counts against the child, for a wait that should have
+ * taken at most `asked`.
+ *
+ * If the wait overran by much, we were probably suspended, and the child with us, so nothing is
+ * charged. That excuse is not accepted twice in a row. Otherwise a time limit would never expire on
+ * a system that always wakes us late. */
 static Nanoseconds time_charged(Subprocess *child, Nanoseconds start, Nanoseconds asked) {
     Nanoseconds taken = clock_now() - start;
     child->overslept = !child->overslept && taken > asked + 20 * CLOCK_MILLISECOND;
     return child->overslept ? 0 : taken < asked ? taken : asked;
 }
 
+/* Waits until the child's input has room (`to_write`) or its output has bytes to read. */
 static SubprocessEvent wait_until_ready(Subprocess *child, bool to_write) {
     File pipe = to_write ? child->process.input : child->process.output;
     for (bool failed = false; !subprocess_cancelled();) {
@@ -76,12 +86,14 @@ static SubprocessEvent wait_until_ready(Subprocess *child, bool to_write) {
         Nanoseconds slice = failed ? 0 : child->time_left < SLICE ? child->time_left : SLICE;
         Nanoseconds start = clock_now();
         bool ready = pipe_wait(pipe, to_write, slice);
-        /* While nobody reads standard error, as after Ctrl-S, a program that logs must wait. */
+        /* If our standard error is blocked, as after Ctrl-S, a child that logs there is blocked
+         * too. The delay is not the child's fault, so it is not charged. */
         if (ready || pipe_wait(STANDARD_ERROR, true, 0))
             child->time_left -= time_charged(child, start, slice);
         if (ready) return SUBPROCESS_OK;
         if (failed) return SUBPROCESS_CLOSED;
-        /* What it started may hold its pipes open after it has failed. */
+        /* If the child has failed, its descendants may still hold the pipes open. Check the pipe
+         * once more without waiting, and then treat it as closed. */
         ProcessEnd end;
         failed = process_has_ended(&child->process, &end) && end.code;
     }
@@ -97,12 +109,12 @@ SubprocessEvent subprocess_send(Subprocess *child, Text text) {
         else
             event = size == 0 ? wait_until_ready(child, true) : SUBPROCESS_CLOSED;
     }
-    child->refused |= event == SUBPROCESS_CLOSED;
+    child->input_closed |= event == SUBPROCESS_CLOSED;
     return event;
 }
 
 bool subprocess_has_unread_input(const Subprocess *child) {
-    return child->refused || process_unread_input(&child->process, 2 * SLICE) > 0;
+    return child->input_closed || process_unread_input(&child->process, 2 * SLICE) > 0;
 }
 
 SubprocessEvent subprocess_read_line(Subprocess *child, Text *line) {
@@ -110,7 +122,7 @@ SubprocessEvent subprocess_read_line(Subprocess *child, Text *line) {
         LinesEvent found = lines_next(&child->lines, line);
         if (found == LINES_LINE) return SUBPROCESS_OK;
         if (found == LINES_END) return SUBPROCESS_CLOSED;
-        if (found != LINES_HUNGRY || child->lines.too_long) return SUBPROCESS_TOO_LONG;
+        if (found != LINES_NEED_INPUT || child->lines.too_long) return SUBPROCESS_TOO_LONG;
         SubprocessEvent event = wait_until_ready(child, false);
         if (event != SUBPROCESS_OK) return event;
         ptrdiff_t size = file_read(child->process.output, child->piece, sizeof child->piece);

@@ -4,7 +4,7 @@
 
 size_t text_rare_blank_size(Text text) {
     if (text_take(&text, "\t")) return 1;
-    /* The no-break space, then its figure and narrow forms. */
+    /* U+00A0 no-break space, then U+2007 figure space and U+202F narrow no-break space. */
     if (text_take(&text, "\xC2\xA0")) return 2;
     return text_take(&text, "\xE2\x80\x87") || text_take(&text, "\xE2\x80\xAF") ? 3 : 0;
 }
@@ -56,6 +56,7 @@ Text text_take_digits(Text *rest) {
     return digits;
 }
 
+/* Returns 36, which no base accepts, for a byte that is neither a digit nor a letter. */
 static unsigned digit_value(char c) {
     if (text_is_digit(c)) return (unsigned)(c - '0');
     c = text_lower(c);
@@ -83,6 +84,8 @@ Decimal text_finish_decimal(Text rest, uint64_t *number) {
     bool scaled = text_take(&rest, "e+") || text_take(&rest, "e");
     if ((scaled && !text_take_number(&rest, &exponent)) || rest.size > 0) return DECIMAL_NOT_WHOLE;
     if (exponent > 20) return DECIMAL_TOO_LARGE;
+    /* The exponent moves the point to the right. Digits that stay behind the point must be zeros,
+     * and the others join the number. */
     for (size_t i = (size_t)exponent; i < fraction.size; i++)
         if (fraction.bytes[i] != '0') return DECIMAL_NOT_WHOLE;
     for (size_t i = 0; i < exponent; i++) {
@@ -93,7 +96,7 @@ Decimal text_finish_decimal(Text rest, uint64_t *number) {
     return exponent > fraction.size ? DECIMAL_PADDED : DECIMAL_EXACT;
 }
 
-static uint64_t stir(uint64_t hash, uint64_t word) {
+static uint64_t mix(uint64_t hash, uint64_t word) {
     hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
     return hash ^ hash >> 32;
 }
@@ -102,20 +105,24 @@ uint32_t text_checksum(Text text) {
     uint64_t hash = text.size;
     size_t odd = text.size % 8;
     for (size_t at = 0; at < text.size - odd; at += 8)
-        hash = stir(hash, bytes_load(text.bytes + at));
-    /* The last word is the odd bytes, padded with zeros. */
-    return (uint32_t)stir(hash, bytes_load(text.bytes + text.size - 8) >> 8 >> 8 * (7 - odd));
+        hash = mix(hash, bytes_load(text.bytes + at));
+    /* Mix in the last `odd` bytes, padded with zeros. They are the top of the text's last eight
+     * bytes. The shift is done in two steps because a shift by 64 is undefined. */
+    return (uint32_t)mix(hash, bytes_load(text.bytes + text.size - 8) >> 8 >> 8 * (7 - odd));
 }
 
 /* ---- "Did you mean" ---- */
 
-enum { LONGEST = 24 };
+enum { LONGEST_NAME = 24 };
 
 static size_t least(size_t a, size_t b) { return a < b ? a : b; }
 
-/* The fewest insertions, deletions, changes and swaps of neighbours that make one the other. */
+/* Returns the edit distance: the fewest insertions, deletions, substitutions and swaps of adjacent
+ * letters that turn `typed` into `name`. This is the "optimal string alignment" form of the
+ * Damerau-Levenshtein distance. cost[i][j] is the distance between the first i bytes of `typed` and
+ * the first j bytes of `name`. */
 static size_t edit_distance(Text typed, Text name) {
-    size_t cost[LONGEST + 1][LONGEST + 1];
+    size_t cost[LONGEST_NAME + 1][LONGEST_NAME + 1];
     const char *a = typed.bytes, *b = name.bytes;
     for (size_t i = 0; i <= typed.size; i++)
         for (size_t j = 0; j <= name.size; j++) {
@@ -133,8 +140,10 @@ static size_t edit_distance(Text typed, Text name) {
 
 void suggest_consider(Suggestion *suggestion, const char *name) {
     Text typed = suggestion->typed, known = text_of(name);
-    if (typed.size > LONGEST || known.size > LONGEST) return;
+    if (typed.size > LONGEST_NAME || known.size > LONGEST_NAME) return;
     size_t distance = edit_distance(typed, known);
+    /* A name is close if the user only left letters out, or made one typo. Two typos are allowed in
+     * a word of four bytes or more. */
     bool shortened = typed.size > 1 && distance + typed.size == known.size;
     bool near = shortened || distance <= (typed.size < 4 ? 1 : 2);
     if (!near || (suggestion->phrase[0] && distance >= suggestion->distance)) return;

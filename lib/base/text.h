@@ -1,5 +1,8 @@
-/* Text is a view of bytes that someone else owns. It has no terminator, and may hold NULs. A
- * function named `take` removes what it finds from the front of the text that it is given. */
+/* A Text is a string view: a pointer and a size, for bytes that someone else owns. It has no
+ * terminator and may contain NULs, so it can hold any input.
+ *
+ * Parsers are built from the functions with `take` in their names. Each removes what it finds from
+ * the front of the text that it is given. A blank is a space, a tab or a no-break space. */
 #ifndef BASE_TEXT_H
 #define BASE_TEXT_H
 
@@ -21,14 +24,15 @@ static inline Text text_from(Text text, size_t at) {
 
 static inline bool text_is_digit(char c) { return c >= '0' && c <= '9'; }
 
-/* ASCII only, so that the locale changes nothing. */
+/* Converts ASCII letters only, so the result does not depend on the locale. */
 static inline char text_lower(char c) { return (char)(c >= 'A' && c <= 'Z' ? c | 0x20 : c); }
 
 static inline bool text_equals(Text a, Text b) {
     return a.size == b.size && (a.size == 0 || memcmp(a.bytes, b.bytes, a.size) == 0);
 }
 
-/* Takes a lower-case `prefix` off the text, where it may be in any case. */
+/* If the text starts with `prefix`, ignoring case, removes the prefix and returns true. `prefix`
+ * must be in lower case. */
 static inline bool text_take(Text *text, const char *prefix) {
     size_t size = 0;
     for (; prefix[size]; size++)
@@ -37,18 +41,19 @@ static inline bool text_take(Text *text, const char *prefix) {
     return true;
 }
 
-/* Whether the text is the lower-case `word`, in any case. */
+/* Returns whether the text equals `word`, ignoring case. `word` must be in lower case. */
 static inline bool text_is(Text text, const char *word) {
     return text_take(&text, word) && text.size == 0;
 }
 
-/* Whether a byte is visible ASCII, as nearly all are. */
+/* Returns whether a byte is ASCII and above the space. Nearly all bytes of input are, so this is a
+ * quick way to rule out a blank. */
 static inline bool text_is_graphic(char c) { return (int8_t)c > ' '; }
 
-/* The part of text_blank_size that is seldom needed, and so is not inline. */
+/* The slow path of text_blank_size, for tabs and no-break spaces. */
 size_t text_rare_blank_size(Text text);
 
-/* The size of the space, tab or no-break space that the text starts with; 0 if there is none. */
+/* Returns the size in bytes of the blank that the text starts with, or 0 if there is none. */
 static inline size_t text_blank_size(Text text) {
     if (text.size == 0 || text_is_graphic(text.bytes[0])) return 0;
     return text.bytes[0] == ' ' ? 1 : text_rare_blank_size(text);
@@ -60,7 +65,8 @@ static inline Text text_skip_blanks(Text text) {
     return text;
 }
 
-/* Takes the next run of bytes between blanks; it is empty at the end. */
+/* Skips blanks, and takes the bytes up to the next blank. Returns an empty text if no word is
+ * left. */
 static inline Text text_take_word(Text *rest) {
     Text text = text_skip_blanks(*rest);
     size_t size = 0;
@@ -71,24 +77,28 @@ static inline Text text_take_word(Text *rest) {
     return text_head(text, size);
 }
 
+/* Returns the text without the blanks at either end. */
 Text text_trim(Text text);
 
-/* The index of the first `byte`, or the text's size. */
+/* Returns the index of the first `byte`, or the text's size if there is none. */
 size_t text_find(Text text, char byte);
 
-/* Takes what comes before the first `separator`, or everything; the separator is dropped. */
+/* Takes the bytes before the first `separator`, and drops the separator. If there is no separator,
+ * takes everything. */
 Text text_take_until(Text *rest, char separator);
 
 /* Takes a line, and drops its ending, which is LF, CRLF or CR. */
 Text text_take_line(Text *rest);
 
-/* Takes the decimal digits that the text starts with, however many; there may be none. */
+/* Takes all the decimal digits that the text starts with. The result may be empty. */
 Text text_take_digits(Text *rest);
 
-/* The whole text as a number of up to 64 bits, with no sign, in a base up to 36. */
+/* Parses the whole text as an unsigned number in a base up to 36. Returns false if the text is
+ * empty, has anything but digits of that base, or does not fit in 64 bits. */
 bool text_to_number(Text text, unsigned base, uint64_t *number);
 
-/* Takes the decimal digits that the text starts with. False if there are none, or on overflow. */
+/* Takes the decimal number that the text starts with. Returns false, and takes nothing, if there is
+ * no digit or the number does not fit in 64 bits. */
 static inline bool text_take_number(Text *rest, uint64_t *number) {
     enum { DIGITS_THAT_FIT = 19 };
     Text text = *rest;
@@ -103,31 +113,39 @@ static inline bool text_take_number(Text *rest, uint64_t *number) {
     return true;
 }
 
+/* What text_finish_decimal found. The first two values mean that the number can be used. */
 typedef enum {
     DECIMAL_EXACT,
-    DECIMAL_PADDED, /* its exponent passes its last digit, as in 1.31e5: it may have been rounded */
+    /* Zeros had to be added, as in 1.31e5, so whoever wrote the number may have rounded it. */
+    DECIMAL_PADDED,
     DECIMAL_TOO_LARGE,
-    DECIMAL_NOT_WHOLE, /* or no number at all */
+    DECIMAL_NOT_WHOLE, /* a fraction, or not a number at all */
 } Decimal;
 
-/* Reads what may follow the digits of a whole number, such as `.0`, `,0` or `.048e+03`. On entry,
- * `number` is the value of those digits. strtod would round. */
+/* Finishes reading a whole number that was written as a decimal, as spreadsheets do: `1024.0`,
+ * `1024,0` or `1.024e+03`. It works in integers, because strtod would round large numbers.
+ *
+ * The caller has already read the leading digits into `number`, and `rest` is all that follows
+ * them. On success, `number` holds the full value. */
 Decimal text_finish_decimal(Text rest, uint64_t *number);
 
-/* The `check=` that finds damage in the scores file and the state file. It is part of their
- * formats, so it can never change. The text has at least eight bytes. */
+/* Returns the checksum that detects damage in the scores file and the state file, where it is
+ * written as `check=`. It is part of those formats, so the algorithm can never change. The text
+ * must have at least eight bytes. */
 uint32_t text_checksum(Text text);
 
 /* ---- "Did you mean": the known name that is nearest to a mistyped one ---- */
 
-/* To start, set `typed` and zero the rest. */
+/* To find a suggestion, set `typed`, zero the rest, and call suggest_consider with each known name.
+ * Then append `phrase` to the error message. */
 typedef struct {
     Text typed;
-    size_t distance;
+    size_t distance; /* the edit distance to the best name so far */
     char phrase[48]; /* "; did you mean 'NAME'?", or empty while no name is near */
 } Suggestion;
 
-/* Keeps a known name, given in lower case, if it is the nearest so far. */
+/* Makes `name` the suggestion if it is close to what was typed, and closer than any name before.
+ * `name` must be in lower case. */
 void suggest_consider(Suggestion *suggestion, const char *name);
 
 #endif

@@ -19,6 +19,7 @@ size_t unicode_decode(Text text, uint32_t *character) {
         if ((byte & 0xC0) != 0x80) return 0;
         value = value << 6 | (byte & 0x3FU);
     }
+    /* Reject overlong forms, values beyond Unicode, and surrogates. */
     if (encoded_size(value) != size || value > LAST || value - FIRST_SURROGATE < SURROGATES)
         return 0;
     *character = value;
@@ -67,6 +68,7 @@ Quoted quote(Text text) { return quote_after("'", text); }
 Quoted quote_path(const char *path) {
     Text text = text_of(path);
     if (text.size <= QUOTE_SHOWN) return quote(text);
+    /* Drop bytes until the rest fits and does not start in the middle of a character. */
     while (text.size > QUOTE_SHOWN - 3 || (text.bytes[0] & 0xC0) == 0x80)
         text = text_from(text, 1);
     return quote_after("'...", text);

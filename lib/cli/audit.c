@@ -1,4 +1,6 @@
-/* `audit`: reads the rules that a program claims to follow, and has it judged. */
+/* The command line of `2048-engine audit`, which checks another implementation of 2048 by playing
+ * whole games against it. This file parses the options, which say what rules the other program
+ * should follow. The audit itself is in lib/audit/. */
 #include "audit/audit.h"
 #include "base/flags.h"
 #include "cli/tools.h"
@@ -31,12 +33,13 @@ static const char usage[] =
 
 enum { DEFAULT_GAMES = 150, MAX_GAMES = 1000000 };
 
+/* The options that are first collected as strings, and then parsed by protocol/options.h. */
 typedef struct {
     const char *four, *goal, *size, *seed;
-} Choices;
+} AuditArguments;
 
 static bool read_goal(Text goal, AuditOptions *options, Fault *fault) {
-    options->judging.goal_is_told = true;
+    options->judging.goal_is_given = true;
     options->judging.rules.goal = 0;
     return text_is(goal, "none") ||
            options_set(&(Option){"--goal", .goal = &options->judging.rules.goal}, goal, fault) ||
@@ -44,17 +47,16 @@ static bool read_goal(Text goal, AuditOptions *options, Fault *fault) {
                   NOTATION_MAX_TILE, quote(goal).string);
 }
 
-static bool read_choices(const Choices *choices, AuditOptions *options, Fault *fault) {
+static bool read_arguments(const AuditArguments *given, AuditOptions *options, Fault *fault) {
     const Option size = {"--size", .size = &options->judging.rules};
     const Option four = {"--four", .four = &options->judging.rules};
     const Option seed = {"--seed", .seed = &options->seed, .or_random = true};
-    if (!options_set(&size, text_of(choices->size), fault) ||
-        !options_set(&four, text_of(choices->four), fault) ||
-        (choices->goal && !read_goal(text_of(choices->goal), options, fault)) ||
-        !options_set(&seed, text_of(choices->seed), fault))
+    if (!options_set(&size, text_of(given->size), fault) ||
+        !options_set(&four, text_of(given->four), fault) ||
+        (given->goal && !read_goal(text_of(given->goal), options, fault)) ||
+        !options_set(&seed, text_of(given->seed), fault))
         return false;
-    if (options_is_random(text_of(choices->seed)))
-        io_complain("the seed is %" PRIu64, options->seed);
+    if (options_is_random(text_of(given->seed))) io_complain("the seed is %" PRIu64, options->seed);
     return true;
 }
 
@@ -62,15 +64,15 @@ ExitStatus audit_main(char **arguments, Settings settings) {
     (void)settings;
     AuditOptions options = {{core_classic_rules(), .colour = explain_in_colour()},
                             .games = DEFAULT_GAMES};
-    Choices choices = {.four = "10", .size = "4x4", .seed = "1"};
+    AuditArguments given = {.four = "10", .size = "4x4", .seed = "1"};
     uint64_t timeout = OTHER_TIMEOUT_MS;
     const Flag known[] = {
         {"--games", .number = &options.games, .min = 1, .max = MAX_GAMES},
-        {"--four", .string = &choices.four},
-        {"--goal", .string = &choices.goal},
-        {"--size", .string = &choices.size},
+        {"--four", .string = &given.four},
+        {"--goal", .string = &given.goal},
+        {"--size", .string = &given.size},
         {"--timeout", .number = &timeout, .min = 1, .max = OTHER_MAX_TIMEOUT_MS},
-        {"--seed", .string = &choices.seed},
+        {"--seed", .string = &given.seed},
         {0},
     };
     Flags flags = flags_parse(arguments, known, usage);
@@ -79,7 +81,7 @@ ExitStatus audit_main(char **arguments, Settings settings) {
         return io_complain("audit needs one command, in quotes, as in: " ENGINE_NAME
                            " audit 'python3 adapter.py'");
     Fault fault;
-    if (!read_choices(&choices, &options, &fault)) return io_complain("%s", fault.message);
+    if (!read_arguments(&given, &options, &fault)) return io_complain("%s", fault.message);
     if (!signals_catch()) return io_complain("cannot start the audit: %s", strerror(errno));
     options.command = flags.operands[0];
     options.timeout = (Nanoseconds)timeout * CLOCK_MILLISECOND;

@@ -1,5 +1,8 @@
-/* `bench`: a fixed workload through the interpreter. It prints a rate for each part, and one
- * signature of every reply, which all builds on all machines must share. */
+/* `2048-engine bench`, which measures speed and checks that a build is correct.
+ *
+ * It sends a fixed workload through the interpreter, and prints a rate for each part. It also
+ * prints the signature, which is a hash of all the replies. Every build on every machine must print
+ * the same signature. */
 #include "base/flags.h"
 #include "base/parallel.h"
 #include "cli/tools.h"
@@ -24,20 +27,20 @@ enum { FULL_ROUNDS = 50, LANES = 1024 };
 typedef struct {
     Interpreter *engine;
     uint64_t signature;
-    Nanoseconds signing; /* time spent on the signature, which the rates leave out */
-    uint64_t draws;
+    Nanoseconds hashing_time; /* time spent on the signature, which the rates leave out */
+    uint64_t draws;           /* a counter from which all seeds and random moves are derived */
     bool failed;
 } Bench;
 
-/* FNV-1a. */
-static void sign(void *context, Text bytes) {
+/* The interpreter's sink. It hashes the replies with FNV-1a instead of printing them. */
+static void add_to_signature(void *context, Text bytes) {
     Bench *bench = context;
     Nanoseconds start = clock_now();
     uint64_t signature = bench->signature;
     for (size_t i = 0; i < bytes.size; i++)
         signature = (signature ^ (uint8_t)bytes.bytes[i]) * UINT64_C(0x100000001B3);
     bench->signature = signature;
-    bench->signing += clock_now() - start;
+    bench->hashing_time += clock_now() - start;
 }
 
 static void send_line(Bench *bench, Text line) {
@@ -51,7 +54,8 @@ static void send_seeded(Bench *bench, const char *command) {
     send_line(bench, text_of(line));
 }
 
-/* Sends `move` or `step` with up to LANES random letters. */
+/* Sends `command`, which is "move " or "step ", with `count` random directions. `count` must be at
+ * most LANES, the number of games in the largest batch. */
 static void send_letters(Bench *bench, const char command[static 5], size_t count) {
     char line[5 + LANES];
     uint64_t bits = 0;
@@ -63,7 +67,7 @@ static void send_letters(Bench *bench, const char command[static 5], size_t coun
     send_line(bench, (Text){line, 5 + count});
 }
 
-/* ---- The parts: each does one round, and returns how many of its units that was ---- */
+/* ---- The parts of the workload. Each runs one round, and returns the units of work done. ---- */
 
 static uint64_t single_moves(Bench *bench) {
     enum { COMMANDS = 64000 };
@@ -157,12 +161,12 @@ static const struct {
 static void run_parts(Bench *bench, int rounds, Buffer *report) {
     buffer_printf(report, "kernel    %s\n", interpreter_kernel(bench->engine)->name);
     for (size_t part = 0; part < COUNT_OF(parts); part++) {
-        Nanoseconds start = clock_now() - bench->signing;
+        Nanoseconds start = clock_now() - bench->hashing_time;
         uint64_t units = 0;
         for (int round = 0; round < rounds; round++)
             units += parts[part].round(bench);
         reply_flush(&bench->engine->reply);
-        uint64_t spent = (uint64_t)(clock_now() - bench->signing - start) + 1;
+        uint64_t spent = (uint64_t)(clock_now() - bench->hashing_time - start) + 1;
         buffer_printf(report, "%-9s %11" PRIu64 " %s a second\n", parts[part].name,
                       units * CLOCK_SECOND / spent, parts[part].unit);
     }
@@ -185,7 +189,7 @@ ExitStatus bench_main(char **arguments, Settings settings) {
     settings.threads = (int)threads;
     Bench bench = {.signature = UINT64_C(0xCBF29CE484222325)};
     Buffer report = {0};
-    bench.engine = interpreter_create(settings, (Sink){sign, &bench});
+    bench.engine = interpreter_create(settings, (Sink){add_to_signature, &bench});
     if (bench.engine) run_parts(&bench, quick ? 1 : FULL_ROUNDS, &report);
     ExitStatus status = !bench.engine || bench.failed || report.failed
                             ? io_complain("out of memory")

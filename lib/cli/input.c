@@ -31,7 +31,8 @@ bool input_open_next(Input *input) {
 }
 
 bool input_read(Input *input) {
-    /* A line that lies within one piece is not copied, and a large `expand` then still fits. */
+    /* The splitter has to copy a line that spans two pieces. A piece is therefore big enough to
+     * hold even a long `expand` command. */
     static char piece[1 << 18];
     InputSource *source = &input->source;
     ptrdiff_t size = (ptrdiff_t)source->ahead_size;
@@ -53,11 +54,12 @@ void input_close(Input *input) {
 
 /* ---- Looking for `stop` ---- */
 
-/* Takes all that is there and fits. A failure is left for input_read to meet again. */
+/* Fills `ahead` with whatever can be read without waiting. A read error is ignored here, since
+ * input_read will run into it again and report it. */
 static void read_ahead(InputSource *source) {
     while (!source->ended && source->ahead_size < sizeof source->ahead) {
         if (!file_is_ready(source->file)) {
-            source->is_live = true;
+            source->is_interactive = true;
             return;
         }
         ptrdiff_t size = file_read(source->file, source->ahead + source->ahead_size,
@@ -68,33 +70,40 @@ static void read_ahead(InputSource *source) {
     }
 }
 
-typedef enum { NEXT_IS_STOP, NEXT_IS_OTHER, NEXT_IS_TO_COME, NEXT_IS_ELSEWHERE } NextLine;
+typedef enum { NEXT_IS_STOP, NEXT_IS_OTHER, NEXT_IS_PENDING, NEXT_IS_IN_LATER_SOURCE } NextLine;
 
-/* Reads on with a copy of the reader, since the running command still uses its own. Asking the
- * system for more takes longer than a quick command does, so a live client, which has seldom sent
- * more, is not asked at the first look. */
+/* Finds out what the next line of one source is, without consuming it. It works on a copy of the
+ * splitter, because the running command's text still lies in the original.
+ *
+ * It tries the bytes that the splitter already has, then those that can be read without waiting. If
+ * the source has ended, a last line without a line ending counts too. */
 static NextLine look_into(InputSource *source, const Lines *lines, bool is_first_look) {
     Lines copy = lines_fork(lines, sizeof source->ahead);
     Text line;
     LinesEvent event = lines_next(&copy, &line);
-    if (event == LINES_HUNGRY && !(is_first_look && source->is_live && copy.partial.size == 0))
+    /* A system call takes longer than a quick command does, and an interactive client has seldom
+     * sent anything yet. So the first look skips the call for such a client, unless part of a line
+     * has already come. */
+    if (event == LINES_NEED_INPUT &&
+        !(is_first_look && source->is_interactive && copy.partial.size == 0))
         read_ahead(source);
-    if (event == LINES_HUNGRY && source->ahead_size > 0) {
+    if (event == LINES_NEED_INPUT && source->ahead_size > 0) {
         lines_feed(&copy, (Text){source->ahead, source->ahead_size});
         event = lines_next(&copy, &line);
     }
-    if (event == LINES_HUNGRY && source->ended) {
+    if (event == LINES_NEED_INPUT && source->ended) {
         lines_feed(&copy, text_of(""));
         event = lines_next(&copy, &line);
     }
     bool is_stop =
         event == LINES_LINE && text_is(text_take_word(&line), "stop") && options_at_end(line);
     lines_free(&copy);
-    if (event == LINES_HUNGRY) return NEXT_IS_TO_COME;
-    return event == LINES_END ? NEXT_IS_ELSEWHERE : is_stop ? NEXT_IS_STOP : NEXT_IS_OTHER;
+    if (event == LINES_NEED_INPUT) return NEXT_IS_PENDING;
+    return event == LINES_END ? NEXT_IS_IN_LATER_SOURCE : is_stop ? NEXT_IS_STOP : NEXT_IS_OTHER;
 }
 
-/* False after the last path. A named pipe is left until its turn, since opening one waits. */
+/* Opens the next path early, as `input->next`. Returns false if there is none, or if it is neither
+ * standard input nor an ordinary file. Opening a named pipe would wait for its writer. */
 static bool open_ahead(Input *input) {
     const char *path = *input->paths;
     FileStatus status;
@@ -102,30 +111,33 @@ static bool open_ahead(Input *input) {
         !(input_is_standard(path) || (path_status(path, &status) && status.kind == KIND_ORDINARY)))
         return false;
     InputSource source = open_source(path);
-    if (source.file == NO_FILE) return false; /* input_open_next will meet the cause again */
+    if (source.file == NO_FILE) return false; /* input_open_next will report the error */
     input->next = source;
     input->paths++;
     return true;
 }
 
+/* Looks for the next line in the current source and, if that has ended, in those that follow. */
 static NextLine look(Input *input, bool is_first_look) {
     NextLine next = look_into(&input->source, &input->lines, is_first_look);
-    while (next == NEXT_IS_ELSEWHERE && (input->next.path || open_ahead(input))) {
+    while (next == NEXT_IS_IN_LATER_SOURCE && (input->next.path || open_ahead(input))) {
         next = look_into(&input->next, &(Lines){0}, is_first_look);
-        if (next == NEXT_IS_ELSEWHERE) close_source(&input->next); /* it has no line */
+        if (next == NEXT_IS_IN_LATER_SOURCE) close_source(&input->next); /* the file is empty */
     }
     return next;
 }
 
+/* The first call during a command always looks ahead. Later calls look again only while the next
+ * line has not arrived, and then at most once in each LOOK_PERIOD. */
 bool input_stop_follows(void *context) {
     Input *input = context;
     if (!atomic_exchange(&input->looking, true)) {
-        bool is_first_look = input->looked != input->lines.number;
+        bool is_first_look = input->looked_past != input->lines.number;
         if (is_first_look || (input->undecided && clock_now() >= input->next_look)) {
             NextLine next = look(input, is_first_look);
             if (next == NEXT_IS_STOP) input->stopped = (size_t)input->lines.number;
-            input->looked = input->lines.number;
-            input->undecided = next == NEXT_IS_TO_COME;
+            input->looked_past = input->lines.number;
+            input->undecided = next == NEXT_IS_PENDING;
             if (input->undecided) input->next_look = clock_now() + LOOK_PERIOD;
         }
         atomic_store_explicit(&input->looking, false, memory_order_release);

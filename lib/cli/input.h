@@ -1,6 +1,9 @@
-/* The lines that the engine answers: those of `-c`, and then those of each file. They are one
- * conversation. While a command computes, this also looks at the line after it, in case that is
- * `stop`. */
+/* The engine's input: first the commands given with `-c`, and then each file in turn. Together they
+ * form one conversation.
+ *
+ * This module also implements `stop`. The main loop reads nothing while a command is computing. So
+ * the command polls input_stop_follows, which looks ahead at the next line without consuming it.
+ * That line may be in the next file. */
 #ifndef CLI_INPUT_H
 #define CLI_INPUT_H
 
@@ -13,45 +16,51 @@ typedef struct {
     const char *path; /* "-" for standard input; NULL for `-c` */
     File file;        /* NO_FILE for `-c`, and for a path that is not open */
 
-    /* What was read while looking ahead. It is the next piece for the lines. */
+    /* Bytes that were read while looking ahead. input_read delivers them before it reads more. */
     char ahead[256];
     size_t ahead_size;
-    bool ended;
-    bool is_live; /* it once had nothing ready, so it is a client that waits for replies */
+    bool ended; /* there is nothing more to read from `file` */
+    /* True once a look ahead has found nothing to read. The source is then probably a client that
+     * waits for each reply before it sends the next command. */
+    bool is_interactive;
 } InputSource;
 
 typedef struct {
     InputSource source;
     Lines lines;
-    InputSource next;         /* its path is NULL until a look has gone past the end of `source` */
-    const char *const *paths; /* those after both */
+    InputSource next;         /* opened early by a look ahead; until then its path is NULL */
+    const char *const *paths; /* the paths that are not yet open; ends with NULL */
 
-    /* The threads of a command take turns to look. */
+    /* The state of the look ahead. Any thread of a command may poll, so `looking` acts as a lock. A
+     * thread that finds it taken does not wait, and uses the latest answer. */
     atomic_bool looking;
-    atomic_size_t stopped; /* the number of the last line that `stop` followed */
-    uint64_t looked;       /* and of the last one that was looked past */
-    bool undecided;        /* the line after that one has not come yet */
+    atomic_size_t stopped; /* the number of the latest line that `stop` followed */
+    uint64_t looked_past;  /* the number of the latest line whose successor was looked for */
+    bool undecided;        /* that successor had not arrived, so look again at `next_look` */
     Nanoseconds next_look;
 } Input;
 
-/* Starts with the commands, which may be empty. They and the paths last until input_close. */
+/* Starts the input with the text of the `-c` commands, which may be empty. `paths` ends with NULL.
+ * Both must stay valid until input_close. */
 void input_open(Input *input, Text commands, const char *const *paths);
 
-/* The path that input_open_next will open; NULL after the last. */
+/* Returns the path that input_open_next will open, or NULL if none is left. */
 static inline const char *input_next_path(const Input *input) {
     return input->next.path ? input->next.path : *input->paths;
 }
 
-/* Goes on to that path. False, with the cause in errno, if it cannot be opened. */
+/* Closes the current source, and opens the next. Returns false, with the cause in errno, if it
+ * cannot be opened. */
 bool input_open_next(Input *input);
 
 static inline bool input_is_standard(const char *path) { return strcmp(path, "-") == 0; }
 
-/* Waits for more, once `lines` is hungry. */
+/* Waits for the next piece of input, and feeds it to `lines`. Call this when lines_next returns
+ * LINES_NEED_INPUT. Returns false, with the cause in errno, if the read fails. */
 bool input_read(Input *input);
 
-/* For a Stop, whose context is the Input: whether the line after the latest one is `stop`. It never
- * waits. */
+/* The callback for a Stop (see base/stop.h), whose context must be an Input. Returns whether the
+ * line after the running command is `stop`. It never waits for input. */
 bool input_stop_follows(void *context);
 
 void input_close(Input *input);

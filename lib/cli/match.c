@@ -1,4 +1,5 @@
-/* `match`: plays bots on the same seeds, and reports whose is better. */
+/* The command line of `2048-engine match`, which plays bots on the same seeds and reports which is
+ * better. The match itself is in lib/arena/. */
 #include "arena/match.h"
 #include "arena/report.h"
 #include "base/flags.h"
@@ -37,32 +38,34 @@ static const char usage[] =
 
 enum { DEFAULT_GAMES = 100, DEFAULT_TIMEOUT = 5000, MAX_TIMEOUT = 1000000000 };
 
+/* The options that set_up has to parse or convert before they go into the Match. */
 typedef struct {
     const char *seed, *size, *four, *out;
     uint64_t timeout;
-} Choices;
+} MatchArguments;
 
-/* Every seed of the match must have at most 15 digits, which is all that a spreadsheet keeps. The
- * first is at least 2^32, by which a resumed match recognises it as a random one. */
+/* Picks the first seed for `--seed random`. Every seed of the match must have at most 15 digits,
+ * because a spreadsheet would round a longer number in the results file. The first seed is at least
+ * 2^32, which is how a resumed match recognises it as a random one. */
 static uint64_t random_first_seed(void) {
     const uint64_t lowest = UINT64_C(1) << 32;
     return lowest + system_entropy() % (CSV_LONG_NUMBER - MATCH_MAX_GAMES - lowest);
 }
 
-static bool set_up(Match *match, const Choices *choices, char **commands, Fault *fault) {
+static bool set_up(Match *match, const MatchArguments *given, char **commands, Fault *fault) {
     CoreRules *rules = &match->conditions.rules;
-    Text seed = text_of(choices->seed);
-    match->conditions.timeout = (Nanoseconds)choices->timeout * CLOCK_MILLISECOND;
-    match->conditions.keeps_moves = choices->out != NULL;
+    Text seed = text_of(given->seed);
+    match->conditions.timeout = (Nanoseconds)given->timeout * CLOCK_MILLISECOND;
+    match->conditions.keeps_moves = given->out != NULL;
     match->seed_is_random = options_is_random(seed);
     if (match->seed_is_random)
         match->seed = random_first_seed();
     else if (!options_set(&(Option){"--seed", .seed = &match->seed}, seed, fault))
         return false;
-    if (!options_set(&(Option){"--size", .size = rules}, text_of(choices->size), fault) ||
-        !options_set(&(Option){"--four", .four = rules}, text_of(choices->four), fault))
+    if (!options_set(&(Option){"--size", .size = rules}, text_of(given->size), fault) ||
+        !options_set(&(Option){"--four", .four = rules}, text_of(given->four), fault))
         return false;
-    if (choices->out && strcmp(choices->out, "-") == 0)
+    if (given->out && strcmp(given->out, "-") == 0)
         return REJECT(fault, "--out needs a file, since standard output takes the report");
     if (!*commands)
         return REJECT(fault, "match needs a bot, as in: " ENGINE_NAME " match builtin:greedy");
@@ -71,6 +74,7 @@ static bool set_up(Match *match, const Choices *choices, char **commands, Fault 
     return true;
 }
 
+/* Plays the match. If `out` names a results file, the games that it already has are skipped. */
 static bool play(Match *match, const char *out, Fault *fault) {
     const Results *results = &match->results;
     uint64_t total = match->games * (uint64_t)match->bot_count;
@@ -95,29 +99,28 @@ ExitStatus match_main(char **arguments, Settings settings) {
         .games = DEFAULT_GAMES,
         .jobs = 1,
     };
-    Choices choices = {.seed = "1", .size = "4x4", .four = "10", .timeout = DEFAULT_TIMEOUT};
+    MatchArguments given = {.seed = "1", .size = "4x4", .four = "10", .timeout = DEFAULT_TIMEOUT};
     const Flag known[] = {
         {"--games", .number = &match.games, .min = 1, .max = MATCH_MAX_GAMES},
-        {"--seed", .string = &choices.seed},
+        {"--seed", .string = &given.seed},
         {"--jobs", .number = &match.jobs, .min = 1, .max = MATCH_MAX_JOBS},
-        {"--timeout", .number = &choices.timeout, .min = 1, .max = MAX_TIMEOUT},
+        {"--timeout", .number = &given.timeout, .min = 1, .max = MAX_TIMEOUT},
         {"--max-moves", .number = &match.conditions.max_moves, .min = 1, .max = GAME_MAX_LIST_SIZE},
-        {"--size", .string = &choices.size},
-        {"--four", .string = &choices.four},
+        {"--size", .string = &given.size},
+        {"--four", .string = &given.four},
         {"--json", .present = &match.conditions.json},
-        {"--out", .string = &choices.out},
+        {"--out", .string = &given.out},
         {"--same-bots", .present = &match.same_bots},
         {0},
     };
     Flags flags = flags_parse(arguments, known, usage);
     if (flags.done) return flags.status;
 
-    ResultsFile file = {.name = choices.out, .output = NO_FILE};
-    match.file = choices.out ? &file : NULL;
+    ResultsFile file = {.name = given.out, .output = NO_FILE};
+    match.file = given.out ? &file : NULL;
     Fault fault;
     process_adopt_orphans();
-    bool played =
-        set_up(&match, &choices, flags.operands, &fault) && play(&match, choices.out, &fault);
+    bool played = set_up(&match, &given, flags.operands, &fault) && play(&match, given.out, &fault);
     process_kill_orphans();
     results_file_close(&file);
     ExitStatus status = played ? report_print(&match.results, match.conditions.json, NULL)

@@ -1,10 +1,12 @@
 #include "cli/output.h"
 
+/* Where an error reply lies in `held`. With `--fields`, errors go to standard error. */
 typedef struct {
     size_t start, end;
 } ErrorSpan;
 
-/* `cause` is NULL if someone has complained already. */
+/* Marks the output as failed, and returns false. The first failure prints `cause`, which is NULL if
+ * an error has been printed already. */
 static bool fail(Output *output, const char *cause) {
     if (!output->failed && cause) io_complain("%s", cause);
     output->failed = true;
@@ -13,17 +15,18 @@ static bool fail(Output *output, const char *cause) {
 
 /* ---- The state file ---- */
 
+/* Adds the commands that restore the engine's game to the recording, if there is a recording. */
 static bool record_game(Output *output) {
     const Interpreter *engine = output->engine;
     if (!output->recorder.path) return true;
-    /* No command takes a game away, so a recording could not follow that. */
+    /* No command removes the game, so a recording has no way to express that it is gone. */
     if (!engine->game)
         return fail(output, "the game in the state file was removed during the recording");
     record_resume(&output->recorder, engine->game, engine->reply.json);
     return record_flush(&output->recorder) || fail(output, NULL);
 }
 
-bool output_take_turn(Output *output) {
+bool output_lock_state(Output *output) {
     Interpreter *engine = output->engine;
     Fault fault;
     StateEvent event = state_lock(&output->state, &engine->games[0], &fault);
@@ -51,7 +54,7 @@ bool output_start(Output *output, Interpreter *engine) {
     if (output->picker.names && json)
         return fail(output, "--fields picks from text replies, so it does not go with --json");
     if (output->picker.names && !picker_check(&output->picker)) return fail(output, NULL);
-    if (output->state.path && !output_take_turn(output)) return false;
+    if (output->state.path && !output_lock_state(output)) return false;
     if (output->record && !record_open(&output->recorder, output->record, json)) {
         output->recorder.path = NULL;
         return fail(output, NULL);
@@ -59,9 +62,12 @@ bool output_start(Output *output, Interpreter *engine) {
     return !engine->game || record_game(output);
 }
 
-/* A save writes the whole game, so the longer that is, the more replies wait for one. The time and
- * the writes of a script then grow only as it does; tests/bench/state measures that. */
-static bool is_enough(const Output *output) {
+/* Returns whether enough replies are held that they should be sent.
+ *
+ * With a state file, each send also saves the whole game. Saving at fixed intervals would make a
+ * long game take quadratic time. So the larger the file is, the more replies are held for each
+ * save, which keeps the time linear. tests/bench/state measures this. */
+static bool is_time_to_send(const Output *output) {
     enum { HELD_FOR_A_BYTE = 16, LEAST_HELD = 8 << 20, MOST_HELD = 256 << 20 };
     size_t held = output->held.size;
     if (!output->state.path) return held >= IO_CHUNK;
@@ -75,10 +81,11 @@ void output_take(void *context, Text replies) {
         buffer_add(&output->held, replies);
     else if (!output->failed && !io_print(replies))
         output->failed = true;
-    output->due = output->failed || output->held.failed || is_enough(output);
+    output->due = output->failed || output->held.failed || is_time_to_send(output);
 }
 
-/* Puts the latest reply's fields in its place. An error stays whole, for standard error. */
+/* Replaces the latest reply in `held` with the values picked from it. An error reply is kept whole,
+ * and marked for standard error. */
 static void keep_only_fields(Output *output, Text reply, Answer answer) {
     const Interpreter *engine = output->engine;
     if (answer == ANSWER_ERR) {
@@ -105,7 +112,7 @@ bool output_add(Output *output, Text line, Answer answer) {
     if (output->record) record_line(&output->recorder, output->engine, line, answer, reply);
     if (output->picker.names) keep_only_fields(output, reply, answer);
     output->latest = output->held.size;
-    output->due = is_enough(output);
+    output->due = is_time_to_send(output);
 
     const Buffer *recorded = &output->recorder.text;
     bool may_wait = recorded->size < IO_CHUNK && !recorded->failed;
@@ -115,6 +122,8 @@ bool output_add(Output *output, Text line, Answer answer) {
 
 /* ---- Sending them ---- */
 
+/* Prints the held replies in order. The marked errors go to standard error, and the rest to
+ * standard output. */
 static bool print_held(const Output *output) {
     Text held = buffer_text(&output->held);
     const ErrorSpan *errors = (const void *)output->errors.bytes;

@@ -1,10 +1,18 @@
-/* The one stage between the interpreter's replies and standard output.
+/* The stage between the interpreter's replies and standard output.
  *
  * Usually replies pass straight through. With `--record`, `--fields` or `--state` they are held
- * here. Each is recorded, and then cut down to its fields. None is printed before the recording
- * and the state file are written, so a kill loses nothing that was answered.
+ * here, and go through these steps in order:
  *
- * A function that returns false has said why on standard error, and nothing is printed after it. */
+ * 1. `--record` adds each command and its whole reply to the recording.
+ * 2. `--fields` cuts each reply down to the chosen values.
+ * 3. The recording is written, and `--state` saves the game.
+ * 4. The held replies are printed.
+ *
+ * Printing comes last, so that if the engine is killed, the files still have everything that the
+ * client has seen answered.
+ *
+ * A function that returns false has already printed an error, and no reply is printed after
+ * that. */
 #ifndef CLI_OUTPUT_H
 #define CLI_OUTPUT_H
 
@@ -12,42 +20,50 @@
 #include "game/state.h"
 #include "replay/record.h"
 
-/* Zero it, and set any of `record`, `picker.names` and `state.path`. */
+/* To start, zero an Output and set any of `record`, `picker.names` and `state.path`. */
 typedef struct {
-    const char *record;
+    const char *record; /* the path given to `--record`, or NULL */
     Picker picker;
     StateFile state;
 
-    bool reads_replies; /* so output_add must follow each line */
-    bool due;           /* call output_send once the command has ended */
+    bool reads_replies; /* if set, the caller must call output_add after each line */
+    bool due;           /* if set, the caller must call output_send when the command has ended */
     bool failed;
 
     Interpreter *engine;
     Recorder recorder;
-    Buffer held;
+    Buffer held;   /* replies that are not yet printed */
     size_t latest; /* where the latest reply starts in `held` */
-    Buffer picked; /* the fields of that reply, on their way to its place */
-    Buffer errors; /* an array of the spans of `held` that go to standard error */
+    Buffer picked; /* scratch space for the values picked from that reply */
+    Buffer errors; /* an array of ErrorSpan: the parts of `held` for standard error */
 } Output;
 
-/* The interpreter's sink, whose context is the Output. */
+/* The callback that receives the interpreter's replies. Its context must be an Output. */
 void output_take(void *context, Text replies);
 
-/* Call output_end afterwards, even if this fails. */
+/* Checks the options, loads the state file and opens the recording. Call output_end afterwards,
+ * even if this fails. */
 bool output_start(Output *output, Interpreter *engine);
 
-/* Waits for our turn on the state file. If another run has changed the game since our last turn,
- * this gives it to the engine, and to the recording, which has to pass alone. */
-bool output_take_turn(Output *output);
+/* Locks the state file, which may mean waiting for another run of the engine.
+ *
+ * If another run has changed the game since we last held the lock, this loads the new game into the
+ * engine. It also adds the game to the recording, which must replay without the state file. */
+bool output_lock_state(Output *output);
 
-/* Takes the reply to a line, whose bytes are NULL if it was skipped. */
+/* Records the reply to `line`, and picks its fields. `line.bytes` is NULL for a line that was
+ * skipped because it was too long or did not fit in memory. */
 bool output_add(Output *output, Text line, Answer answer);
 
-/* Writes the recording, saves the game, and prints what was held. The turn ends first if the caller
- * is about to wait, or if printing may, so that nobody waits for a run that is waiting. */
+/* Writes the recording, saves the game, and prints the held replies.
+ *
+ * It unlocks the state file before printing if the caller is `about_to_wait` for input, or if
+ * printing could block. Otherwise other runs would be stuck behind a run that is itself waiting. */
 bool output_send(Output *output, bool about_to_wait);
 
-/* Frees it. The status is EXIT_FAILED if no command's reply could have had the fields. */
+/* Closes the recording, frees everything, and returns an exit status. The status is EXIT_TROUBLE if
+ * any step has failed. It is EXIT_FAILED if `--fields` was given, but none of the commands that ran
+ * can reply with those fields. */
 ExitStatus output_end(Output *output);
 
 #endif

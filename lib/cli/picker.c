@@ -4,7 +4,8 @@
 
 static Text take_name(Text *names) { return text_trim(text_take_until(names, ',')); }
 
-/* Whether a line of the command's text reply can have all the fields. */
+/* Returns whether some line of the command's text reply can have all the named fields. A grid does
+ * not count, because in a text reply it is not written as name=value. */
 static bool can_have_all(const Command *command, Text all) {
     for (const LineSchema *line = command->reply; line->kind; line++) {
         bool has_all = true;
@@ -17,6 +18,7 @@ static bool can_have_all(const Command *command, Text all) {
     return false;
 }
 
+/* Prints an error about an unknown field, with the nearest known name, and returns false. */
 static bool complain_of_name(Text name) {
     Suggestion suggestion = {.typed = name};
     for (const Command *command = commands; command->run; command++)

@@ -1,4 +1,5 @@
-/* `report`: the report of a match, from its results files. */
+/* The command line of `2048-engine report`, which reads the results files that `match --out` wrote,
+ * and prints the comparison of their bots. The report itself is made in lib/arena/. */
 #include "arena/report.h"
 #include "arena/results_file.h"
 #include "base/flags.h"

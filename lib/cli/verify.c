@@ -1,4 +1,6 @@
-/* `verify`: finds replay files, checks or updates each one, and reports for a person or as TAP. */
+/* The command line of `2048-engine verify`. It finds the replay files, has lib/replay/ check or
+ * update each one, and prints a report. With `--tap`, the report is in the Test Anything Protocol
+ * (TAP), which test harnesses read. */
 #include "base/flags.h"
 #include "cli/tools.h"
 #include "replay/replay.h"
@@ -41,7 +43,8 @@ static void print(Verify *verify, const Buffer *lines) {
     verify->output_failed = verify->output_failed || !io_print(buffer_text(lines));
 }
 
-static void add_comments(Buffer *out, const Buffer *lines) {
+/* Appends each of the lines as a TAP comment, which starts with `#`. */
+static void add_tap_comments(Buffer *out, const Buffer *lines) {
     for (Text rest = buffer_text(lines); rest.size > 0;) {
         Text line = text_take_until(&rest, '\n');
         buffer_printf(out, "#%s%.*s\n", line.size > 0 ? " " : "", (int)line.size, line.bytes);
@@ -53,11 +56,11 @@ static void print_tap(Verify *verify, const char *path, const ReplayResult *resu
     buffer_add_escaped(&name, text_of(path), QUOTE_TERMINAL);
     buffer_printf(&lines, "%s %zu - ", result->status == EXIT_FINE ? "ok" : "not ok",
                   files_done(verify));
-    /* Unescaped, a name with `# TODO` in it would turn a failure into a pass. */
+    /* Escape `#`. TAP would take `# TODO` in a file's name for a directive to ignore a failure. */
     for (size_t i = 0; i < name.size; i++)
         buffer_printf(&lines, "%s%c", strchr("#\\", name.bytes[i]) ? "\\" : "", name.bytes[i]);
     buffer_add(&lines, text_of("\n"));
-    add_comments(&lines, &result->report);
+    add_tap_comments(&lines, &result->report);
     if (result->status == EXIT_TROUBLE) buffer_printf(&lines, "# %s\n", result->trouble.message);
     print(verify, &lines);
     buffer_free(&name);
@@ -83,7 +86,8 @@ static void report(Verify *verify, const char *path, const ReplayResult *result)
         io_complain("%s: %s", path, result->trouble.message);
 }
 
-/* With --all, each file's report has explained every case already. */
+/* Summarises how the other engine of `--engine` differed, over all the files. With `--all` the
+ * example cases are left out, because each file's report has explained every case already. */
 static void write_findings(const ReplayOptions *options, Buffer *out) {
     Findings *findings = &options->judge->findings;
     findings_settle(findings);
@@ -100,7 +104,7 @@ static void print_summary(Verify *verify) {
     buffer_printf(&lines, "%zu passed, %zu failed\n", verify->passed, verify->failed);
     if (verify->tap) {
         buffer_printf(&tap, "1..%zu\n", files_done(verify));
-        add_comments(&tap, &lines);
+        add_tap_comments(&tap, &lines);
     }
     print(verify, verify->tap ? &tap : &lines);
     buffer_free(&lines);
@@ -117,6 +121,7 @@ static ReplayResult trouble(const char *doing, const char *problem) {
     return result;
 }
 
+/* Reads and runs one replay file. With `--update`, it also writes the corrected file back. */
 static ReplayResult run_file(const char *path, const ReplayOptions *options) {
     if (options->update && is_standard_input(path))
         return trouble("cannot update: ", "not an ordinary file");
@@ -134,8 +139,9 @@ static ReplayResult run_file(const char *path, const ReplayOptions *options) {
     return trouble("cannot update: ", problem);
 }
 
-/* `problem` is NULL, or says why there is nothing to read at the path. */
-static void visit(Verify *verify, const char *path, const char *problem) {
+/* Runs the replay file at `path`, and reports the result. If the caller already knows why the path
+ * cannot be read, it passes that as `problem`, which is reported instead. */
+static void check_path(Verify *verify, const char *path, const char *problem) {
     if (verify->output_failed) return;
     ReplayResult result = problem ? trouble("", problem) : run_file(path, &verify->options);
     signals_pass_on();
@@ -145,13 +151,14 @@ static void visit(Verify *verify, const char *path, const char *problem) {
 
 /* ---- Folders ---- */
 
+/* A folder that is being walked, with a link to the one above it. */
 typedef struct Folder {
     const char *path;
     FileStatus status;
     const struct Folder *parent;
 } Folder;
 
-/* A symbolic link can lead back to a folder above. */
+/* Detects a cycle, which arises when a symbolic link leads back to a folder above. */
 static bool is_inside_itself(const Folder *folder) {
     for (const Folder *above = folder->parent; above; above = above->parent)
         if (file_is_same(&above->status, &folder->status)) return true;
@@ -160,9 +167,10 @@ static bool is_inside_itself(const Folder *folder) {
 
 typedef struct {
     const char *folder;
-    Buffer paths; /* an array of Buffers */
+    Buffer paths; /* an array of Buffers, each of which holds one path */
 } Listing;
 
+/* The callback for folder_list. It skips hidden files and folders. */
 static void add_path(void *context, const char *name) {
     Listing *listing = context;
     if (name[0] == '.') return;
@@ -172,7 +180,7 @@ static void add_path(void *context, const char *name) {
     buffer_add(&listing->paths, (Text){(char *)&path, sizeof path});
 }
 
-static int order_paths(const void *a, const void *b) {
+static int compare_paths(const void *a, const void *b) {
     return strcmp(((const Buffer *)a)->bytes, ((const Buffer *)b)->bytes);
 }
 
@@ -184,21 +192,23 @@ static void walk_entry(Verify *verify, const char *path, const Folder *parent) {
     Folder entry = {.path = path, .parent = parent};
     if (!path_status(path, &entry.status)) {
         bool broken_link = errno == ENOENT || errno == ELOOP;
-        if (is_replay || !broken_link) visit(verify, path, strerror(errno));
+        if (is_replay || !broken_link) check_path(verify, path, strerror(errno));
     } else if (entry.status.kind == KIND_FOLDER) {
         if (!is_inside_itself(&entry)) walk_folder(verify, &entry);
     } else if (is_replay) {
-        visit(verify, path, entry.status.kind == KIND_ORDINARY ? NULL : "not an ordinary file");
+        check_path(verify, path,
+                   entry.status.kind == KIND_ORDINARY ? NULL : "not an ordinary file");
     }
 }
 
 static void walk_folder(Verify *verify, const Folder *folder) {
+    /* Sort the paths, so that the report has the same order on every system. */
     Listing listing = {.folder = folder->path};
     if (!folder_list(folder->path, add_path, &listing))
-        visit(verify, folder->path, strerror(errno));
+        check_path(verify, folder->path, strerror(errno));
     Buffer *paths = (void *)listing.paths.bytes;
     size_t count = listing.paths.size / sizeof *paths;
-    if (count > 0) qsort(paths, count, sizeof *paths, order_paths);
+    if (count > 0) qsort(paths, count, sizeof *paths, compare_paths);
     for (size_t i = 0; i < count; i++) {
         walk_entry(verify, paths[i].bytes, folder);
         buffer_free(&paths[i]);
@@ -206,7 +216,8 @@ static void walk_folder(Verify *verify, const Folder *folder) {
     buffer_free(&listing.paths);
 }
 
-/* Visits the path itself or, if it is a folder, each *.replay below it. */
+/* Checks one operand: a file, or every *.replay file below a folder. A folder without any is
+ * reported as an error. */
 static void walk(Verify *verify, const char *path) {
     Folder top = {.path = path};
     size_t done = files_done(verify);
@@ -214,7 +225,7 @@ static void walk(Verify *verify, const char *path) {
                      top.status.kind == KIND_FOLDER;
     if (is_folder) walk_folder(verify, &top);
     if (files_done(verify) == done)
-        visit(verify, path, is_folder ? "no *.replay file in this folder" : NULL);
+        check_path(verify, path, is_folder ? "no *.replay file in this folder" : NULL);
 }
 
 /* ---- The command line ---- */

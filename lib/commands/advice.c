@@ -1,5 +1,6 @@
-/* The commands that ask the built-in player about a position: `hint`, `evaluate` and `odds`. They
- * never see the game's seed. */
+/* The commands that ask the built-in player about a position: `hint`, `evaluate` and `odds`. Each
+ * has a handler, and a Check for `verify` (see commands.h). The player is never given the game's
+ * seed, so it cannot know the spawns to come. */
 #include "analysis/evaluate.h"
 #include "analysis/odds.h"
 #include "commands/commands.h"
@@ -20,6 +21,7 @@ void commands_reply_values(Reply *reply, const uint64_t values[CORE_DIRECTIONS],
         reply_number_or_none(reply, notation_direction_name(move), values[move], legal >> move & 1);
 }
 
+/* Whether the letter names one of these moves, or is `-` when there are none. */
 static bool is_letter_among(char letter, CoreDirections moves) {
     return moves ? moves >> text_find(text_of(NOTATION_LETTERS), letter) & 1 : letter == '-';
 }
@@ -60,6 +62,9 @@ bool command_hint(Interpreter *engine, Text arguments) {
     Hinter *hinter = analyst_hinter(&engine->analyst, 0);
     Hint hint;
     if (!hinter || !hint_search(hinter, &game->board, request, &hint)) return OUT_OF_MEMORY(fault);
+
+    /* If the clock or a stop chose the depth, a recording must name that depth to get the same
+     * reply. No depth repeats the hint for a small board whose solving was cut short. */
     if (hint.unsolved)
         engine->rewrite.kind = REWRITE_IMPOSSIBLE;
     else if ((time > 0 || stop_requested(stop)) && hint.depth > 0)
@@ -75,6 +80,8 @@ bool command_hint(Interpreter *engine, Text arguments) {
     return true;
 }
 
+/* The move must be legal, and exactly the legal moves must have values. In a fresh reply, the move
+ * must also have the best value. */
 const char *check_hint(const Advice *advice, Fields line) {
     CoreDirections legal = core_legal(&advice->engine->game->now.core.board);
     Field move = fields_get(line, "move");
@@ -98,6 +105,7 @@ typedef struct {
     int depth;
 } EvaluateRequest;
 
+/* Reads the options. The boards are those of `cells`, or else the games of the batch. */
 static bool read_evaluate(Interpreter *engine, Text arguments, EvaluateRequest *request,
                           Fault *fault) {
     *request = (EvaluateRequest){.rules = core_classic_rules(), .depth = HINT_DEFAULT_DEPTH};
@@ -147,6 +155,8 @@ static bool has_digits(Field field, size_t count, CoreTile base) {
     return field.word.size == 0 || field.value.size == count;
 }
 
+/* Each field must have the right length for the number of boards, and each board's move must be
+ * legal. In a fresh reply, each move must also have its board's best value. */
 const char *check_evaluate(const Advice *advice, Fields line) {
     EvaluateRequest request;
     if (!read_evaluate(advice->engine, advice->arguments, &request, &(Fault){0})) return NULL;
@@ -173,7 +183,8 @@ const char *check_evaluate(const Advice *advice, Fields line) {
 
 /* ---- odds ---- */
 
-/* The usual goal is left out, since it may be larger than any that the option takes. */
+/* After a stop, rewrites the command to ask for just the games that were finished. The goal is
+ * named only if the command named it, since the default may be larger than the option allows. */
 static void rewrite_odds(Interpreter *engine, const OddsRequest *request, const Odds *odds,
                          Text goal) {
     char given[32] = "";
@@ -182,7 +193,8 @@ static void rewrite_odds(Interpreter *engine, const OddsRequest *request, const 
                                 odds->games, request->depth, request->seed);
 }
 
-/* `goal` gets that option's text, if it is given. */
+/* Reads the options. If the option `goal` is there, its text is written to `*goal`, unless that
+ * pointer is NULL. */
 static bool read_odds(Text arguments, const CoreGame *game, OddsRequest *request, Text *goal,
                       Fault *fault) {
     CoreTile largest = core_max_tile(&game->board);
@@ -223,12 +235,13 @@ bool command_odds(Interpreter *engine, Text arguments) {
     return true;
 }
 
+/* The number of games must be the one asked for, if any was. The depth is not held to that, since
+ * it is only a wish. In a fresh reply, the chance must also be reached / games. */
 const char *check_odds(const Advice *advice, Fields line) {
     enum { MILLION = 1000000 };
     OddsRequest request;
     uint64_t games;
     if (!field_to_number(fields_get(line, "games"), &games)) return NULL;
-    /* A depth is only a wish, but the games that were asked for are played. */
     if (read_odds(advice->arguments, &advice->engine->game->now.core, &request, NULL,
                   &(Fault){0}) &&
         request.games > 0 && games != request.games)

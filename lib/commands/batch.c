@@ -1,4 +1,6 @@
-/* The commands for many boards at once: `batch`, `step`, `lanes`, `place` and `expand`. */
+/* The commands for many boards at once: `batch`, `step`, `lanes`, `place` and `expand`. A *batch*
+ * is a set of games that are played side by side, and a *lane* is the slot of one game in it. The
+ * handlers only read options and write replies; game/batch.h does the work. */
 #include "commands/commands.h"
 
 #include <stdlib.h>
@@ -41,8 +43,8 @@ bool command_batch(Interpreter *engine, Text arguments) {
     return true;
 }
 
-/* Whether the arguments end after `size` bytes. This does not look at those bytes, because
- * batch_step checks them much faster. */
+/* Whether the arguments end after `size` bytes. It does not look at those bytes, because batch_step
+ * checks them much faster. */
 static bool ends_after(Text text, size_t size) {
     if (text.size <= size) return text.size == size;
     return text_blank_size(text_from(text, size)) > 0 && options_at_end(text_from(text, size));
@@ -96,6 +98,7 @@ bool command_place(Interpreter *engine, Text arguments) {
     return true;
 }
 
+/* Reads the options, and makes all four moves on the boards of `cells`, or else on the batch's. */
 static bool expand(Interpreter *engine, Text arguments, Expansion *expansion, Fault *fault) {
     Text cells = {0}, size = {0};
     CoreRules rules = core_classic_rules();

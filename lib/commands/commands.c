@@ -4,7 +4,12 @@
 
 /* ---- A short way to write a reply's schema ----
  *
- * A field is its kind, then its name, and perhaps its traits and more members of a FieldSchema. */
+ * REPLY lists a reply's lines: any data lines, and then OK for the closing line. A line lists its
+ * fields. Each field is the macro of its kind, with its name, and then perhaps its traits and other
+ * members of a FieldSchema (see protocol/schema.h). So `ok tile=8` would be described as:
+ *
+ *     REPLY(OK(NUMBER("tile")))
+ */
 
 /* clang-format off */
 #define NUMBER(...) {.kind = VALUE_NUMBER, .name = __VA_ARGS__}

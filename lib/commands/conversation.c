@@ -1,13 +1,13 @@
 /* The commands that are about the conversation itself: `format`, `help`, `version`, `stop` and
- * `quit`. And what is said of a word that is no command. */
+ * `quit`. The error message for an unknown command is here too. */
 #include "commands/commands.h"
 
 #include "version.h"
 
 /* ---- Unknown words ---- */
 
-/* Words that people try first, each with the command that does what they mean. Spelling alone would
- * take `save` for `move`. */
+/* Words that people try first, each with the command that does what they mean. A suggestion by
+ * spelling alone would answer `save` with `move`. */
 static const char *const synonyms[][2] = {
     {"save", "export"},     {"load", "new"},      {"import", "new"},   {"play", "new"},
     {"start", "new"},       {"restart", "new"},   {"reset", "new"},    {"print", "board"},
@@ -29,6 +29,8 @@ static bool is_move_list(Text word) {
 
 bool commands_reject_name(Text name, FaultCode code, Fault *fault) {
     Quoted quoted = quote(name);
+
+    /* The second %s drops the name's opening quote, and its closing quote ends the example. */
     if (is_move_list(name))
         return FAIL(fault, code, "%s is not a command; to play it, write 'move %s", quoted.string,
                     quoted.string + 1);
@@ -65,6 +67,7 @@ bool command_format(Interpreter *engine, Text arguments) {
     return true;
 }
 
+/* Writes a command's line of `help`, with the summaries lined up in one column. */
 static void describe(Reply *reply, const Command *command) {
     Text arguments = text_of(command->arguments);
     size_t column = strlen(command->name) + (arguments.size ? 1 + arguments.size : 0);
@@ -100,7 +103,8 @@ bool command_version(Interpreter *engine, Text arguments) {
     return true;
 }
 
-/* The main loop looks ahead for this line, so by now it has had its effect. */
+/* There is nothing left to do here. While a long command runs, the main loop looks ahead for a
+ * `stop` line, so the line has had its effect before its own turn comes. */
 bool command_stop(Interpreter *engine, Text arguments) {
     (void)arguments;
     reply_ok(&engine->reply);

@@ -29,9 +29,10 @@ static Answer answer_fault(Interpreter *engine, uint64_t number) {
     return ANSWER_ERR;
 }
 
-/* Whether the line starts with the four-letter name of this command, and a space. A stream of
- * `move` or `step` is so spared the search for each line's command. */
-static inline bool repeats(const Command *command, Text line) {
+/* Whether the line starts with this command's name and a space, for names of four letters. This
+ * fast path spares a stream of `move` or `step` lines the search of the table. The test of bytes[3]
+ * keeps a NUL in the line from matching the end of a shorter name. */
+static inline bool repeats_command(const Command *command, Text line) {
     return command && line.size > 4 && line.bytes[3] && line.bytes[4] == ' ' &&
            memcmp(line.bytes, command->name, 4) == 0 && !command->name[4];
 }
@@ -54,7 +55,7 @@ static bool dispatch(Interpreter *engine, Text name, Text arguments) {
 
 Answer interpreter_run(Interpreter *engine, Text line, uint64_t number) {
     Text name = text_head(line, 4);
-    if (repeats(engine->command, line)) {
+    if (repeats_command(engine->command, line)) {
         line = text_from(line, 4);
     } else {
         name = text_take_word(&line);

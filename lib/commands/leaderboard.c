@@ -1,9 +1,12 @@
-/* The commands that touch the scores file: `submit` and `top`. */
+/* The leaderboard's commands: `submit` adds the game to the scores file, and `top` lists the best
+ * entries. scores/ranking.h does the work. */
 #include "commands/commands.h"
 #include "scores/ranking.h"
 
 enum { DEFAULT_TOP = 10 };
 
+/* Only a game that follows from its seed and its moves can be ranked. A plain move adds one byte to
+ * list_size and a move with a forced spawn adds more, which is how such a move is noticed. */
 static bool check_rankable(const Game *game, Fault *fault) {
     const char *reason = game_is_given(game)         ? "it began from a given board"
                          : game->now.core.moves == 0 ? "it has no move yet"
@@ -45,10 +48,11 @@ bool command_submit(Interpreter *engine, Text arguments) {
 typedef struct {
     Query query;
     int period;
-    Buffer name; /* what the query points into */
+    Buffer name; /* holds the bytes of query.name */
 } TopRequest;
 
-/* The count is read last, since a word in its place may be the rest of a name. */
+/* Reads N. This is done after the other options, because in `top name=Ann Lee` the word in N's
+ * place is the rest of a name, and deserves a better message than a bad number gets. */
 static bool read_count(Text count, bool after_name, Query *query, Fault *fault) {
     if (after_name && text_take_digits(&(Text){count.bytes, count.size}).size == 0)
         return REJECT(fault, "put a name with spaces in quotes, as in name=\"Ann Lee\"");
@@ -93,7 +97,7 @@ static bool read_top(Text arguments, TopRequest *request, Fault *fault) {
     return calendar_span((Period)request->period, &query->span, fault);
 }
 
-static void describe(Reply *reply, const Shown *shown, bool with_game) {
+static void describe(Reply *reply, const RankedEntry *shown, bool with_game) {
     reply_line(reply, "entry");
     reply_number(reply, "rank", shown->rank);
     reply_number(reply, "score", shown->entry.score);

@@ -1,4 +1,5 @@
-/* The commands on the single game: starting it, moving through it, and describing it. */
+/* The commands on the single game. `new`, `move`, `undo` and `redo` change it, and `board`,
+ * `status`, `peek`, `events` and `export` describe it. */
 #include "commands/commands.h"
 #include "game/setup.h"
 
@@ -16,6 +17,8 @@ bool command_new(Interpreter *engine, Text arguments) {
     if (options_is_random(setup.seed))
         interpreter_rewrite_seed(engine, setup.seed, setup.start.seed);
 
+    /* Build in the spare game, so that a bad move in `play` leaves the current one as it was.
+     * Whichever game is then left over gives back its spare memory. */
     Game *game = &engine->games[engine->game == &engine->games[0]];
     game_start(game, &setup.start);
     bool played = !setup.play.bytes || game_play(game, setup.play, &engine->fault);
@@ -42,8 +45,9 @@ bool command_move(Interpreter *engine, Text arguments) {
     return true;
 }
 
-/* Goes up to N moves toward the position after `end` moves. */
-static bool travel(Interpreter *engine, Text arguments, uint64_t end, const char *key) {
+/* Does `undo` and `redo`. It goes up to N moves through the history, toward the position after
+ * `end` moves. The reply's field `key` says how many it went. */
+static bool seek_toward(Interpreter *engine, Text arguments, uint64_t end, const char *key) {
     uint64_t steps = 1;
     const Option options[] = {{"N", .bare = true, .number = &steps, .max = UINT64_MAX}, {0}};
     if (!options_parse(arguments, options, &engine->fault)) return false;
@@ -58,11 +62,11 @@ static bool travel(Interpreter *engine, Text arguments, uint64_t end, const char
 }
 
 bool command_undo(Interpreter *engine, Text arguments) {
-    return travel(engine, arguments, 0, "undone");
+    return seek_toward(engine, arguments, 0, "undone");
 }
 
 bool command_redo(Interpreter *engine, Text arguments) {
-    return travel(engine, arguments, engine->game->history.length, "redone");
+    return seek_toward(engine, arguments, engine->game->history.length, "redone");
 }
 
 /* ---- Describing ---- */
@@ -106,6 +110,8 @@ static void tile_event(Reply *reply, const char *kind, const CoreBoard *board, C
     reply_number(reply, "tile", core_value(board->cells[cell]));
 }
 
+/* Writes a `slide` line for each tile that moves, and then a `merge` line for each cell on which
+ * two tiles end up. */
 static void slide_events(Reply *reply, const CoreBoard *before, CoreDirection direction) {
     CoreSlide slide = core_slide(before, direction);
     int arrivals[CORE_MAX_CELLS] = {0};
@@ -154,6 +160,8 @@ bool command_export(Interpreter *engine, Text arguments) {
         reply_word(reply, "play", text_of(""));
         return true;
     }
+
+    /* The move list can be very long, so it is written in pieces. */
     reply_key(reply, "play");
     reply_quote(reply);
     char piece[4096];

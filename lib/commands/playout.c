@@ -1,5 +1,7 @@
-/* The command `playout`. It never sees the game's seed. */
-#include "search/playout.h"
+/* The command `playout`, which plays random games after each legal move and names the move that
+ * scored most. analysis/playout.h does the work. The games have their own seed and never see that
+ * of the real game, so they cannot know the spawns to come. */
+#include "analysis/playout.h"
 
 #include "commands/commands.h"
 
@@ -48,6 +50,8 @@ bool command_playout(Interpreter *engine, Text arguments) {
     return true;
 }
 
+/* The move must be legal. In a fresh reply, it must also have the highest gain of the data
+ * lines. */
 const char *check_playout(const Advice *advice, Fields line) {
     Field move = fields_get(line, "move");
     if (!commands_is_among(move, core_legal(&advice->engine->game->now.core.board))) return "move";

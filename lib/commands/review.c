@@ -1,4 +1,5 @@
-/* The command `review`. */
+/* The command `review`. This file reads its options, takes the turns out of the game's history, and
+ * writes the reply. analysis/review.h judges the turns, and defines the words used here. */
 #include "analysis/review.h"
 
 #include "commands/commands.h"
@@ -9,13 +10,15 @@
 enum { MAX_MOVES = 100000, MAX_SHOWN = 1000 };
 
 typedef struct {
-    uint64_t shown, from;
+    uint64_t shown, from; /* how many mistakes to list, and how many moves to skip */
     int depth, all;
     QuestionOptions question; /* with any of these, the moves are judged by the chance of a tile */
-} Request;
+} ReviewRequest;
 
-static bool read_request(Text arguments, const CoreGame *game, Request *request, Fault *fault) {
-    *request = (Request){.shown = 10, .depth = HINT_DEFAULT_DEPTH};
+/* Reads the options, and refuses a review that would take too long. */
+static bool read_request(Text arguments, const CoreGame *game, ReviewRequest *request,
+                         Fault *fault) {
+    *request = (ReviewRequest){.shown = 10, .depth = HINT_DEFAULT_DEPTH};
     const Option options[] = {
         {"N", .bare = true, .number = &request->shown, .max = MAX_SHOWN},
         {"from", .number = &request->from, .max = game->moves},
@@ -31,7 +34,7 @@ static bool read_request(Text arguments, const CoreGame *game, Request *request,
                     "review takes up to %d moves, and here are %" PRIu64
                     "; try from=K for the end of the game, or 'undo' first for its start",
                     MAX_MOVES, moves);
-    /* Each level beyond the quick ones halves the longest game. */
+    /* Each level of depth beyond `quick` halves the number of moves allowed. */
     int quick = core_cell_count(&game->board) <= 16 ? 2 : 1;
     int most = MAX_MOVES >> (request->depth > quick ? request->depth - quick : 0);
     return moves <= (uint64_t)most ||
@@ -55,6 +58,7 @@ static void reply_luck(Reply *reply, int64_t luck, bool known) {
         reply_number_or_none(reply, "luck", 0, false);
 }
 
+/* Starts a `turn` or `mistake` line with the fields that both have, and returns its turn. */
 static const Turn *begin_line(Reply *reply, const char *kind, Stretch stretch, size_t index) {
     const Turn *turn = &stretch.turns[index];
     reply_line(reply, kind);
@@ -101,7 +105,8 @@ static void reply_totals(Reply *reply, const Review *review, size_t count, const
         reply_number(reply, "unjudged", review->grades[GRADE_UNJUDGED]);
 }
 
-/* Its turns are NULL when out of memory. */
+/* Collects the game's turns after the first `first` moves. A position records the spawn that led to
+ * it, so each turn's spawn comes from the next position. `turns` is NULL when out of memory. */
 static Stretch stretch_from(Game *game, uint64_t first) {
     size_t count = (size_t)(game->now.core.moves - first);
     Turn *turns = calloc(count + 1, sizeof *turns);
@@ -114,9 +119,10 @@ static Stretch stretch_from(Game *game, uint64_t first) {
     return (Stretch){turns, count, first};
 }
 
-/* Sets `unit`, and shortens the stretch if the review ends before the game does. */
-static bool judge(Interpreter *engine, const Request *request, Stretch *stretch, Review *review,
-                  const char **unit) {
+/* Judges the stretch, by the chance of a goal if the options ask for one. Sets `unit` to the name
+ * of the values' unit. Shortens the stretch if the goal is won or lost before the game ends. */
+static bool judge(Interpreter *engine, const ReviewRequest *request, Stretch *stretch,
+                  Review *review, const char **unit) {
     const CoreGame *game = &engine->game->now.core;
     const CoreBoard *start = stretch->count > 0 ? &stretch->turns[0].board : &game->board;
     Analyst *analyst = commands_analyst(engine);
@@ -142,12 +148,12 @@ static bool judge(Interpreter *engine, const Request *request, Stretch *stretch,
 }
 
 bool command_review(Interpreter *engine, Text arguments) {
-    Request request;
+    ReviewRequest request;
     if (!read_request(arguments, &engine->game->now.core, &request, &engine->fault)) return false;
     Stretch stretch = stretch_from(engine->game, request.from);
     if (!stretch.turns) return OUT_OF_MEMORY(&engine->fault);
 
-    Review review;
+    Review review = {0};
     const char *unit = NULL;
     bool done = judge(engine, &request, &stretch, &review, &unit);
     if (done) {
@@ -160,8 +166,11 @@ bool command_review(Interpreter *engine, Text arguments) {
     return done;
 }
 
-/* ---- Checking another player's review ---- */
+/* ---- Checking a review for `verify` ---- */
 
+/* A `turn` or `mistake` line must fit the game: its board and its played move are the real ones,
+ * and its best move is legal. In a fresh reply, a move that is named as best must also lose
+ * nothing. */
 static const char *check_turn(const Advice *advice, Fields line) {
     Game *game = advice->engine->game;
     uint64_t move;
@@ -181,7 +190,7 @@ static const char *check_turn(const Advice *advice, Fields line) {
 
 /* Whether the reply lists more mistakes than were asked for. */
 static bool lists_too_many(const Advice *advice) {
-    Request request;
+    ReviewRequest request;
     if (!read_request(advice->arguments, &advice->engine->game->now.core, &request, &(Fault){0}))
         return false;
     uint64_t listed = 0;

@@ -1,8 +1,12 @@
-/* The command `solve`, and the reading of its question, which `review` shares. */
+/* The command `solve`, which asks the exact solver (solve/solver.h) for the value of each move.
+ * `review` takes the same options `goal`, `hold` and `at`, and reads them with the code here. */
 #include "commands/commands.h"
 
 #include <inttypes.h>
 
+/* Applies `hold=N`: the `count` largest tiles are held in place. The goal defaults to the smallest
+ * of them. The solver needs a goal that is above every free tile, and no larger than any held
+ * one. */
 static bool hold_tiles(uint64_t count, const CoreBoard *board, Question *question, Fault *fault) {
     uint64_t tiles = (uint64_t)(core_cell_count(board) - core_empty_count(board));
     if (count > tiles)
@@ -29,6 +33,7 @@ static bool hold_tiles(uint64_t count, const CoreBoard *board, Question *questio
                   core_value(most_free));
 }
 
+/* Applies `at=R,C`: the goal counts only on that cell. */
 static bool read_target(Text at, const CoreBoard *board, Question *question, Fault *fault) {
     Text column_text = at, row_text = text_take_until(&column_text, ',');
     uint64_t row, column;

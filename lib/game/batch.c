@@ -1,5 +1,5 @@
-/* Checks and decodes the letters and digits of many boards, and owns their memory. The kernel does
- * the rest. */
+/* A kernel (simd/kernel.h) does the playing. This file owns the kernel's memory, and checks and
+ * decodes the letters and digits that go into it. */
 #include "game/batch.h"
 
 #include "protocol/notation.h"
@@ -11,25 +11,29 @@ static size_t area_of(CoreRules rules) { return (size_t)rules.rows * rules.colum
 
 /* ---- Memory ---- */
 
-/* The size of an array that a kernel can use. It keeps the next array aligned. */
+/* The bytes in an array of `count` items of `each` bytes, padded as a kernel requires. The size is
+ * a multiple of the alignment, so an array that follows is aligned too. */
 static size_t array_size(size_t count, size_t each) {
     _Static_assert(KERNEL_SLACK <= KERNEL_STATE_ALIGNMENT, "the padding holds the slack");
     size_t vectors = (count + KERNEL_MAX_LANES - 1) / KERNEL_MAX_LANES;
     return vectors * KERNEL_MAX_LANES * each + KERNEL_STATE_ALIGNMENT;
 }
 
-/* One allocation for `arrays` arrays, which together have `each` bytes for each board. */
+/* The size of one allocation that holds several arrays. Together, the `arrays` arrays have `each`
+ * bytes for each of `count` boards. */
 static size_t allocation_size(size_t count, size_t each, size_t arrays) {
     return array_size(count, each) + arrays * KERNEL_STATE_ALIGNMENT;
 }
 
+/* Cuts the next aligned array out of such an allocation, and advances *memory past it. */
 static void *take_array(char **memory, size_t count, size_t each) {
     char *array = *memory + -(uintptr_t)*memory % KERNEL_STATE_ALIGNMENT;
     *memory = array + array_size(count, each);
     return array;
 }
 
-/* The text has `moves` boards and gains for each of `count`: 1 for a step, and 4 for `expand`. */
+/* Cuts out the three arrays of a reply. Each of the `count` boards gives `moves` boards and gains:
+ * 1 for a step, and 4 for `expand`. */
 static KernelText take_text(char **memory, size_t count, size_t area, size_t moves) {
     KernelText text;
     text.cells = take_array(memory, count, moves * area);
@@ -45,8 +49,8 @@ static BatchText view_text(KernelText text, size_t count, size_t area, size_t mo
 
 /* ---- Letters and digits ---- */
 
-/* For any other byte this gives too large a value. It has no branch and no table, so that the
- * compiler can vectorise it. */
+/* The CoreDirection of a letter, or 255 for any other byte. The function has no branch and no
+ * table, so that the compiler can vectorise a loop that calls it. */
 static uint8_t direction_of(char letter) {
     uint8_t lower = (uint8_t)(letter | ('a' - 'A'));
     return (uint8_t)((lower == 'l') * (CORE_LEFT + 1) + (lower == 'r') * (CORE_RIGHT + 1) +
@@ -64,7 +68,9 @@ static inline ALWAYS_INLINED uint8_t decode_some(uint8_t *restrict values,
     return max;
 }
 
-/* Returns the largest value. At -O2, gcc only vectorises a loop over whole vectors. */
+/* Decodes each byte of the text with `value_of`. Returns the largest value, so that one comparison
+ * tells the caller whether every byte was valid. The work is split in two because, at -O2, gcc
+ * vectorises a loop only if it covers a whole number of vectors. */
 static inline ALWAYS_INLINED uint8_t decode(uint8_t *values, Text text, uint8_t (*value_of)(char)) {
     size_t whole = text.size / 64 * 64;
     uint8_t max = decode_some(values, text.bytes, whole, value_of);
@@ -72,11 +78,12 @@ static inline ALWAYS_INLINED uint8_t decode(uint8_t *values, Text text, uint8_t 
     return rest > max ? rest : max;
 }
 
-/* `new` takes no tile above 2^30. 64 tiles of up to 2^25 cannot add up to more than 2^31. */
+/* As in `new`, no tile may be above 2^30. A kernel also needs each board's tiles to add up to at
+ * most 2^31. That sum needs checking only if some tile is above 2^25, since 64 * 2^25 = 2^31. */
 enum { MAX_TILE = 30, MAX_SMALL_TILE = 25 };
 
-/* Decodes `digits`, and checks all of it but the number of boards. Boards are numbered from 0, as
- * lanes are. */
+/* Decodes `digits` into `tiles`, and checks everything but the number of boards. The messages
+ * number the boards from 0, as lanes are numbered. */
 static bool read_boards(CoreTile *tiles, Text digits, CoreRules rules, Fault *fault) {
     size_t area = area_of(rules), count = digits.size / area;
     CoreTile max = decode(tiles, digits, notation_digit_value);
@@ -98,7 +105,8 @@ static bool read_boards(CoreTile *tiles, Text digits, CoreRules rules, Fault *fa
     return true;
 }
 
-/* The boards in `digits`, counting a part of one. */
+/* Counts the boards in `digits`, and fails if there are too many. An incomplete last board counts
+ * as one. */
 static bool count_boards(Text digits, CoreRules rules, size_t *count, Fault *fault) {
     *count = (digits.size + area_of(rules) - 1) / area_of(rules);
     return *count <= BATCH_MAX_COUNT ||
@@ -120,6 +128,7 @@ struct Batch {
     KernelLanes lanes; /* its arrays follow, in the same allocation */
 };
 
+/* Reads the boards from which `count` games start. A single board is copied for all of them. */
 static bool read_starts(CoreTile *tiles, size_t count, Text digits, CoreRules rules, Fault *fault) {
     static const CoreTile empty[CORE_MAX_CELLS];
     if (!read_boards(tiles, digits, rules, fault)) return false;
@@ -140,6 +149,8 @@ Batch *batch_create(size_t count, uint64_t seed, CoreRules rules, Text starts, c
     size_t area = area_of(rules), given = 0;
     if (!count_boards(starts, rules, &given, fault)) return NULL;
     size_t start_count = !starts.bytes ? 0 : given > count ? given : count;
+
+    /* Six arrays: the state, the seeds, the directions, and the reply's cells, legal and gain. */
     size_t each = KERNEL_STATE_PER_LANE + sizeof seed + 1 + area + 1 + 8;
     Batch *batch =
         calloc(1, sizeof *batch + allocation_size(count, each, 6) + array_size(start_count, area));
@@ -221,6 +232,7 @@ static bool check_hex(const char *name, Text digits, size_t width, size_t count,
     return true;
 }
 
+/* Checks the flags of `place`, and adds the number of 1s to *count. */
 static bool count_flags(Text flags, size_t lanes, size_t *count, Fault *fault) {
     size_t zeros = 0;
     for (size_t i = 0; i < flags.size; i++) {
@@ -233,7 +245,8 @@ static bool count_flags(Text flags, size_t lanes, size_t *count, Fault *fault) {
                   lanes, quote(flags).string);
 }
 
-/* `tiles` is NULL for a new game. */
+/* Replaces one lane's game, and its part of the batch's text. For a game at its start, `tiles` is
+ * NULL and `spawns` is 0. */
 static void place_game(Batch *batch, size_t lane, uint64_t seed, const CoreTile *tiles,
                        uint64_t spawns) {
     KernelLanes *lanes = &batch->lanes;
@@ -242,6 +255,9 @@ static void place_game(Batch *batch, size_t lane, uint64_t seed, const CoreTile 
     CoreGame game =
         tiles ? core_new_from(lanes->rules, seed, tiles, 0) : core_new(lanes->rules, seed);
     game.draws += spawns;
+
+    /* A saved game has no count of moves, but every spawn after the opening ones came from a
+     * move. */
     uint64_t opening = lanes->starts ? 0 : 2;
     game.moves = game.draws > opening ? game.draws - opening : 0;
     CoreDirections legal = game.moves < lanes->max_moves ? core_legal(&game.board) : 0;
@@ -282,18 +298,22 @@ bool batch_place(Batch *batch, Text flags, BatchGames games, Fault *fault) {
 
 /* ---- Afterstates ---- */
 
-/* A lane may have grown past what a user may give, so its digits are not `checked`. */
-static bool expand(Text digits, bool checked, CoreRules rules, const Kernel *kernel,
+/* Only digits `from_user` are checked. A lane's own board is valid, even if its tiles have grown
+ * beyond what a user may give. */
+static bool expand(Text digits, bool from_user, CoreRules rules, const Kernel *kernel,
                    Expansion *expansion, Fault *fault) {
     size_t area = area_of(rules), count = 0;
     if (!count_boards(digits, rules, &count, fault)) return false;
+
+    /* Four arrays: the boards, their four afterstates, their legal moves, and their four gains. */
     char *memory = expansion->memory = malloc(allocation_size(count, 5 * area + 1 + 32, 4));
     if (!memory) return OUT_OF_MEMORY(fault);
 
     CoreTile *tiles = take_array(&memory, count, area);
     memset(tiles + digits.size, 0, array_size(count, area) - digits.size);
-    if (!checked) decode(tiles, digits, notation_digit_value);
-    if (checked && !read_boards(tiles, digits, rules, fault)) return free(expansion->memory), false;
+    if (!from_user) decode(tiles, digits, notation_digit_value);
+    if (from_user && !read_boards(tiles, digits, rules, fault))
+        return free(expansion->memory), false;
     KernelText text = take_text(&memory, count, area, CORE_DIRECTIONS);
     kernel->expand(rules, tiles, count, text);
     expansion->text = view_text(text, count, area, CORE_DIRECTIONS);

@@ -1,6 +1,9 @@
-/* Plays move lists on a game. A list is played straight into the history, and taken back if a move
- * in it is bad. That would lose the moves that could be redone, so when there are any, the list is
- * first tried on a copy of the position. */
+/* A move list must be played whole or not at all. There are two ways to make sure of that.
+ *
+ * Usually the list is played straight into the history, and rolled back if a move in it is bad.
+ * That takes one pass. But after an undo, recording a move overwrites the moves that could be
+ * redone, and a rollback could not bring them back. In that case the list is first tried on a copy
+ * of the position. */
 #include "game/game.h"
 
 #include <inttypes.h>
@@ -19,7 +22,8 @@ static bool reject_spawn(const CoreBoard *board, Move move, uint64_t number, Fau
                   legal ? "spawns on an occupied cell" : "changes nothing, so it cannot spawn");
 }
 
-/* Plays up to the list's end or its first bad move. `history` is NULL for a trial. */
+/* Plays a list up to its end, or fails at its first bad move. The moves are recorded in `history`,
+ * which is NULL for a trial. */
 static inline ALWAYS_INLINED bool play_list(Position *position, History *history, Text list,
                                             Fault *fault) {
     Text rest = list;
@@ -43,7 +47,8 @@ static inline ALWAYS_INLINED bool play_list(Position *position, History *history
     }
 }
 
-/* Makes sure that playing a list cannot fail, and changes nothing. */
+/* Tries the list on a copy of the position, and reserves the memory for its moves. If this
+ * succeeds, playing the list cannot fail. */
 static bool try_list(Game *game, Text list, Fault *fault) {
     Position end = game->now;
     return play_list(&end, NULL, list, fault) &&
@@ -55,6 +60,8 @@ bool game_play(Game *game, Text list, Fault *fault) {
     game->touched = true;
     if (moves < game->history.length && !try_list(game, list, fault)) return false;
     if (play_list(&game->now, &game->history, list, fault)) return true;
+
+    /* Roll back the moves that came before the bad one. */
     game->history.length = moves;
     game_seek(game, moves);
     return false;

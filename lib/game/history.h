@@ -1,8 +1,17 @@
-/* Every position of one game, in under two bytes a move.
+/* The history of one game. It can give back every position, for undo, redo and review, yet it takes
+ * under two bytes a move.
  *
- * The moves are kept in pages of 128, and each page also has the position that it starts from. Any
- * other position is found by playing part of one page again. That gives the same spawns, since a
- * spawn depends only on the seed and on how many came before it. */
+ * A game is deterministic: a spawn depends only on the board, the seed and the number of spawns
+ * before it. So the history stores the moves, and finds a position by playing them again. To keep
+ * that short, the moves are kept in pages of 128, and each page starts with a checkpoint, which is
+ * a stored position:
+ *
+ *     page 0                    page 1                      page 2
+ *     [start| moves 0 to 127 ]  [P128| moves 128 to 255 ]   [P256| moves 256 ...
+ *
+ * Position n is the game after n moves, and move n leads from position n to position n + 1. To find
+ * position 200, the history takes the checkpoint P128 and plays 72 moves. It caches the positions
+ * on the way, so the next undo costs no move at all. */
 #ifndef GAME_HISTORY_H
 #define GAME_HISTORY_H
 
@@ -13,25 +22,27 @@ enum { HISTORY_PAGE = 128 };
 
 typedef struct {
     CoreGame core;
-    uint32_t list_size; /* the size of the move list that `export` gives here */
+    uint32_t list_size; /* the number of characters that `export` needs for the moves so far */
 } Position;
 
 typedef struct HistoryPage HistoryPage;
 
-/* Zeroed, it is ready for history_restart. */
+/* Zero a History, and then call history_restart. */
 typedef struct {
     CoreGame start;
-    uint64_t length; /* in moves, those that can be redone included */
+    uint64_t length; /* the number of moves, including those that were undone and can be redone */
     HistoryPage *pages;
-    size_t capacity;
+    size_t capacity; /* the number of pages allocated */
 
-    /* The positions of an even and an odd page, from number `first` to `end` - 1, so that a run of
-     * undos plays each page once. */
+    /* The cache of replayed positions. Entry 0 serves the even pages, and entry 1 the odd ones, so
+     * going back and forth between two neighbouring pages replays neither again. replayed[i] holds
+     * the positions from number first[i] to end[i] - 1. */
     uint64_t first[2], end[2];
     Position replayed[2][HISTORY_PAGE + 1];
 } History;
 
-/* Plays a move on a position, and returns whether it took effect. */
+/* Plays a move on a position, without recording it. Returns false, and leaves the position as it
+ * was, if the move changes nothing or its forced spawn is impossible. */
 static inline bool history_advance(Position *position, Move move) {
     if (!move.forced.tile) {
         bool moved = move4_play(&position->core, move.direction);
@@ -45,26 +56,30 @@ static inline bool history_advance(Position *position, Move move) {
     return true;
 }
 
+/* Forgets all the moves, and starts again from this game. The memory is kept. */
 void history_restart(History *history, const CoreGame *start);
 
-/* Makes room for a game of this many moves, so that adding them cannot fail. */
+/* Makes room for a game of this many moves, so that history_add cannot fail for them. Returns false
+ * if memory ran out. */
 bool history_reserve(History *history, uint64_t moves);
 
-/* Records the move that led to a position, in place of any later ones.
- * False if memory ran out; nothing has changed then. */
+/* Records a move, given the position that it led to. The move becomes the last one, so any moves
+ * that could be redone are dropped. Returns false, and changes nothing, if memory ran out. */
 bool history_add(History *history, Move move, const Position *after);
 
 /* The move made from position number `index`. */
 Move history_move(const History *history, uint64_t index);
 
-/* The position after `moves` moves, which is a multiple of HISTORY_PAGE. It lacks the last spawn,
- * but nothing has to be played to find it. */
+/* The checkpoint after `moves` moves, which must be a multiple of HISTORY_PAGE. No move has to be
+ * played to find it, but its `spawn` is not that of the latest move. */
 Position history_page_start(const History *history, uint64_t moves);
 
-/* The position after `moves` moves, at most `length`. It lasts until the next call. */
+/* The position after `moves` moves, which must be at most `length`. The result points into the
+ * cache, and is valid until the next call. */
 const Position *history_position(History *history, uint64_t moves);
 
-/* Frees the pages of a long game that has been replaced. A few are kept for the next game. */
+/* Call this when a game has been replaced. It frees the pages if there are many. A small allocation
+ * is kept for the next game to use. */
 void history_shrink(History *history);
 
 void history_free(History *history);

@@ -4,7 +4,8 @@
 
 #define MAX_GIVEN_SCORE UINT64_C(1000000000000000)
 
-/* The list may be in brackets, and `export` writes an empty one as `-`. */
+/* The moves in the value of `play`. They may be in brackets, and `-` means none, as `export` writes
+ * it. */
 static Text move_list(Text list) {
     if (text_is(list, "-")) return (Text){0};
     if (list.size > 1 && list.bytes[list.size - 1] == ']' && text_take(&list, "[")) list.size--;

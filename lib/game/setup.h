@@ -1,4 +1,5 @@
-/* How a game begins, read from the arguments of `new`. A state file holds the same words. */
+/* Reads the arguments of `new`, which say how a game begins. The second line of a state file holds
+ * the same arguments, and is read by the same code. */
 #ifndef GAME_SETUP_H
 #define GAME_SETUP_H
 
@@ -11,6 +12,7 @@ typedef struct {
     Text play; /* the moves to play from the start; its bytes are NULL if there are none */
 } Setup;
 
+/* Fills in the setup. It neither checks nor plays the moves in `play`. */
 bool setup_read(Text arguments, Setup *setup, Fault *fault);
 
 #endif

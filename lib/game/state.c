@@ -1,17 +1,18 @@
-/* The file is the game's history, written out page by page:
+/* A state file is the game's history (history.h), written out one page to a line:
  *
  *     # 2048-engine state, format 1
- *     seed=42 size=4x4 four=10 goal=2048
- *     play=LDRU... cells=2173016502010001 score=980
- *     play=LDR
- *     undone=1
- *     check=5f0c21d7
+ *     seed=42 size=4x4 four=10 goal=2048                the arguments of `new`
+ *     play=LDRU... cells=2173016502010001 score=980     128 moves, and the position after them
+ *     play=LDR                                          the remaining moves
+ *     undone=1                                          how many moves can be redone
+ *     check=5f0c21d7                                    a checksum of all the lines above
  *
- * Each full page of moves is followed by the position that it leads to. So loading plays at most
- * one page, where playing all of a long game on a large board would cost ten times a run's
- * start-up. Those positions are taken on trust, and `check`, which covers all the lines above it,
- * is what finds damage. A file that was made up to pass it can give a false game, but can do no
- * harm. */
+ * The positions are checkpoints, so loading replays at most one page. Replaying the whole of a long
+ * game on a large board would take ten times as long as the engine takes to start.
+ *
+ * The price is that the checkpoints are trusted. Only the checksum finds damage to them. A file
+ * that was forged with a correct checksum can give a game that was never played, but it can do no
+ * other harm. */
 #include "game/state.h"
 
 #include "base/lines.h"
@@ -36,7 +37,7 @@ static void add_position(const CoreGame *position, Buffer *out) {
     buffer_printf(out, " score=%" PRIu64, position->score);
 }
 
-/* The arguments with which `new` starts the game. */
+/* Adds the arguments with which `new` starts the game. */
 static void add_start(const Game *game, Buffer *out) {
     const CoreGame *start = &game->history.start;
     buffer_printf(out, "seed=%" PRIu64 " size=%dx%d four=%d goal=%" PRIu64, start->seed,
@@ -45,7 +46,7 @@ static void add_start(const Game *game, Buffer *out) {
     if (game_is_given(game)) add_position(start, out);
 }
 
-/* The moves of the page that starts with move number `first`. */
+/* Adds the moves of the page that starts with move number `first`. */
 static void add_moves(const Game *game, uint64_t first, Buffer *out) {
     char list[HISTORY_PAGE * NOTATION_MAX_MOVE_SIZE];
     uint64_t end = first + HISTORY_PAGE;
@@ -95,8 +96,8 @@ static bool check_header(Text text, Fault *fault) {
     return FAIL(fault, FAULT_IO, "its first line is not '" HEADER "'");
 }
 
-/* Takes the last line off the text, if it has the check of the others. */
-static bool take_check(Text *text) {
+/* Takes the last line off the text. Returns whether that line has the checksum of the rest. */
+static bool take_checksum(Text *text) {
     size_t size = sizeof "check=01234567\n" - 1;
     if (text->size < sizeof HEADER + size) return false;
     text->size -= size;
@@ -106,8 +107,10 @@ static bool take_check(Text *text) {
            check == text_checksum(*text);
 }
 
+/* Reads a checkpoint's `cells` and `score`. */
 static bool read_position(Text line, CoreGame *position) {
-    /* No game's tiles add up to more. It is what keeps later merges within the largest tile. */
+    /* No real game's tiles add up to more: 64 tiles of 2^30, and a 4 for every move. The limit
+     * keeps a forged board from merging into a tile above 2^36, which replies cannot print. */
     const uint64_t largest_sum = (UINT64_C(1) << 36) + UINT64_C(4) * GAME_MAX_LIST_SIZE;
     size_t count = (size_t)core_cell_count(&position->board);
     if (!text_take(&line, "cells=") || line.size < count) return false;
@@ -123,7 +126,9 @@ static bool read_position(Text line, CoreGame *position) {
            text_to_number(line, 10, &position->score);
 }
 
-/* Adds a line's moves to the history without playing them. `end` counts them. */
+/* Adds one `play=` line to the history, without playing its moves. `end` keeps the count of the
+ * moves so far, and receives the line's checkpoint. A line must have a checkpoint exactly if its
+ * page is full, and only the last line may be shorter. */
 static bool read_page(Text line, History *history, Position *end, Fault *fault) {
     Text list = text_take_until(&line, ' ');
     uint64_t first = end->core.moves, last = first + HISTORY_PAGE;
@@ -142,7 +147,7 @@ static bool read_page(Text line, History *history, Position *end, Fault *fault) 
 
 bool state_read(Text text, Game *game, Fault *fault) {
     if (!check_header(text, fault)) return false;
-    if (!take_check(&text)) return damaged("it was cut short or changed", fault);
+    if (!take_checksum(&text)) return damaged("it was cut short or changed", fault);
     text_take_until(&text, '\n');
 
     Setup setup;
@@ -164,12 +169,13 @@ bool state_read(Text text, Game *game, Fault *fault) {
 
 /* ---- Taking turns ---- */
 
-static bool fail_call(Fault *fault) {
+static bool fail_with_errno(Fault *fault) {
     return FAIL(fault, FAULT_IO, "%s", errno == EINVAL ? "not an ordinary file" : strerror(errno));
 }
 
-/* Undoes what an editor or a checkout may have done to the endings, blanks and encoding. Another
- * kind of file, which may be huge, is read only up to its first line. */
+/* Reads the file into `out` as UTF-8, with LF endings, no blank lines, and no blanks round a line.
+ * That undoes what an editor or a version control system may have done to it. Reading stops at once
+ * if the first line is wrong, since the path may name some other, huge, file. */
 static bool read_lines(File file, Buffer *out, Fault *fault) {
     char piece[IO_CHUNK];
     Lines lines = {.limit = LINES_MAX_SIZE};
@@ -177,9 +183,9 @@ static bool read_lines(File file, Buffer *out, Fault *fault) {
     Text line;
     out->size = 0;
     for (LinesEvent event; read && (event = lines_next(&lines, &line)) != LINES_END;) {
-        if (event == LINES_HUNGRY) {
+        if (event == LINES_NEED_INPUT) {
             ptrdiff_t size = file_read(file, piece, sizeof piece);
-            read = size >= 0 || fail_call(fault);
+            read = size >= 0 || fail_with_errno(fault);
             if (read) lines_feed(&lines, (Text){piece, (size_t)size});
         } else if (event != LINES_LINE) {
             read = event == LINES_TOO_LONG ? damaged("a line is too long", fault)
@@ -194,7 +200,8 @@ static bool read_lines(File file, Buffer *out, Fault *fault) {
     return read && (!out->failed || OUT_OF_MEMORY(fault));
 }
 
-/* Makes the fresh text the known one, and returns whether the two differed. */
+/* Makes `fresh` the current text, by swapping the two buffers. Returns whether their texts
+ * differ. */
 static bool accept_fresh(StateFile *state) {
     Buffer old = state->text;
     state->text = state->fresh;
@@ -203,7 +210,7 @@ static bool accept_fresh(StateFile *state) {
 }
 
 StateEvent state_lock(StateFile *state, Game *game, Fault *fault) {
-    state->locked = locked_open(&state->held, state->path) || fail_call(fault);
+    state->locked = locked_open(&state->held, state->path) || fail_with_errno(fault);
     if (!state->locked || !read_lines(state->held.file, &state->fresh, fault)) return STATE_FAULT;
     if (!accept_fresh(state)) return STATE_SAME;
     if (state->text.size == 0) return STATE_EMPTIED;
@@ -216,7 +223,8 @@ bool state_save(StateFile *state, Game *game, Fault *fault) {
     state_write(game, &state->fresh);
     if (state->fresh.failed) return OUT_OF_MEMORY(fault);
     return !accept_fresh(state) ||
-           locked_replace(&state->held, state->text.bytes, state->text.size) || fail_call(fault);
+           locked_replace(&state->held, state->text.bytes, state->text.size) ||
+           fail_with_errno(fault);
 }
 
 void state_unlock(StateFile *state) {

@@ -7,18 +7,19 @@
 
 /* ---- Reading a reply ---- */
 
-/* Returns the value of the rule's field. It is empty if that is missing, which is harmless, or is
- * not written as the protocol writes it. */
+/* Returns the value of the field that the rule is about, or an empty text if there is no usable
+ * value. A missing field is recorded as the harmless difference `if_missing`. A malformed field is
+ * recorded as a breach, with `form` to show how it should look. */
 static Text read_value(Judge *judge, Fields reply, RuleId rule, HarmlessId if_missing,
                        const char *form) {
     Field field = fields_get(reply, rules_list[rule].field);
-    Field unsigned_field = field; /* a number that has overflowed is wrong, but is a number */
+    Field unsigned_field = field; /* a score that overflowed is wrong, but not malformed */
     text_take(&unsigned_field.value, "-");
     if (field.word.size > 0 && field_is_valid(unsigned_field, reply)) return field.value;
     if (field.word.size == 0)
-        filing_excuse_field(judge, if_missing, rule);
+        filing_add_harmless_field(judge, if_missing, rule);
     else
-        filing_blame_form(judge, rule, form);
+        filing_add_malformed(judge, rule, form);
     return text_head(field.value, 0);
 }
 
@@ -48,9 +49,10 @@ static bool same_board(const CoreBoard *a, const CoreBoard *b) {
     return memcmp(a, b, sizeof *a) == 0;
 }
 
-/* Returns `holds`. */
+/* Counts a check of a rule about the board, and records a breach unless it holds. Returns
+ * `holds`. */
 static bool check_board(Judge *judge, RuleId rule, bool holds, const CoreBoard *expected) {
-    if (!filing_passes(judge, rule, holds)) filing_blame_board(judge, rule, expected);
+    if (!filing_passes(judge, rule, holds)) filing_add_board_breach(judge, rule, expected);
     return holds;
 }
 
@@ -58,12 +60,12 @@ static void check_score(Judge *judge, const Claim *claim, uint64_t expected) {
     if (!claim->has_score || filing_passes(judge, RULE_SCORE, claim->score == expected)) return;
     char number[24];
     snprintf(number, sizeof number, "%" PRIu64, expected);
-    filing_blame(judge, RULE_SCORE, number);
+    filing_add_breach(judge, RULE_SCORE, number);
 }
 
-/* Adds the spawn that the program seems to have made, or else one that it could have made. So a
- * right board comes out equal to the program's, and a wrong one differs from it only where it must.
- */
+/* Adds a spawn to `board`, and returns it. The judge cannot predict the program's spawn, so it
+ * takes the first empty cell that is filled in `actual`, or else the first empty cell. A right
+ * board then equals `actual`, and a wrong one differs from it only where it must. */
 static CoreSpawn add_likely_spawn(CoreBoard *board, const CoreBoard *actual) {
     CoreSpawn spawn = {0};
     for (int cell = 0; cell < core_cell_count(board); cell++) {
@@ -75,8 +77,9 @@ static CoreSpawn add_likely_spawn(CoreBoard *board, const CoreBoard *actual) {
     return spawn;
 }
 
-/* Whether the slid tiles are in their places. If just one has become a 2 or a 4, and there is no
- * other new tile, the slide was right and the spawn landed on it. */
+/* Whether `actual` has every tile where the slide should have put it. One exception is allowed: a
+ * single tile has become a 2 or a 4, and no other tile is new. Then the slide was right, and the
+ * fault is that the spawn landed on a tile. */
 static bool has_slid(const CoreBoard *slid, const CoreBoard *actual) {
     int changed = 0, covered = 0, added = 0;
     for (int cell = 0; cell < core_cell_count(slid); cell++) {
@@ -88,9 +91,10 @@ static bool has_slid(const CoreBoard *slid, const CoreBoard *actual) {
     return changed == 0 || (changed == 1 && covered == 1 && added == 0);
 }
 
-/* Tells `winning` whether a legal move was played. `after` is NULL if it gave no board. */
+/* Records what a move shows about the program's goal (see winning.h). `after` is the board in the
+ * reply, or NULL if the reply has no board of the right size. */
 static void note_move(Judge *judge, const CoreSlide *slide, const CoreBoard *after) {
-    Winning *winning = &judge->findings.winning;
+    WinningEvidence *winning = &judge->findings.winning;
     Reach reach = claim_reach(judge, &judge->now.board);
     CoreTile largest = core_max_tile(&slide->board);
     judge->has_just_grown = largest > reach.largest;
@@ -107,17 +111,19 @@ static void note_move(Judge *judge, const CoreSlide *slide, const CoreBoard *aft
 
 static const char *const state_names[] = {"playing", "won", "over"};
 
+/* Checks the choice between `won` and `playing`, on a board that still has a move. Some programs
+ * say `won` only at the moment of winning, and then `playing` again. That is harmless. */
 static void check_won(Judge *judge, const Claim *now, CoreState right) {
     judge->said_won_once |=
         now->state == CORE_PLAYING && judge->said_won && judge->moves_since_won <= 1;
     judge->said_won |= now->state == CORE_WON;
     if (judge->said_won_once && now->state == CORE_PLAYING) {
-        filing_excuse_field(judge, HARMLESS_WON_ONCE, RULE_WON);
+        filing_add_harmless_field(judge, HARMLESS_WON_ONCE, RULE_WON);
         return;
     }
     winning_note_state(&judge->findings.winning, claim_reach(judge, &now->board), now->state);
     if (now->state != CORE_OVER && !filing_passes(judge, RULE_WON, now->state == right))
-        filing_blame(judge, RULE_WON, state_names[right]);
+        filing_add_breach(judge, RULE_WON, state_names[right]);
 }
 
 static void check_won_and_over(Judge *judge, bool is_over) {
@@ -127,11 +133,13 @@ static void check_won_and_over(Judge *judge, bool is_over) {
     if (!is_over) check_won(judge, now, if_not_over);
     if (filing_passes(judge, RULE_OVER, is_over == (now->state == CORE_OVER))) return;
     if (now->state != CORE_WON) {
-        filing_blame(judge, RULE_OVER, state_names[is_over ? CORE_OVER : if_not_over]);
+        filing_add_breach(judge, RULE_OVER, state_names[is_over ? CORE_OVER : if_not_over]);
         return;
     }
-    /* This is a breach after all if the game turns out not to have reached its goal. */
-    Finding *finding = filing_excuse_field(judge, HARMLESS_STAYS_WON, RULE_OVER);
+    /* The program says `won` on a board with no move left. That is harmless if the game really
+     * reached its goal, which only findings_settle can tell. So the explanation of a breach is
+     * written in case it is needed. */
+    Finding *finding = filing_add_harmless_field(judge, HARMLESS_STAYS_WON, RULE_OVER);
     if (finding) filing_explain(judge, RULE_OVER, "state", text_of("over"), &finding->explanation);
 }
 
@@ -148,12 +156,12 @@ bool check_state(Judge *judge) {
 
 /* ---- The two commands ---- */
 
-Ruling check_new(Judge *judge, const Instruction *sent, Fields reply, Claim *claim) {
+Ruling check_new(Judge *judge, const SentCommand *sent, Fields reply, Claim *claim) {
     const CoreBoard *actual = &claim->board;
     const CoreRules *rules = filing_has_file(judge) ? &sent->start.rules : &judge->options.rules;
     bool is_given = sent->kind == SENT_POSITION;
     bool is_sized = has_size(actual, rules->rows, rules->columns);
-    if (!claim_is_playable(actual) || !is_sized) filing_blame_form(judge, RULE_SLIDE, "ROWS");
+    if (!claim_is_playable(actual) || !is_sized) filing_add_malformed(judge, RULE_SLIDE, "ROWS");
     /* The audit goes on with an unexpected size, so that it can check the other rules. */
     if (!claim_is_playable(actual) || (filing_has_file(judge) && !is_sized)) return (Ruling){0};
     read_score_and_state(judge, reply, claim);
@@ -170,12 +178,16 @@ Ruling check_new(Judge *judge, const Instruction *sent, Fields reply, Claim *cla
     return (Ruling){.goes_on = true, .is_right = is_right};
 }
 
-Ruling check_move(Judge *judge, const Instruction *sent, Fields reply, Claim *claim) {
+/* A move is checked in the order in which it happens, so that a fault is blamed on the first stage
+ * that went wrong. */
+Ruling check_move(Judge *judge, const SentCommand *sent, Fields reply, Claim *claim) {
     const CoreSlide *slide = &sent->slide;
     const CoreBoard *actual = &claim->board;
+
+    /* Step 1. The reply must have a board of the right size. Only a null move may be refused. */
     bool is_refused = words_are_error(reply.line, &(Text){0});
     if (is_refused && !slide->moved) {
-        filing_excuse(judge, HARMLESS_REFUSES_NULL_MOVES);
+        filing_add_harmless(judge, HARMLESS_REFUSES_NULL_MOVES);
         *claim = judge->now; /* the next reply shows whether anything changed */
         claim->has_state = false;
         return (Ruling){.explains = true, .goes_on = true, .is_right = true};
@@ -185,11 +197,12 @@ Ruling check_move(Judge *judge, const Instruction *sent, Fields reply, Claim *cl
     if (is_refused)
         check_board(judge, RULE_SLIDE, false, &slide->board);
     else if (!is_sized)
-        filing_blame_form(judge, RULE_SLIDE, "ROWS");
+        filing_add_malformed(judge, RULE_SLIDE, "ROWS");
     if (!is_sized) return (Ruling){0};
     read_score_and_state(judge, reply, claim);
     judge->moves_since_won += judge->said_won && slide->moved;
 
+    /* Step 2. Work out the expected board: the slide, and then any spawn. */
     CoreBoard expected = slide->board;
     Ruling ruling = {.goes_on = claim_is_playable(actual), .spawn = sent->move.forced};
     RuleId rule = !slide->moved       ? RULE_NULL_MOVE
@@ -197,17 +210,20 @@ Ruling check_move(Judge *judge, const Instruction *sent, Fields reply, Claim *cl
                                       : RULE_SPAWN;
     if (rule == RULE_FORCED_SPAWN) expected.cells[ruling.spawn.cell] = ruling.spawn.tile;
     if (rule == RULE_SPAWN) ruling.spawn = add_likely_spawn(&expected, actual);
-    /* After a wrong slide, nobody knows what the spawn and the score should be. */
+
+    /* Step 3. Check the slide, the spawn and the score. After a wrong slide there is no telling
+     * what the other two should be. */
     if (!check_board(judge, RULE_SLIDE, has_slid(&slide->board, actual), &expected)) return ruling;
     ruling.is_right = check_board(judge, rule, same_board(&expected, actual), &expected);
     if (judge->now.has_score) check_score(judge, claim, judge->now.score + slide->gain);
 
+    /* Step 4. Check `moved=`, which only replay files ask for. */
     const char *right = slide->moved ? "1" : "0";
     Text moved = filing_has_file(judge)
                      ? read_value(judge, reply, RULE_MOVED, HARMLESS_NO_MOVED, "N")
                      : text_of("");
     if (ruling.is_right && moved.size > 0 &&
         !filing_passes(judge, RULE_MOVED, text_is(moved, right)))
-        filing_blame(judge, RULE_MOVED, right);
+        filing_add_breach(judge, RULE_MOVED, right);
     return ruling;
 }

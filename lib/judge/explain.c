@@ -5,7 +5,12 @@
 
 #include <inttypes.h>
 
-enum { LINE_SHOWN = 300, VALUE_SHOWN = 40, LEAD = 10, MOST_LINES = 3 };
+enum {
+    LINE_SHOWN = 300, /* bytes of a line */
+    VALUE_SHOWN = 40, /* bytes of a field's name or value */
+    LEAD = 10,        /* equal bytes shown before the first difference in a long value */
+    MOST_LINES = 3    /* of a comment, or of an unfinished reply */
+};
 
 /* ---- Pieces ---- */
 
@@ -23,6 +28,7 @@ static void paint(const Explainer *explainer, const char *colour) {
     if (explainer->colour) say(explainer, colour);
 }
 
+/* Adds about `most` bytes of the text, escaped, and says how many bytes are left out. */
 static void show(const Explainer *explainer, Text text, size_t most) {
     size_t end = explainer->out->size + most;
     while (text.size > 0 && explainer->out->size < end &&
@@ -65,8 +71,8 @@ bool expected_take_partial(Text *line) {
     return true;
 }
 
-/* Adds the fields of `line` that `other` lacks, or has with another value. */
-static void find_fields(Text line, Text other, Differing *fields) {
+/* Adds the names of the fields of `line` that `other` lacks, or has with another value. */
+static void find_fields(Text line, Text other, DifferingFields *fields) {
     Words words = words_of(line);
     for (Text word; fields->count < COUNT_OF(fields->names) && (word = words_take(&words)).size;) {
         Text name = words_name(word);
@@ -77,9 +83,9 @@ static void find_fields(Text line, Text other, Differing *fields) {
     }
 }
 
-Differing explain_fields(const Difference *difference) {
+DifferingFields explain_fields(const Difference *difference) {
     Text expected = difference->expected, actual = difference->actual, code;
-    Differing fields = {.summary = "the reply differs"};
+    DifferingFields fields = {.summary = "the reply differs"};
     if (difference->field.size > 0) {
         fields.names[fields.count++] = difference->field;
     } else if (!expected.bytes || !actual.bytes) {
@@ -107,7 +113,7 @@ static void show_value(const Explainer *explainer, const char *colour, Text fiel
     paint(explainer, COLOUR_PLAIN);
 }
 
-/* Long values are shown from just before their first difference. */
+/* Shows both values of one field. Long values are shown from just before their first difference. */
 static void show_field(const Explainer *explainer, Text name, const Difference *difference) {
     Text expected = words_find(difference->expected, name);
     Text actual = words_find(difference->actual, name);
@@ -128,7 +134,9 @@ static void show_field(const Explainer *explainer, Text name, const Difference *
 
 /* ---- Whole reports ---- */
 
-/* Returns the name of the field that it drew. Its bytes are NULL for a grid, and for nothing. */
+/* Draws the boards side by side if they differ. Returns the name of the field that they came from,
+ * so that the caller does not show it again. The name has NULL bytes if nothing was drawn, or if
+ * the boards came from rows of numbers. */
 static Text draw_boards(const Explainer *explainer, const Difference *difference) {
     Picture before = picture_of_line(difference->before);
     Picture expected = picture_of_line(difference->expected);
@@ -143,7 +151,7 @@ static Text draw_boards(const Explainer *explainer, const Difference *difference
 }
 
 void explain_difference(const Explainer *explainer, const Difference *difference) {
-    Differing fields = explain_fields(difference);
+    DifferingFields fields = explain_fields(difference);
     explain_place(explainer, difference->place);
     for (size_t i = 0; i < fields.count; i++) {
         say(explainer, i == 0 ? "" : i + 1 < fields.count ? ", " : " and ");

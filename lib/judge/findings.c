@@ -18,7 +18,7 @@ static void drop(Finding *finding) {
     *finding = (Finding){0};
 }
 
-/* Moves the cases of one finding to another, which keeps the simpler example of the two. */
+/* Moves the cases of `from` to `into`, which keeps the simpler of the two examples. */
 static void merge(Finding *into, Finding *from) {
     if (from == into || from->cases == 0) return;
     uint64_t cases = into->cases + from->cases;
@@ -42,8 +42,12 @@ void findings_free(Findings *findings) {
 
 /* ---- Settling ---- */
 
-/* Gathers all the cases of each rule and each difference under tile 0. On the way, what the
- * program's own idea of winning explains becomes a harmless difference. */
+/* Merges all the cases of each finding under tile 0. By this time the program's goal is known, and
+ * so is whether its game stops there. Some cases therefore move to another finding:
+ *
+ * - If the game stops at the win, most of what happened on a winning board is put down to that.
+ * - If the goal is not the expected one, each wrong `won` is put down to the other goal.
+ * - Saying `won` with no move left is a breach after all, if the board is short of the goal. */
 void findings_settle(Findings *findings) {
     CoreTile goal = winning_goal(&findings->winning), expected = findings->winning.expected;
     bool stops = winning_stops_game(&findings->winning);
@@ -54,9 +58,9 @@ void findings_settle(Findings *findings) {
         bool is_past_the_end = stops && tile >= goal;
         for (HarmlessId kind = 0; kind < HARMLESS_COUNT; kind++) {
             Finding *difference = &findings->differences[kind][tile];
-            if (is_past_the_end && harmless_list[kind].may_be_the_win)
+            if (is_past_the_end && harmless_list[kind].may_mean_stop_at_win)
                 merge(stops_at_win, difference);
-            else if (kind == HARMLESS_STAYS_WON && tile < goal) /* it had not won */
+            else if (kind == HARMLESS_STAYS_WON && tile < goal)
                 merge(findings->breaches[RULE_OVER], difference);
             else
                 merge(findings->differences[kind], difference);
@@ -68,10 +72,11 @@ void findings_settle(Findings *findings) {
             merge(into, &findings->breaches[rule][tile]);
         }
     }
-    /* A game whose slides fail anywhere may only seem to stop at the win. */
+    /* A program with wrong slides that also stops before its goal may only seem to stop at the
+     * win. */
     if (findings_breaches(findings, RULE_SLIDE) > 0 && winning_stops_early(&findings->winning))
         drop(stops_at_win);
-    /* Stopping may have been the only sign of the goal, and the user should hear which it is. */
+    /* If stopping was the only sign of another goal, the report should still name that goal. */
     if (goal != expected && stops_at_win->cases > 0 && other_goal->cases == 0)
         other_goal->cases = 1;
     buffer_printf(&other_goal->detail, ", %" PRIu64, core_value(goal));
@@ -79,11 +84,12 @@ void findings_settle(Findings *findings) {
 
 /* ---- Verdicts ---- */
 
-/* Now and then a wrong slide looks like a right one with a wrong spawn, score or ending, and what
- * spawns wrongly in play does so in the opening. So a few breaches beside many of that other rule
- * prove nothing. */
-static bool may_be_mistaken(const Findings *findings, RuleId rule) {
-    RuleId cause = rules_list[rule].mistaken_for;
+/* Whether the breaches of a rule may only be a side effect of breaking another rule. A wrong slide
+ * sometimes looks like a right slide with a wrong spawn, score or ending. Likewise, a program that
+ * spawns wrongly in play does so in the opening too. So the breaches prove nothing if the other
+ * rule has more of them, and this rule failed on at most half of its occasions. */
+static bool may_be_side_effect(const Findings *findings, RuleId rule) {
+    RuleId cause = rules_list[rule].side_effect_of;
     uint64_t breaches = findings_breaches(findings, rule);
     uint64_t occasions = rule == RULE_OVER ? findings->games : findings->checks[rule];
     return cause && breaches < findings_breaches(findings, cause) && 2 * breaches <= occasions;
@@ -92,13 +98,13 @@ static bool may_be_mistaken(const Findings *findings, RuleId rule) {
 static RuleSet broken_rules(const Findings *findings) {
     RuleSet broken = 0;
     for (RuleId rule = 0; rule < RULE_COUNT; rule++)
-        if (findings_breaches(findings, rule) > 0 && !may_be_mistaken(findings, rule))
+        if (findings_breaches(findings, rule) > 0 && !may_be_side_effect(findings, rule))
             broken |= 1U << rule;
     return broken;
 }
 
-/* What kept the rule from being tested, or NULL. */
-static const char *obstacle(const Findings *findings, RuleId rule) {
+/* Returns the reason why the rule went untested, or NULL if it was tested. */
+static const char *why_untested(const Findings *findings, RuleId rule) {
     CoreTile goal = findings->winning.expected;
     if (findings->largest == 0) return "no board could be read";
     if (rule == RULE_WON && goal != NO_GOAL && findings->largest < goal)
@@ -129,11 +135,11 @@ static void write_breach(const Findings *findings, RuleId rule, const Explainer 
     const Finding *finding = findings->breaches[rule];
     uint64_t checks = findings->checks[rule];
     Buffer *out = explainer->out;
-    if (may_be_mistaken(findings, rule)) {
+    if (may_be_side_effect(findings, rule)) {
         findings_start_verdict(explainer, VERDICT_UNTESTED, rules_list[rule].title);
         buffer_printf(
             out, ": it failed in %" PRIu64 " of %" PRIu64 ", which the wrong %ss may explain\n",
-            finding->cases, checks, rules_list[rules_list[rule].mistaken_for].name);
+            finding->cases, checks, rules_list[rules_list[rule].side_effect_of].name);
         return;
     }
     const Rule *part = finding->tests && finding->tests->id == rule ? finding->tests : NULL;
@@ -148,7 +154,7 @@ static void write_breach(const Findings *findings, RuleId rule, const Explainer 
 }
 
 static void write_unbroken(const Findings *findings, RuleId rule, const Explainer *explainer) {
-    const char *lack = obstacle(findings, rule);
+    const char *lack = why_untested(findings, rule);
     uint64_t checks = findings->checks[rule];
     findings_start_verdict(explainer, lack ? VERDICT_UNTESTED : VERDICT_HOLDS,
                            rules_list[rule].title);
@@ -161,7 +167,7 @@ static void write_unbroken(const Findings *findings, RuleId rule, const Explaine
 static void write_difference(const Finding *finding, HarmlessId kind, const Explainer *explainer) {
     findings_start_verdict(explainer, VERDICT_DIFFERS, harmless_list[kind].title);
     buffer_add(explainer->out, buffer_text(&finding->detail));
-    if (finding->place.size == 0) { /* it shows in no one reply */
+    if (finding->place.size == 0) { /* no single reply shows this difference */
         buffer_add(explainer->out, text_of("\n"));
         return;
     }
@@ -177,7 +183,8 @@ void findings_write_cases(const Findings *findings, Buffer *out) {
 }
 
 int findings_write_verdicts(const Findings *findings, bool every_rule, const Explainer *explainer) {
-    /* Where a rule is broken, a difference from that rule may be the same fault. */
+    /* A harmless difference from a rule that is broken is not shown, since it may be the same
+     * fault. */
     RuleSet broken = broken_rules(findings), differing = 0;
     bool is_shown[HARMLESS_COUNT];
     for (HarmlessId kind = 0; kind < HARMLESS_COUNT; kind++) {

@@ -17,10 +17,11 @@ static bool is_one_move(Text list, const CoreBoard *board, Move *move) {
     return notation_take_move(&list, board, move, &ignored) == LIST_MOVE && options_at_end(list);
 }
 
-/* The judge follows a game that starts in the usual way and goes on a move at a time. */
-static Instruction read_instruction(const Judge *judge, Text line) {
+/* Parses the command that was sent. The judge understands a `new` that has the classic goal and
+ * plays no moves, and a `move` with a single move. Any other command is SENT_OTHER. */
+static SentCommand read_sent_command(const Judge *judge, Text line) {
     const Command *command = take_command(&line);
-    Instruction sent = {SENT_OTHER, .schema = commands_schema(command)};
+    SentCommand sent = {SENT_OTHER, .schema = commands_schema(command)};
     Setup setup;
     sent.starts_game = command && command->run == command_new;
     if (sent.starts_game && setup_read(line, &setup, &(Fault){0}) && !setup.play.bytes &&
@@ -35,13 +36,13 @@ static Instruction read_instruction(const Judge *judge, Text line) {
     return sent;
 }
 
-/* ---- Cases ---- */
+/* ---- Following a game ---- */
 
 Judge *judge_create(JudgeOptions options) {
     Judge *judge = memory_or_exit(calloc(1, sizeof *judge));
     judge->options = options;
     judge->findings.winning.expected = options.rules.goal ? options.rules.goal : NO_GOAL;
-    judge->findings.winning.is_told = options.goal_is_told;
+    judge->findings.winning.is_told = options.goal_is_given;
     return judge;
 }
 
@@ -60,8 +61,9 @@ void judge_forget_game(Judge *judge) {
     judge->blamed = 0;
 }
 
-/* Until its reply is read, a new game stands at the board that was asked for. */
-static void start_game(Judge *judge, const Instruction *sent) {
+/* Resets the judge for a `new`. If the command gives a board, that is the current board until the
+ * reply is read. */
+static void start_game(Judge *judge, const SentCommand *sent) {
     judge_forget_game(judge);
     if (sent->kind == SENT_OTHER) return;
     judge->game = GAME_JUDGED;
@@ -72,11 +74,11 @@ static void start_game(Judge *judge, const Instruction *sent) {
     judge->first_tile = core_max_tile(&judge->now.board);
 }
 
-/* Whether a finding about this reply accounts for each field that differs from the file. */
+/* Whether some fields differ from the file, and a finding accounts for every one of them. */
 static bool explains_all(const Judge *judge) {
-    Difference difference = judge->in_hand->difference;
+    Difference difference = judge->current_case->difference;
     difference.actual = filing_closing_line(judge);
-    Differing fields = explain_fields(&difference);
+    DifferingFields fields = explain_fields(&difference);
     for (size_t i = 0; i < fields.count; i++) {
         bool is_blamed = false;
         for (RuleId rule = 0; rule < RULE_COUNT; rule++)
@@ -87,23 +89,28 @@ static bool explains_all(const Judge *judge) {
     return fields.count > 0;
 }
 
-/* A file's later commands were written for its own board, so they cannot be judged from another.
- * If a rule explains the wrong board, the rest of the game's differences follow from it. */
+/* Decides whether the rest of a file's game can still be judged, and sets `ruling->explains`.
+ *
+ * The file's later commands were written for the file's board, so judging stops when the program's
+ * board differs. If a breach explains the wrong board, it also explains all the later differences
+ * in that game. */
 static void follow_file(Judge *judge, Ruling *ruling) {
     const RuleSet about_board = 1 << RULE_OPENING | 1 << RULE_POSITION | 1 << RULE_SLIDE |
                                 1 << RULE_SPAWN | 1 << RULE_FORCED_SPAWN | 1 << RULE_NULL_MOVE;
     if (ruling->explains) return;
     if (judge->blamed & about_board)
-        judge->game = GAME_ASTRAY;
-    else if (!ruling->goes_on || filing_is_in_doubt(judge, RULE_SLIDE))
+        judge->game = GAME_DIVERGED;
+    else if (!ruling->goes_on || filing_may_blame(judge, RULE_SLIDE))
         judge->game = GAME_UNKNOWN;
-    ruling->explains = judge->game == GAME_ASTRAY || (judge->blamed && explains_all(judge));
+    ruling->explains = judge->game == GAME_DIVERGED || (judge->blamed && explains_all(judge));
 }
 
 Ruling judge_reply(Judge *judge, const Case *asked) {
     const Difference *difference = &asked->difference;
-    Instruction sent = read_instruction(judge, difference->command);
-    judge->in_hand = asked;
+
+    /* Step 1. See whether the command starts a game, or takes it where the judge cannot follow. */
+    SentCommand sent = read_sent_command(judge, difference->command);
+    judge->current_case = asked;
     judge->findings.checks[RULE_ANSWER]++;
     if (sent.starts_game) start_game(judge, &sent);
     bool expects_ok = !filing_has_file(judge) || text_is(words_kind(difference->expected), "ok");
@@ -111,11 +118,12 @@ Ruling judge_reply(Judge *judge, const Case *asked) {
         judge->game = GAME_UNKNOWN;
     judge->blamed &= 1U << RULE_SCORE;
 
+    /* Step 2. Read the reply, and check its board and its score. */
     Fields reply = fields_of(sent.schema, filing_closing_line(judge));
     Claim claim = {0};
     if (text_is(words_kind(reply.line), "ok"))
         field_to_board(fields_get(reply, "board"), &claim.board);
-    Ruling ruling = {.explains = judge->game == GAME_ASTRAY};
+    Ruling ruling = {.explains = judge->game == GAME_DIVERGED};
     bool is_judged = judge->game == GAME_JUDGED;
     if (is_judged) {
         judge->findings.checks[RULE_REPLY]++;
@@ -124,7 +132,8 @@ Ruling judge_reply(Judge *judge, const Case *asked) {
         claim.state = claim_state(words_unquoted(fields_get(reply, "state").value));
     }
 
-    /* The board is kept even where it is not judged, since it may explain why the program exits. */
+    /* Step 3. Adopt the program's board, right or wrong, and check the state against it. A board
+     * that was not judged is adopted too, since it may explain why the program exits later. */
     if (claim_is_playable(&claim.board)) judge->now = claim;
     bool goes_on = ruling.goes_on && check_state(judge);
     if (is_judged && filing_has_file(judge)) follow_file(judge, &ruling);
@@ -138,8 +147,8 @@ Ruling judge_reply(Judge *judge, const Case *asked) {
     return ruling;
 }
 
-/* Whether the game is lost, or could be after the spawn that the move in hand has yet to make. */
-static bool may_be_lost(const Judge *judge, const Instruction *sent) {
+/* Whether the game is lost, or could be lost after the spawn of the move that was just sent. */
+static bool may_be_lost(const Judge *judge, const SentCommand *sent) {
     CoreBoard board = sent->kind == SENT_MOVE ? sent->slide.board : judge->now.board;
     if (judge->now.state == CORE_OVER || !core_legal(&board)) return true;
     if (sent->kind != SENT_MOVE || !sent->slide.moved || core_empty_count(&board) != 1)
@@ -151,23 +160,24 @@ static bool may_be_lost(const Judge *judge, const Instruction *sent) {
     return false;
 }
 
-/* A program may exit after the last reply of a game, or in the move that would end it. An exit
- * that comes with a new largest tile may be a win, at a goal that we do not know yet. So it is
- * filed as a breach, and settled later like any other. */
+/* Some programs exit when their game ends, either after the last reply or during the last move. An
+ * exit at a lost game is harmless. An exit at a new largest tile may be a win, but the program's
+ * goal is not known yet. That exit is recorded as a breach, and findings_settle makes it harmless
+ * if the tile turns out to be the goal. */
 bool judge_no_reply(Judge *judge, const Case *asked, const OtherEngine *program) {
-    Instruction sent = read_instruction(judge, asked->difference.command);
-    Winning *winning = &judge->findings.winning;
+    SentCommand sent = read_sent_command(judge, asked->difference.command);
+    WinningEvidence *winning = &judge->findings.winning;
     Claim *now = &judge->now;
-    judge->in_hand = asked;
+    judge->current_case = asked;
     judge->findings.checks[RULE_ANSWER]++;
 
-    bool is_move = sent.kind == SENT_MOVE, has_exited = program->left && now->board.rows > 0;
+    bool is_move = sent.kind == SENT_MOVE, has_exited = program->has_exited && now->board.rows > 0;
     bool grows = is_move && core_max_tile(&sent.slide.board) > core_max_tile(&now->board);
     bool had_won = now->state == CORE_WON || judge->has_just_grown ||
                    core_max_tile(&now->board) >= winning->expected;
     if (has_exited && is_move && now->state != CORE_WON) now->board = sent.slide.board;
     if (has_exited && may_be_lost(judge, &sent)) {
-        filing_excuse(judge, HARMLESS_EXITS);
+        filing_add_harmless(judge, HARMLESS_EXITS);
         judge_forget_game(judge);
         return true;
     }
@@ -179,12 +189,12 @@ bool judge_no_reply(Judge *judge, const Case *asked, const OtherEngine *program)
         start_game(judge, &sent);
     else if (grows)
         winning_note_merge(winning, core_max_tile(&sent.slide.board), MERGE_NOT_MADE);
-    filing_blame_silence(judge, program->why);
+    filing_add_no_reply(judge, program->why);
     judge_forget_game(judge);
     return may_be_won;
 }
 
-/* Whether the command's reply can have such a data line. */
+/* Whether the schema allows this data line in the command's reply. */
 static bool is_described(const LineSchema *schema, Text line) {
     const LineSchema *closing = schema_find_line(schema, text_of("ok"));
     for (const FieldSchema *field = closing ? closing->fields : NULL; field && field->name; field++)
@@ -195,7 +205,8 @@ static bool is_described(const LineSchema *schema, Text line) {
 void judge_skip_other_lines(Judge *judge, const Case *asked, Buffer *reply) {
     Text command = asked->difference.command;
     const LineSchema *schema = commands_schema(take_command(&command));
-    /* If the file expects lines that are not ours, nobody can tell which are part of the reply. */
+    /* If the file itself expects lines that our protocol lacks, there is no telling which lines
+     * belong to the reply. All are then kept. */
     for (Text rest = asked->difference.expected_reply; rest.size > 0;) {
         Text line = text_trim(text_take_line(&rest));
         if (line.size > 0 && line.bytes[0] != '#' && !words_close_reply(line) &&
@@ -203,7 +214,7 @@ void judge_skip_other_lines(Judge *judge, const Case *asked, Buffer *reply) {
             return;
     }
 
-    judge->in_hand = asked;
+    judge->current_case = asked;
     size_t kept = 0;
     for (Text rest = buffer_text(reply); rest.size > 0;) {
         Text line = text_take_until(&rest, '\n');
@@ -212,7 +223,7 @@ void judge_skip_other_lines(Judge *judge, const Case *asked, Buffer *reply) {
             kept += line.size + 1;
             continue;
         }
-        Finding *finding = filing_excuse(judge, HARMLESS_OTHER_LINES);
+        Finding *finding = filing_add_harmless(judge, HARMLESS_OTHER_LINES);
         if (finding) buffer_printf(&finding->detail, ", such as %s", quote(line).string);
     }
     reply->size = kept;

@@ -1,6 +1,6 @@
 #include "judge/picture.h"
 
-enum { BETWEEN = 3 };
+enum { BETWEEN = 3 }; /* spaces between two boards */
 
 /* ---- Finding a board ---- */
 
@@ -26,19 +26,21 @@ Picture picture_of_grid(Text reply) {
 
 /* ---- Drawing ---- */
 
+/* One of the boards in a drawing. */
 typedef struct {
     const char *title;
-    const BoardText *board, *other; /* cells that differ from the other's are marked */
+    const BoardText *board, *other; /* cells of `board` that differ from `other` are marked */
     const char *colour;
 } Panel;
 
+/* Ends a line, without trailing spaces. */
 static void end_line(Buffer *out) {
     while (out->size > 0 && out->bytes[out->size - 1] == ' ')
         out->size--;
     buffer_add(out, text_of("\n"));
 }
 
-/* Takes exactly `width` + 2 columns of the terminal. */
+/* Draws one cell, in exactly `width` + 2 columns of the terminal. */
 static void draw_cell(const Panel *panel, int row, int column, int width, Buffer *out) {
     Text cell = panel->board->cells[row][column];
     bool marked = cell.size > 0 && !text_equals(cell, panel->other->cells[row][column]);

@@ -1,4 +1,9 @@
-/* Finds the boards in replies, and draws them side by side. */
+/* Finds the boards in replies, and draws them side by side with the differing cells in brackets:
+ *
+ *    before         expected       actual
+ *     2  2  4       [4][4] .       [8][.] .
+ *
+ * The cells are kept as text, because a wrong reply may hold numbers that are not tiles. */
 #ifndef JUDGE_PICTURE_H
 #define JUDGE_PICTURE_H
 
@@ -10,17 +15,19 @@
 #define COLOUR_PLAIN "\033[0m"
 
 typedef struct {
-    BoardText board; /* it has no rows if there is none */
-    Text name;       /* of the field that held it */
+    BoardText board; /* has no rows if no board was found */
+    Text name;       /* the name of the field that held the board */
 } Picture;
 
-/* The first field of a line that holds a board. */
+/* Finds the first field of a line that holds a board. */
 Picture picture_of_line(Text line);
 
-/* The rows of numbers that a reply starts with. As in a replay file, they may have comments. */
+/* Reads a board from a reply that starts with rows of numbers, as the reply to `board` does. The
+ * rows may have comments, as in a replay file. */
 Picture picture_of_grid(Text reply);
 
-/* Draws nothing, and is false, unless `expected` and `actual` are boards that differ. */
+/* Draws the boards, and leaves out `before` if it has no rows. Draws nothing and returns false
+ * unless `expected` and `actual` are two boards that differ. */
 bool picture_draw(const BoardText *before, const BoardText *expected, const BoardText *actual,
                   bool colour, Buffer *out);
 

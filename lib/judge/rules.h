@@ -1,5 +1,8 @@
-/* The rules that another 2048 is held to, and the ways in which it may differ from ours without
- * being wrong. The rules suite and the audit share both lists. */
+/* The rules that another 2048 must keep, and the ways in which it may differ from ours without
+ * being wrong. rules.c gives each of them its title in the report.
+ *
+ * The audit and the rules suite share both lists. The suite is the set of replay files in
+ * replays/rules/. */
 #ifndef JUDGE_RULES_H
 #define JUDGE_RULES_H
 
@@ -25,20 +28,21 @@ typedef enum {
 typedef unsigned RuleSet;
 
 typedef struct {
-    const char *name; /* by which a case of the suite says that it tests this rule */
-    RuleId id;        /* for a part of a rule, that of the whole */
+    const char *name; /* as a case of the suite names it, in `# rule=NAME` */
+    RuleId id;        /* for a part of a rule, the id of the whole rule */
     const char *title;
-    const char *field; /* of the reply, where the rule speaks of one */
-    bool suite_only;   /* the audit's commands never put it to the test */
+    const char *field; /* the field of the reply that the rule is about, or NULL */
+    bool suite_only;   /* the audit's commands never test this rule */
 
-    /* The rule whose breach can look like a breach of this one, or 0 if there is none. */
-    RuleId mistaken_for;
+    /* Another rule whose breach can look like a breach of this one, or 0 if there is none. */
+    RuleId side_effect_of;
 } Rule;
 
-/* The rules in the order of RuleId, and then the parts of rules, which only a case can name. */
+/* The rules, indexed by RuleId. After them come parts of rules, such as "equal neighbours merge".
+ * The judge does not check a part by itself, but a case can name one to get a more exact report. */
 extern const Rule rules_list[];
 
-/* NULL if no rule has that name. */
+/* Returns the rule or the part with that name, or NULL. */
 const Rule *rules_find(Text name);
 
 typedef enum {
@@ -56,10 +60,11 @@ typedef enum {
     HARMLESS_COUNT
 } HarmlessId;
 
+/* One kind of harmless difference. */
 typedef struct {
     const char *title;
-    RuleSet rules;       /* those that it differs from; a report has its line in place of theirs */
-    bool may_be_the_win; /* on a winning board, it may be how a game stops there */
+    RuleSet rules; /* the rules that it departs from; its line in a report replaces theirs */
+    bool may_mean_stop_at_win; /* on a winning board, it may be how the game stops there */
 } Harmless;
 
 extern const Harmless harmless_list[HARMLESS_COUNT];

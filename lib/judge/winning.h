@@ -1,5 +1,8 @@
-/* What a program's replies show about winning: which tile is its goal, and whether its game stops
- * there. No single reply can tell, so the judge collects signs, and asks when all are in. */
+/* Infers how a program treats winning: which tile is its goal, and whether its game stops there.
+ *
+ * Versions of 2048 differ in both, and neither difference is a fault. No single reply can tell, so
+ * the judge records evidence with the winning_note functions, and asks for conclusions at the
+ * end. */
 #ifndef JUDGE_WINNING_H
 #define JUDGE_WINNING_H
 
@@ -8,48 +11,53 @@
 /* A set of tiles: the tile with exponent t is bit (1 << t). */
 typedef uint64_t Tiles;
 
-/* No board reaches this, so it is the goal of a game that is never won. */
+/* The goal of a game that is never won. No board reaches a tile with this exponent. */
 enum { NO_GOAL = 62 };
 
 /* How far a game has come. */
 typedef struct {
-    CoreTile first; /* the largest tile of the board that it was given; a 2 if it was given none */
-    CoreTile largest; /* now */
+    CoreTile first;   /* the largest tile of a given board, or a 2 after a normal opening */
+    CoreTile largest; /* the largest tile of the current board */
 } Reach;
 
-/* Set the first two, and zero the rest. Each set holds the largest tiles of some boards. */
+/* The evidence so far. To start, set the first two fields and zero the rest. */
 typedef struct {
-    CoreTile expected;
-    bool is_told; /* the user gave that goal, so no other is harmless */
+    CoreTile expected; /* the goal to assume unless the evidence shows another */
+    bool is_told;      /* the user gave that goal, so no other is accepted */
 
-    Tiles says_won;  /* of boards that still have a move */
-    Tiles not_goals; /* a game made these, and still said that it was playing */
+    Tiles says_won;  /* the largest tiles of boards that had a move left, and were called `won` */
+    Tiles not_goals; /* tiles that a game made, and after which it still said `playing` */
 
-    /* Many games notice a winning tile only when a merge makes it. So these are kept apart for a
-     * largest tile that was given [0], and one that was made [1]. */
+    /* The largest tiles of the boards on which the program said `playing`, played a legal move, or
+     * stopped. Stopping is not playing a legal move, or saying `over` while there is one.
+     *
+     * Many programs notice a winning tile only when a merge makes it. So index 0 is for a largest
+     * tile that the game started with, and index 1 is for one that it made. */
     Tiles says_playing[2], plays_on[2], stops[2];
 
     /* New largest tiles that a merge made, failed to make, or made with no spawn after it. */
     Tiles made, not_made, unspawned;
-} Winning;
+} WinningEvidence;
 
-/* The program gave this state for a board that still has a move. */
-void winning_note_state(Winning *winning, Reach reach, CoreState state);
+/* Records the state that the program gave for a board that still has a move. */
+void winning_note_state(WinningEvidence *winning, Reach reach, CoreState state);
 
-/* The program was asked for a legal move, and played it or did not. */
-void winning_note_move(Winning *winning, Reach reach, bool played);
+/* Records whether the program played a legal move that it was sent. */
+void winning_note_move(WinningEvidence *winning, Reach reach, bool played);
 
-/* That move should have made a new largest tile. */
 typedef enum { MERGE_MADE, MERGE_NOT_MADE, MERGE_UNSPAWNED } MergeOutcome;
-void winning_note_merge(Winning *winning, CoreTile tile, MergeOutcome outcome);
 
-/* The expected goal, unless all the signs agree on another. */
-CoreTile winning_goal(const Winning *winning);
+/* Records what came of a move that should have made `tile`, a new largest tile. */
+void winning_note_merge(WinningEvidence *winning, CoreTile tile, MergeOutcome outcome);
 
-/* Whether the game goes no further than that goal. */
-bool winning_stops_game(const Winning *winning);
+/* Returns the program's goal. That is the expected goal, unless all the evidence agrees on
+ * another. */
+CoreTile winning_goal(const WinningEvidence *winning);
 
-/* Whether it has also stopped before that goal. */
-bool winning_stops_early(const Winning *winning);
+/* Whether the program's game ends at its goal. */
+bool winning_stops_game(const WinningEvidence *winning);
+
+/* Whether the program has ever stopped on a board that was short of its goal. */
+bool winning_stops_early(const WinningEvidence *winning);
 
 #endif

@@ -2,7 +2,7 @@
 
 /* ---- The schema ---- */
 
-/* The first byte nearly always decides, which spares finding the string's length. */
+/* Most names differ in their first byte, so testing that first usually saves a strlen. */
 static inline bool is_named(Text name, const char *string) {
     return name.size > 0 && name.bytes[0] == string[0] && text_equals(name, text_of(string));
 }
@@ -37,7 +37,8 @@ static bool is_string(ValueKind kind) {
     return kind == VALUE_WORD || kind == VALUE_STRING || kind == VALUE_TEXT;
 }
 
-/* Gives its type to the word that was just taken. */
+/* Makes a Field of the word that was just taken. In a text reply, a VALUE_TEXT may hold spaces, so
+ * it takes the rest of the line too. */
 static Field read_field(Fields *fields, Text word, Text name) {
     Words *words = &fields->words;
     const FieldSchema *schema = schema_find_field(fields->schema, name);
@@ -57,7 +58,7 @@ bool fields_next(Fields *fields, Field *field) {
 }
 
 Field fields_find(Fields fields, Text name) {
-    /* What follows the name of a user's text is that text, even if it looks like more fields. */
+    /* Stop at a VALUE_TEXT. The rest of the line is a user's text, even if it looks like fields. */
     const FieldSchema *text = fields.words.json ? NULL : schema_text_field(fields.schema);
     for (Text word; (word = words_take(&fields.words)).size > 0;) {
         if (words_is_named(word, name)) return read_field(&fields, word, name);
@@ -82,6 +83,7 @@ uint64_t fields_number(Fields fields, const char *name) {
     return field_to_number(fields_get(fields, name), &number) ? number : 0;
 }
 
+/* `at_most` is a number, the name of another field of the line, or NULL for no limit. */
 static bool is_within_limit(uint64_t number, const char *at_most, Fields fields) {
     uint64_t limit;
     bool has_limit = at_most && (text_to_number(text_of(at_most), 10, &limit) ||
@@ -99,7 +101,7 @@ bool field_is_valid(Field field, Fields fields) {
     switch (schema->kind) {
     case VALUE_NUMBER:
     case VALUE_SIGNED: return is_number && is_within_limit(number, schema->at_most, fields);
-    case VALUE_WORD: /* a later release may have more words for one that varies */
+    case VALUE_WORD: /* if the field VARIES, a later release may add words */
         if (!schema->words || schema_says(schema, VARIES)) return !is_number;
         return words_have(text_of(schema->words), field.value);
     case VALUE_BOARD:
@@ -112,7 +114,7 @@ bool field_is_valid(Field field, Fields fields) {
 
 enum { WIDEST_CELL = 20 };
 
-/* Takes a mark, and any blanks before it. */
+/* Skips blanks, and then takes this punctuation mark if it is next. */
 static inline ALWAYS_INLINED bool take_mark(Text *rest, const char *mark) {
     *rest = text_skip_blanks(*rest);
     return text_take(rest, mark);
@@ -145,6 +147,7 @@ bool field_to_board_text(Field field, BoardText *board) {
     return (!field.json || take_mark(&rest, "]")) && rest.size == 0 && board->rows >= CORE_MIN_SIDE;
 }
 
+/* The exponent of the number in a cell, or NOT_A_TILE. */
 static CoreTile tile_of(Text cell) {
     uint64_t value;
     if (!text_to_number(cell, 10, &value)) return NOT_A_TILE;

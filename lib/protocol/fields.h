@@ -1,5 +1,9 @@
-/* The second half of the parser of replies. It reads the words of a line as the typed fields that a
- * command's schema describes. */
+/* The second half of the parser of replies. words.h splits a line into words. This module matches
+ * each word with its description in the command's schema (schema.h), and reads and checks its
+ * value. It works the same on text and on JSON:
+ *
+ *     Fields fields = fields_of(schema, line);
+ *     uint64_t score = fields_number(fields, "score"); */
 #ifndef PROTOCOL_FIELDS_H
 #define PROTOCOL_FIELDS_H
 
@@ -9,40 +13,44 @@
 
 /* ---- The schema ---- */
 
-/* The lines of that kind, in a reply's schema. Both functions take NULL, and may give it. */
+/* These two look up a kind of line in a reply's schema, and a field in a line's schema. They return
+ * NULL if there is no match, or if the schema is NULL. */
 const LineSchema *schema_find_line(const LineSchema *reply, Text kind);
 const FieldSchema *schema_find_field(const LineSchema *line, Text name);
 
-/* The line's VALUE_TEXT. This takes NULL too, and gives it if there is none. */
+/* The line's field of the kind VALUE_TEXT. Returns NULL if it has none, or if `line` is NULL. */
 const FieldSchema *schema_text_field(const LineSchema *line);
 
-/* Whether there is such a field, and it has any of these traits. */
+/* Whether the field has any of these traits. False if `field` is NULL. */
 static inline bool schema_says(const FieldSchema *field, unsigned traits) {
     return field && field->traits & traits;
 }
 
 /* ---- Lines and fields ---- */
 
+/* One line of a reply, and an iterator over its fields. */
 typedef struct {
     Text line;
     const LineSchema *schema; /* NULL if the reply has no such kind of line */
-    Words words;              /* those that fields_next has yet to take */
+    Words words;              /* the words that fields_next has yet to take */
 } Fields;
 
+/* One word of a line, split into its name and value. */
 typedef struct {
-    Text word;                 /* all of it; empty for a field that is missing */
-    Text name;                 /* empty for a word that is no field */
+    Text word;                 /* the whole word; empty if the field is missing */
+    Text name;                 /* empty if the word is not a field */
     Text value;                /* a JSON string is without its quotes, but still escaped */
-    const FieldSchema *schema; /* NULL if its line has no such field */
+    const FieldSchema *schema; /* NULL if the line's schema has no such field */
     bool json;
 } Field;
 
-/* Reads one line of a reply that has this schema, which may be NULL. */
+/* Starts to read one line of a reply. `reply` is the reply's schema, and may be NULL. */
 Fields fields_of(const LineSchema *reply, Text line);
 
-/* Takes the next word after the line's first. False at the end. */
+/* Takes the next word, starting with the line's second. Returns false at the end. */
 bool fields_next(Fields *fields, Field *field);
 
+/* Finds a field by name, among the words not yet taken. If it is missing, its `word` is empty. */
 Field fields_find(Fields fields, Text name);
 
 static inline Field fields_get(Fields fields, const char *name) {
@@ -51,34 +59,40 @@ static inline Field fields_get(Fields fields, const char *name) {
 
 /* ---- Values ---- */
 
-/* Whether the value is `-`, or what JSON has for that. */
+/* Whether the field says that it has no value: `-` in text, and null or "" in JSON. */
 bool field_is_none(Field field);
 
 bool field_to_number(Field field, uint64_t *number);
 
-/* The number in a line's field; 0 if it is missing, or holds something else. */
+/* The number in the named field. Returns 0 if the field is missing, or is not a number. */
 uint64_t fields_number(Fields fields, const char *name);
 
-/* Whether the field's value is one that its schema allows, beside the others of its line. */
+/* Whether the field's schema allows its value. `fields` is the line that the field came from, which
+ * is needed because one field can be the limit of another. */
 bool field_is_valid(Field field, Fields fields);
 
 /* ---- Boards ---- */
 
-/* A board as a reply has it. Its cells stay text, since a wrong reply may hold any number. */
+/* A board as it is written in a reply. Its cells are kept as text, because a faulty program may put
+ * any number in them. */
 typedef struct {
     Text cells[CORE_MAX_SIDE][CORE_MAX_SIDE];
     int rows, columns;
 } BoardText;
 
-/* False unless the value is a rectangle of numbers, of a size that a board can have. */
+/* Splits a board into its cells. Returns false unless the value is a rectangle of numbers, of a
+ * size that a board can have. */
 bool field_to_board_text(Field field, BoardText *board);
 
-/* Takes one more row, of numbers with commas or blanks between them. Start with a zeroed board. */
+/* Takes a row of numbers, separated by commas or blanks, and adds it to the board. Start with a
+ * zeroed board. Returns false if the row is malformed, or does not fit with the rows before it. */
 bool board_text_take_row(BoardText *board, Text *rest);
 
-/* No game has a larger tile than 2^36. This stands for any number that is on no tile. */
+/* The exponent that stands for any number which cannot be a tile. The largest tile is 2^36. */
 enum { NOT_A_TILE = 37 };
 
+/* Reads a board as exponents. It fails as field_to_board_text does. A cell with an impossible
+ * number is not a failure, and becomes NOT_A_TILE. */
 bool field_to_board(Field field, CoreBoard *board);
 
 #endif

@@ -1,31 +1,35 @@
-/* Boards as text. They are pasted from many languages, and one grammar reads them all:
+/* Reads boards. Users paste them from many programming languages, so this is a recursive-descent
+ * parser for one forgiving grammar that covers them all:
  *
  *     list  = group { "/" group }
  *     group = item { [","] item } [","]
  *     item  = cell | "[" list "]" | "(" list ")" | name "(" item ["," keywords] ")"
  *
- * The cells are kept in the order written, and the nesting gives their shape. A call, such as
- * `array(...)` or `np.int64(2)`, stands for its first argument. */
+ * The last form of item is a call, such as `array(...)` or `np.int64(2)`. It stands for its first
+ * argument.
+ *
+ * The parser builds no tree. It stores the cells in the order in which they are written, and each
+ * rule reports only the shape of what it read: a cell, a row or a board. */
 #include "protocol/notation.h"
 
-enum { DEEPEST = 16 };
+enum { DEEPEST = 16 }; /* the limit on nesting, which bounds the recursion */
 
 typedef struct {
     enum { A_CELL, A_ROW, A_BOARD } rank;
     int rows, columns;
-} Shape;
+} ItemShape;
 
 typedef struct {
-    Text token,
-        rest; /* a word or a punctuation mark, which is empty at the end; and what follows */
+    Text token, /* the current word or punctuation mark; empty at the end */
+        rest;   /* the text after the token */
     int depth;
-    bool exponents;
+    bool exponents; /* the cells are exponents, and not tile values */
     CoreTile cells[CORE_MAX_CELLS];
     int count;
-    size_t width;        /* of the last cell, as written */
-    bool padded, uneven; /* some cell has a leading zero; two differ in width */
+    size_t width;        /* the number of characters in the last cell */
+    bool padded, uneven; /* some cell has a leading zero; the cells differ in width */
     Fault *fault;
-} Reader;
+} BoardReader;
 
 CoreTile notation_tile(uint64_t value) {
     for (int tile = 1; tile <= NOTATION_MAX_TILE; tile++)
@@ -39,7 +43,8 @@ static bool starts_with(Text text, const char *set) {
     return text.size > 0 && text.bytes[0] && strchr(set, text.bytes[0]);
 }
 
-static void advance(Reader *reader) {
+/* Moves on to the next token. */
+static void advance(BoardReader *reader) {
     Text text = text_skip_blanks(reader->rest), rest = text;
     while (rest.size > 0 && !text_blank_size(rest) && !starts_with(rest, "[]()/,"))
         rest = text_from(rest, 1);
@@ -48,13 +53,13 @@ static void advance(Reader *reader) {
     reader->rest = rest;
 }
 
-static bool take(Reader *reader, const char *mark) {
+static bool take(BoardReader *reader, const char *mark) {
     bool found = text_is(reader->token, mark);
     if (found) advance(reader);
     return found;
 }
 
-static bool at_item(const Reader *reader) {
+static bool at_item(const BoardReader *reader) {
     return reader->token.size > 0 && !starts_with(reader->token, "])/,");
 }
 
@@ -64,6 +69,7 @@ static bool is_name(Text word) {
 
 /* ---- Cells ---- */
 
+/* Whether the word is one of the ways in which programs print an empty cell. */
 static bool is_nothing(Text word) {
     static const char *const words[] = {".",    "-",   "--",        "_",   "''",   "\"\"",   "none",
                                         "null", "nil", "undefined", "nan", "<na>", "nothing"};
@@ -77,7 +83,9 @@ static bool read_number(Text word, uint64_t *value) {
            (text_take_number(&word, value) && text_finish_decimal(word, value) <= DECIMAL_PADDED);
 }
 
-static bool add_cell(Reader *reader, Text word, bool digit) {
+/* Checks a cell and stores it. With `digit`, the word is one base-36 digit. If the cell would suit
+ * the other option, `board` or `cells`, the message says so. */
+static bool add_cell(BoardReader *reader, Text word, bool digit) {
     uint64_t value = 0;
     bool whole = digit ? text_to_number(word, 36, &value) : read_number(word, &value);
     bool exponent = whole && value <= NOTATION_MAX_TILE;
@@ -99,10 +107,11 @@ static bool add_cell(Reader *reader, Text word, bool digit) {
 
 /* ---- Shapes ---- */
 
-/* Adds an item to a list, which has no rows while it is empty. */
-static bool extend(Shape *list, Shape item, Fault *fault) {
+/* Adds an item to the shape of a list: cells make a row, and rows make a board. An empty list has 0
+ * rows. */
+static bool extend(ItemShape *list, ItemShape item, Fault *fault) {
     if (list->rows == 0) {
-        *list = (Shape){item.rank == A_CELL ? A_ROW : A_BOARD, item.rows, item.columns};
+        *list = (ItemShape){item.rank == A_CELL ? A_ROW : A_BOARD, item.rows, item.columns};
         return true;
     }
     if (item.rank == A_BOARD)
@@ -116,13 +125,14 @@ static bool extend(Shape *list, Shape item, Fault *fault) {
     return true;
 }
 
-static bool read_item(Reader *reader, Shape *shape);
+static bool read_item(BoardReader *reader, ItemShape *shape);
 
-/* Without brackets of its own, a group of one item is that item. */
-static bool read_group(Reader *reader, bool bracketed, Shape *shape) {
-    Shape item, first;
+/* Reads items that are separated by commas or blanks. A lone row or board with no further brackets
+ * round it keeps its own shape, so `[2,0]/[0,4]` is two rows and not two boards. */
+static bool read_group(BoardReader *reader, bool bracketed, ItemShape *shape) {
+    ItemShape item, first;
     int count = 0;
-    *shape = (Shape){0};
+    *shape = (ItemShape){0};
     do {
         if (!read_item(reader, &item)) return false;
         if (count++ == 0) first = item;
@@ -135,19 +145,23 @@ static bool read_group(Reader *reader, bool bracketed, Shape *shape) {
     return true;
 }
 
-static bool read_list(Reader *reader, const char *closer, Shape *shape) {
+/* Reads groups that are separated by `/`, and then `closer`. That is the closing bracket, or "" for
+ * the end of the text. */
+static bool read_list(BoardReader *reader, const char *closer, ItemShape *shape) {
     if (!read_group(reader, *closer, shape)) return false;
     if (text_is(reader->token, "/") && shape->rank == A_BOARD)
         return REJECT(reader->fault, "the board has more after its last row");
-    for (Shape row; take(reader, "/");) {
+    for (ItemShape row; take(reader, "/");) {
         shape->rank = A_BOARD;
         if (!read_group(reader, false, &row) || !extend(shape, row, reader->fault)) return false;
     }
     return take(reader, closer) || REJECT(reader->fault, "the board's brackets do not pair up");
 }
 
-/* What follows the first argument, such as `shape=(4, 4), dtype=int8`, must not be more cells. */
-static bool read_call(Reader *reader, Shape *shape) {
+/* Reads a call, from just after its opening bracket. Later arguments, such as `shape=(4, 4),
+ * dtype=int8`, are skipped. The call is rejected if its second argument looks like more cells,
+ * which would otherwise be lost without a word. */
+static bool read_call(BoardReader *reader, ItemShape *shape) {
     if (!read_item(reader, shape)) return false;
     if (take(reader, ")")) return true;
     if (!take(reader, ",") || !is_name(reader->token) || is_nothing(reader->token) ||
@@ -161,13 +175,13 @@ static bool read_call(Reader *reader, Shape *shape) {
     return true;
 }
 
-static bool read_item(Reader *reader, Shape *shape) {
+static bool read_item(BoardReader *reader, ItemShape *shape) {
     if (!at_item(reader)) return REJECT(reader->fault, "the board has a blank for a cell; write 0");
     if (++reader->depth > DEEPEST) return REJECT(reader->fault, "the board has too many brackets");
     Text word = reader->token;
     bool call = is_name(word) && text_take(&reader->rest, "(");
     advance(reader);
-    *shape = (Shape){A_CELL, 1, 1};
+    *shape = (ItemShape){A_CELL, 1, 1};
     bool read = call                 ? read_call(reader, shape)
                 : text_is(word, "[") ? read_list(reader, "]", shape)
                 : text_is(word, "(") ? read_list(reader, ")", shape)
@@ -178,8 +192,10 @@ static bool read_item(Reader *reader, Shape *shape) {
 
 /* ---- Boards ---- */
 
-/* A flat list takes the size that was asked for, or else must be a square. */
-static bool fold(const Reader *reader, const CoreBoard *asked, Shape *shape) {
+/* Chooses rows and columns for a flat list of cells. The list takes the size that the user asked
+ * for. With no such size, it must make a square. A few zero-padded numbers of equal width, such as
+ * `0012 0001 0000 0000`, could also be rows of digits, so they are rejected as ambiguous. */
+static bool shape_flat_list(const BoardReader *reader, const CoreBoard *asked, ItemShape *shape) {
     int rows = asked->rows, count = reader->count;
     if (rows == 0 && reader->padded && !reader->uneven && count <= CORE_MAX_SIDE)
         return REJECT(reader->fault,
@@ -192,13 +208,14 @@ static bool fold(const Reader *reader, const CoreBoard *asked, Shape *shape) {
         if (rows < CORE_MIN_SIDE || rows * rows != count)
             return REJECT(reader->fault, "%d cells make no square board; give size=RxC too", count);
     }
-    *shape = (Shape){A_BOARD, rows, count / rows};
+    *shape = (ItemShape){A_BOARD, rows, count / rows};
     return true;
 }
 
-static bool to_board(const Reader *reader, Shape shape, CoreBoard *board) {
+/* Checks the shape and size of what was read, and stores it in `board`. */
+static bool to_board(const BoardReader *reader, ItemShape shape, CoreBoard *board) {
     Fault *fault = reader->fault;
-    if (shape.rank != A_BOARD && !fold(reader, board, &shape)) return false;
+    if (shape.rank != A_BOARD && !shape_flat_list(reader, board, &shape)) return false;
     if (board->rows && (shape.rows != board->rows || reader->count != core_cell_count(board)))
         return REJECT(fault, "size is %dx%d, but the board has another shape (%d cells)",
                       board->rows, board->columns, reader->count);
@@ -212,11 +229,13 @@ static bool to_board(const Reader *reader, Shape shape, CoreBoard *board) {
 }
 
 static bool read_board(Text text, bool exponents, CoreBoard *board, Fault *fault) {
-    Reader reader = {.rest = text, .exponents = exponents, .fault = fault};
-    Shape shape = {.rank = A_ROW};
+    BoardReader reader = {.rest = text, .exponents = exponents, .fault = fault};
+    ItemShape shape = {.rank = A_ROW};
     advance(&reader);
     if (reader.token.size == 0 || reader.rest.size > 0)
         return read_list(&reader, "", &shape) && to_board(&reader, shape, board);
+
+    /* The text is a single word, which can only be a digit for each cell. */
     if (!exponents)
         return REJECT(fault,
                       "board takes tile values, as in 2,0/0,4; for a digit a cell use cells=");

@@ -1,4 +1,5 @@
-/* Move lists as text. */
+/* Reads and writes move lists. A move is a letter, a name or an arrow, and may be followed by a
+ * forced spawn. Blanks and commas between moves are optional. */
 #include "protocol/notation.h"
 
 const uint8_t notation_letter_codes[256] = {
@@ -11,7 +12,8 @@ const char *notation_direction_name(CoreDirection direction) {
     return names[direction];
 }
 
-/* The plain arrows and the heavy ones, which a phone sends with a mark that asks for the emoji. */
+/* Takes a Unicode arrow, plain or heavy. A phone may follow it with a variation selector (U+FE0F or
+ * U+FE0E), which asks for the emoji or the text style. The selector is taken too. */
 static bool take_arrow(Text *text, CoreDirection *direction) {
     static const uint32_t arrows[][CORE_DIRECTIONS] = {{0x2190, 0x2192, 0x2191, 0x2193},
                                                        {0x2B05, 0x27A1, 0x2B06, 0x2B07},
@@ -46,7 +48,9 @@ static bool has_only(Text word, const char *bytes) {
     return true;
 }
 
-/* Reading has failed inside a word, of which it may have taken some letters for moves. */
+/* Reading failed somewhere inside a word, perhaps after it took the first letters for moves. The
+ * message therefore quotes the whole word. If the mistake lies far into a long word, the quotation
+ * may be cut off before it, so the message also says where the list goes wrong. */
 bool notation_reject_move(Text list, Text rest, Fault *fault) {
     Text word;
     do
@@ -62,7 +66,8 @@ bool notation_reject_move(Text list, Text rest, Fault *fault) {
         other_convention ? "digits and WASD mean different things in different programs, so " : "");
 }
 
-/* Takes `ROW,COLUMN:TILE`. The whole move starts at `move`, for messages. */
+/* Takes `ROW,COLUMN:TILE`. `move` is the list from the start of this move, for quoting in
+ * messages. */
 static bool take_spawn(Text *list, Text move, const CoreBoard *board, CoreSpawn *spawn,
                        Fault *fault) {
     uint64_t row, column, value;
@@ -82,6 +87,7 @@ static bool take_spawn(Text *list, Text move, const CoreBoard *board, CoreSpawn 
 }
 
 ListEvent notation_take_any_move(Text *list, const CoreBoard *board, Move *move, Fault *fault) {
+    /* Skip blanks and commas. A `#` after a blank starts a comment, which ends the list. */
     do {
         Text word = text_skip_blanks(*list);
         bool comment = word.size < list->size && text_take(&word, "#");

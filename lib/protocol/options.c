@@ -9,7 +9,8 @@
 
 /* ---- Splitting ---- */
 
-/* Takes a value that starts with a quote, up to the same quote. A doubled one does not end it. */
+/* Takes a value that is in single or double quotes. Within it, a doubled quote stands for one
+ * quote, and does not end the value. */
 static bool take_quoted(Text *rest, Text *value, Fault *fault) {
     Text whole = *rest;
     char mark = whole.bytes[0];
@@ -35,8 +36,10 @@ static bool row_follows(Text rest) {
     return false;
 }
 
-/* The size of a prefix that has no blank and no opening bracket. It looks at whole blocks, in a
- * loop that compilers vectorise, since the boards of `expand` can fill megabytes. */
+/* The size of a prefix that is sure to have no blank and no opening bracket, so that take_value can
+ * skip it. The boards of `expand` can fill megabytes, so this tests whole blocks, in a loop that
+ * compilers vectorise. The test errs on the safe side: it stops at `[`, at any byte up to `(`, and
+ * at any byte outside ASCII. */
 static size_t plain_blocks(Text text) {
     enum { BLOCK = 256 };
     size_t size = 0;
@@ -49,7 +52,8 @@ static size_t plain_blocks(Text text) {
     return size;
 }
 
-/* Takes a value up to the first blank that is neither inside brackets nor between two rows. */
+/* Takes a value, which normally ends at the first blank. So that a pasted board stays in one piece,
+ * a blank does not end it inside brackets, or between two rows as in `[2, 0] [0, 4]`. */
 static bool take_value(Text *rest, Text *value, Fault *fault) {
     if (rest->bytes[0] == '"' || rest->bytes[0] == '\'') return take_quoted(rest, value, fault);
     size_t size = plain_blocks(*rest), depth = 0;
@@ -86,9 +90,9 @@ typedef struct {
     const Option *options;
     uint32_t given; /* bit i stands for options[i] */
     Fault *fault;
-} Parser;
+} OptionParser;
 
-static bool is_given(const Parser *parser, const Option *option) {
+static bool is_given(const OptionParser *parser, const Option *option) {
     return parser->given >> (option - parser->options) & 1;
 }
 
@@ -98,10 +102,12 @@ static const Option *find_option(const Option *options, Text name) {
     return NULL;
 }
 
+/* Whether users can type the option's name. A name in capitals is only a label for messages. */
 static bool has_name(const Option *option) { return option->name[0] >= 'a'; }
 
-/* A number that is left over was probably meant for the next option: `hint 3`. */
-static bool reject_word(const Parser *parser, Text word) {
+/* Rejects a bare word that no option takes. A number, as in `hint 3`, was probably meant for the
+ * first named option that has not been given, so the message suggests that option. */
+static bool reject_word(const OptionParser *parser, Text word) {
     uint64_t number;
     for (const Option *option = parser->options; option->name; option++)
         if (has_name(option) && !is_given(parser, option) && text_to_number(word, 10, &number))
@@ -110,21 +116,23 @@ static bool reject_word(const Parser *parser, Text word) {
     return REJECT(parser->fault, "%s is one word too many", quote(word).string);
 }
 
-static bool reject_name(const Parser *parser, Text name) {
+static bool reject_name(const OptionParser *parser, Text name) {
     Suggestion suggestion = {.typed = name};
     for (const Option *option = parser->options; option->name; option++)
         if (has_name(option)) suggest_consider(&suggestion, option->name);
     return REJECT(parser->fault, "unknown option %s%s", quote(name).string, suggestion.phrase);
 }
 
-static bool take_for(Parser *parser, const Option *option) {
+static bool take_for(OptionParser *parser, const Option *option) {
     Text value;
     parser->given |= UINT32_C(1) << (option - parser->options);
     return take_value(&parser->rest, &value, parser->fault) &&
            options_set(option, value, parser->fault);
 }
 
-static bool take_after_name(Parser *parser, const Option *option) {
+/* Takes the value that follows `name=`, or the name of a bare option. A `#` starts a comment only
+ * after a blank, so one that is glued to the `=` is part of the value. */
+static bool take_after_name(OptionParser *parser, const Option *option) {
     if (is_given(parser, option)) return REJECT(parser->fault, "%s is given twice", option->name);
     bool glued = parser->rest.size > 0 && text_blank_size(parser->rest) == 0;
     if (!glued && options_at_end(parser->rest))
@@ -133,7 +141,9 @@ static bool take_after_name(Parser *parser, const Option *option) {
     return take_for(parser, option);
 }
 
-static bool take_option(Parser *parser) {
+/* Takes one argument. It has one of three forms: `seed=42`, or for a bare option `seed 42` or
+ * `42`. */
+static bool take_option(OptionParser *parser) {
     Text start = parser->rest, name = take_name(&parser->rest);
     const Option *option = find_option(parser->options, name);
     if (text_take(&parser->rest, "="))
@@ -152,7 +162,7 @@ static bool take_option(Parser *parser) {
 }
 
 bool options_parse(Text arguments, const Option *options, Fault *fault) {
-    Parser parser = {arguments, options, .fault = fault};
+    OptionParser parser = {arguments, options, .fault = fault};
     while (!options_at_end(parser.rest)) {
         parser.rest = text_skip_blanks(parser.rest);
         if (!take_option(&parser)) return false;
@@ -164,7 +174,7 @@ bool options_parse(Text arguments, const Option *options, Fault *fault) {
 
 const char *const options_no_yes[] = {"no", "yes", NULL};
 
-/* The value without the brackets that hold all of it, if there are such. */
+/* Removes a pair of brackets that encloses the whole value, if there is one. */
 static Text unwrap(Text value) {
     size_t size = 0, depth = 0;
     while (size < value.size && (size == 0 || depth > 0)) {

@@ -1,9 +1,27 @@
-/* Replies are written straight into one large buffer. Most of the time of a stream of moves goes
- * here, so the common values are copied from tables of ready-made strings. */
+/* Replies are written straight into one large buffer. This file starts with the general way to do
+ * that. From "Ready-made strings" on it is tuned for speed, because in a long stream of `move`
+ * commands, most of the time goes into writing the replies. The speed rests on three ideas.
+ *
+ * First, common values are not formatted. Tiles, small numbers and sets of moves are copied from
+ * tables of ready-made strings, which the preprocessor builds.
+ *
+ * Second, every copy has a fixed size, so that it compiles to a plain load and store. The pointer
+ * then advances by the string's true length, and the next copy overwrites the excess:
+ *
+ *     copy "16,2,"    16,2,???????????
+ *     copy "0,128,"   16,2,0,128,??????????
+ *                          ^ the second copy starts here
+ *
+ * Third, the reply to `move` is written with no check for room, by code that is compiled once for
+ * text and once for JSON. The last section has the details.
+ *
+ * A function that takes `at` writes there, and returns the end of what it wrote. It does not check
+ * for room. */
 #include "protocol/reply.h"
 
 #include "base/bytes.h"
 
+/* A piece of a string that has this many bytes or more bypasses the buffer. */
 enum { LARGE_PIECE = 1 << 14 };
 
 static void add_to_buffer(void *buffer, Text bytes) { buffer_add(buffer, bytes); }
@@ -20,6 +38,8 @@ void reply_flush(Reply *reply) {
 
 /* ---- Framing ---- */
 
+/* Closes the data line in progress, if there is one. Text gets a newline. JSON gets `in_json`,
+ * which has a comma if another line follows. */
 static void end_line(Reply *reply, const char *in_json) {
     if (reply->stage == REPLY_IN_LINE) reply_put(reply, reply->json ? in_json : "\n");
 }
@@ -56,7 +76,7 @@ void reply_error(Reply *reply, FaultCode code, const char *message) {
 /* ---- Strings ---- */
 
 void reply_piece(Reply *reply, Text piece) {
-    if (piece.size >= LARGE_PIECE) { /* the buffer would only add a copy */
+    if (piece.size >= LARGE_PIECE) { /* straight to the sink, which saves a copy */
         reply_flush(reply);
         pass_on(reply, piece);
         return;
@@ -78,6 +98,8 @@ void reply_word(Reply *reply, const char *key, Text word) {
     reply_quote(reply);
 }
 
+/* Writes a string value. quote_next takes one character off `text`, and writes it, escaped if need
+ * be. */
 static void put_escaped(Reply *reply, Text text) {
     reply_quote(reply);
     while (text.size > 0) {
@@ -109,7 +131,7 @@ void reply_note(Reply *reply, Text text) {
 
 /* ---- Ready-made strings ---- */
 
-/* A short string. All 16 bytes are copied, which takes no branch, and then `size` are kept. */
+/* A ready-made string. All 16 bytes are copied, and the first `size` of them count. */
 typedef struct {
     char bytes[16];
     size_t size;
@@ -119,7 +141,9 @@ typedef struct {
     { string, sizeof(string) - 1 }
 #define TILE(value) SNIPPET(#value ",")
 
-/* Each tile with a comma after it. The largest is 2^36, the sum of 64 given tiles of 2^30. */
+/* Each tile with a comma after it. The index is the exponent, which is what a board's cell holds: 1
+ * for a 2, 2 for a 4, and 0 for an empty cell. The largest possible tile is 2^36, since a game can
+ * start from 64 tiles of 2^30. */
 static const Snippet tiles[] = {
     TILE(0),           TILE(2),           TILE(4),          TILE(8),          TILE(16),
     TILE(32),          TILE(64),          TILE(128),        TILE(256),        TILE(512),
@@ -131,7 +155,9 @@ static const Snippet tiles[] = {
     TILE(34359738368), TILE(68719476736),
 };
 
-/* Each two tiles below 65536, so that a row of a 4x4 board is two copies. */
+/* Two neighbouring tiles, such as "16,2,", so that a row of a 4x4 board takes only two copies.
+ * tile_pairs has an entry for every two exponents below 16, at the index first + 16 * second. An
+ * entry is 16 bytes with its size, and is copied whole. */
 typedef struct {
     char bytes[15];
     uint8_t size;
@@ -149,6 +175,7 @@ static const TilePair tile_pairs[] = {
     PAIRS(4096), PAIRS(8192), PAIRS(16384), PAIRS(32768),
 };
 
+/* Indexed by CoreDirections, a set whose bits 0 to 3 stand for left, right, up and down. */
 static const Snippet direction_sets[] = {
     SNIPPET(""),   SNIPPET("L"),   SNIPPET("R"),   SNIPPET("LR"),   SNIPPET("U"),  SNIPPET("LU"),
     SNIPPET("RU"), SNIPPET("LRU"), SNIPPET("D"),   SNIPPET("LD"),   SNIPPET("RD"), SNIPPET("LRD"),
@@ -168,7 +195,8 @@ static inline char *put(char *at, const Snippet *snippet) {
 
 /* ---- Numbers ---- */
 
-/* These spell out "0" to "999". TEN("4") is "40" to "49". */
+/* These macros spell out "0" to "999", by joining string literals. TEN("4") is "40" to "49", and
+ * HUNDRED("4") is "400" to "499". */
 #define TEN(d)                                                                                     \
     SNIPPET(d "0"), SNIPPET(d "1"), SNIPPET(d "2"), SNIPPET(d "3"), SNIPPET(d "4"),                \
         SNIPPET(d "5"), SNIPPET(d "6"), SNIPPET(d "7"), SNIPPET(d "8"), SNIPPET(d "9")
@@ -182,6 +210,9 @@ const SmallNumber reply_small_numbers[] = {
     HUNDRED("5"), HUNDRED("6"), HUNDRED("7"), HUNDRED("8"), HUNDRED("9"),
 };
 
+/* Writes the thousands, by recursion, and then the last three digits. The table has no leading
+ * zeros, so two zeros are written first, and the table's digits are aligned to the right over
+ * them. */
 char *reply_put_long_number(char *at, uint64_t number) {
     at = reply_put_number(at, number / 1000);
     const SmallNumber *last = &reply_small_numbers[number % 1000];
@@ -227,6 +258,7 @@ void reply_cell(Reply *reply, const char *key, const CoreBoard *board, CoreCell 
     reply->at = put_cell(reply->at, reply->json, board->columns, cell);
 }
 
+/* Writes a board of any size, one tile at a time: `2,0/0,4`, or in JSON `[[2,0],[0,4]]`. */
 static char *put_board(char *at, bool json, const CoreBoard *board) {
     const CoreTile *cells = board->cells;
     if (json) *at++ = '[';
@@ -237,26 +269,38 @@ static char *put_board(char *at, bool json, const CoreBoard *board) {
         at[-1] = json ? ']' : '/'; /* in place of the last tile's comma */
         if (json) *at++ = ',';
     }
+
+    /* The last row needs no separator after it. In JSON that comma becomes the closing bracket.
+     * Text ends one byte earlier, and so leaves the bracket out. */
     at[-1] = ']';
     return json ? at : at - 1;
 }
 
-/* Whether the board is 4x4, with no tile that `tile_pairs` lacks. */
-static inline bool is_usual(const CoreBoard *board) {
+/* Whether the board is 4x4 and every exponent is below 16, so that tile_pairs covers it. bytes_load
+ * reads eight cells as one word, with the first in the lowest byte. The mask has 0xF0 in every
+ * byte. */
+static inline bool is_small_4x4(const CoreBoard *board) {
     return board->rows == 4 && board->columns == 4 &&
            !((bytes_load(board->cells) | bytes_load(board->cells + 8)) & 0xF0 * BYTES_ONES);
 }
 
-static inline ALWAYS_INLINED char *put_usual_board(char *at, bool json, const CoreBoard *board) {
+/* Writes the same text as put_board, two tiles at a time. The loop is unrolled, so every test of
+ * `i` is settled at compile time. */
+static inline ALWAYS_INLINED char *put_small_4x4(char *at, bool json, const CoreBoard *board) {
     const uint64_t halves[] = {bytes_load(board->cells), bytes_load(board->cells + 8)};
     if (json) at = reply_copy(at, "[[");
     UNROLLED
     for (int i = 0; i < 8; i++) {
+        /* Each exponent fills only the low four bits of its byte. Shifting by 4 brings the next
+         * cell's exponent into the high four, so bytes 0, 2, 4 and 6 are indexes into
+         * tile_pairs. */
         uint64_t pairs = halves[i / 4] | halves[i / 4] >> 4;
         const TilePair *pair = &tile_pairs[pairs >> i % 4 * 16 & 0xFF];
         size_t size = pair->size;
         memcpy(at, pair, sizeof *pair);
         at += size;
+
+        /* At the end of a row, replace the last comma with what follows the row. */
         if (i % 2) at = reply_copy(at - 1, i == 7 ? (json ? "]]" : "") : (json ? "],[" : "/"));
     }
     return at;
@@ -278,6 +322,9 @@ void reply_ok_grid(Reply *reply, const CoreBoard *board) {
         reply_board(reply, board);
         return;
     }
+
+    /* Each tile is aligned to the right, in the width of the largest. Its comma, which `width`
+     * includes, becomes the space or newline after it. */
     size_t width = tiles[core_max_tile(board)].size;
     for (int cell = 0; cell < core_cell_count(board); cell++) {
         const Snippet *tile = &tiles[board->cells[cell]];
@@ -291,6 +338,7 @@ void reply_ok_grid(Reply *reply, const CoreBoard *board) {
 
 /* ---- Games ---- */
 
+/* Writes a ready-made string as a value: in quotes for JSON, and in text as `-` if it is empty. */
 static inline char *put_word(char *at, bool json, const Snippet *word) {
     if (json) return reply_copy(put(reply_copy(at, "\""), word), "\"");
     return word->size ? put(at, word) : reply_copy(at, "-");
@@ -315,15 +363,18 @@ void reply_setup(Reply *reply, const CoreGame *game) {
 
 /* ---- States and moves ----
  *
- * A stream of commands is nearly all these fields, so they are written without the checks for room
- * that other fields make: a whole reply to `move` fits in the room that the last reply left. The
- * functions are inlined, so that each format gets a copy in which `json` is a constant. */
+ * These functions write the fields that make up nearly all the output of a stream of moves. Unlike
+ * other fields, they are written with no check for room. That is safe because the reply_end of the
+ * previous reply left REPLY_ROOM bytes free, and a whole reply to `move` is shorter than that.
+ *
+ * put_state and put_move are inlined twice, once with `json` true and once with it false. So the
+ * format is tested once for each reply, and not for each field. */
 
 static inline ALWAYS_INLINED char *put_state(char *at, bool json, const CoreGame *game,
                                              CoreDirections legal, CoreState state) {
     at = reply_put_key(at, json, "board");
-    at = is_usual(&game->board) ? put_usual_board(at, json, &game->board)
-                                : put_board(at, json, &game->board);
+    at = is_small_4x4(&game->board) ? put_small_4x4(at, json, &game->board)
+                                    : put_board(at, json, &game->board);
     at = reply_put_number(reply_put_key(at, json, "score"), game->score);
     at = reply_put_number(reply_put_key(at, json, "moves"), game->moves);
     at = put_word(reply_put_key(at, json, "state"), json, &states[state]);
@@ -341,11 +392,12 @@ static inline ALWAYS_INLINED char *put_move(char *at, bool json, const CoreGame 
 
     CoreSpawn spawn = game->spawn;
     if (json) at = reply_copy(at, "{\"at\":");
-    /* Dividing by a constant is several times as fast. */
+
+    /* put_cell divides by the number of columns, which is several times as fast for a constant. */
     at = game->board.columns == 4 ? put_cell(at, json, 4, spawn.cell)
                                   : put_cell(at, json, game->board.columns, spawn.cell);
     at = reply_copy(at, json ? ",\"tile\":" : ":");
-    *at++ = (char)('0' + 2 * spawn.tile);
+    *at++ = (char)('0' + 2 * spawn.tile); /* the exponent 1 or 2 gives the digit 2 or 4 */
     return reply_copy(at, json ? "}" : "");
 }
 

@@ -17,7 +17,8 @@ size_t words_json_step(Text json) {
     return at < json.size ? at + 1 : json.size;
 }
 
-/* Takes all up to the next comma that is in no string and no brackets. */
+/* Takes one member of a JSON object, or one element of an array. It ends at the next comma or
+ * closing brace that is outside all strings and brackets. */
 static Text take_member(Text *rest) {
     size_t size = 0, depth = 0;
     for (; size < rest->size; size += words_json_step(text_from(*rest, size))) {
@@ -31,8 +32,8 @@ static Text take_member(Text *rest) {
     return member;
 }
 
-/* The same as text_take_word, but it first skips visible ASCII eight bytes at a time. A board, or
- * the cells of a batch, is one long word. */
+/* Does what text_take_word does, but faster for a long word, such as a board or the cells of a
+ * batch. It skips visible ASCII eight bytes at a time, and leaves the rest to text_take_word. */
 static Text take_long_word(Text *rest) {
     Text text = text_skip_blanks(*rest);
     size_t size = 0, step = 8;

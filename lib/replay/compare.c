@@ -2,13 +2,13 @@
 
 #include "replay/file.h"
 
-/* The lines of a reply, or the objects that are the data lines of a JSON one. */
+/* A list of lines to compare. In a JSON reply, the data lines are the objects of an array. */
 typedef struct {
     Words lines;
-    bool in_file; /* so there may be comments and blank lines */
+    bool in_file; /* they come from a replay file, so comments and blank lines are skipped */
 } LineList;
 
-/* At the end its bytes are NULL. */
+/* Returns the next line, or a text with NULL bytes at the end. */
 static Text take_line(LineList *list) {
     if (!list->in_file) return words_take_line(&list->lines);
     Text line = replay_take_expected(&list->lines.rest);
@@ -18,7 +18,7 @@ static Text take_line(LineList *list) {
 static bool compare_lists(const Advice *advice, LineList expected, LineList actual,
                           Difference *difference);
 
-static void blame(Difference *difference, Text expected, Text actual, Text field) {
+static void set_mismatch(Difference *difference, Text expected, Text actual, Text field) {
     difference->expected = expected;
     difference->actual = actual;
     difference->field = field;
@@ -26,16 +26,18 @@ static void blame(Difference *difference, Text expected, Text actual, Text field
 
 /* ---- Advice ---- */
 
-/* Whether the line is of a kind that a stronger player may print more or less often. */
-static bool comes_and_goes(const Advice *advice, Text line) {
+/* Whether this is a varying line: one of a kind that a stronger player may print more or less
+ * often. */
+static bool is_varying_line(const Advice *advice, Text line) {
     if (!advice || !line.bytes) return false;
     const LineSchema *schema = schema_find_line(advice->command->reply, words_kind(line));
     return schema && schema->varies;
 }
 
-/* Whether a line could be true: each word is a field, of the kind that the schema gives it, and the
- * command's own check agrees. If not, `name` is the first field that cannot be, if it is one. */
-static bool is_sound(const Advice *advice, Text line, Text *name) {
+/* Whether a line of advice could be true. Every word must be a field, appear once, and have a value
+ * that the schema allows. The command's own check must also agree, for example that a move is
+ * legal. On failure, `name` is the field at fault, or is empty if the word is not a field. */
+static bool is_plausible(const Advice *advice, Text line, Text *name) {
     const Command *command = advice->command;
     const Fields whole = fields_of(command->reply, line);
     Fields rest = whole;
@@ -44,7 +46,8 @@ static bool is_sound(const Advice *advice, Text line, Text *name) {
         bool is_first = fields_find(whole, field.name).word.bytes == field.word.bytes;
         if (field.name.size == 0 || !is_first || !field_is_valid(field, whole)) return false;
     }
-    /* Another program may have started a game with a command that our engine refused. */
+    /* Our engine may have no game to check against, if it refused a `new` that another program
+     * accepted. */
     bool can_check =
         command->check && whole.schema && (advice->engine->game || command->needs != NEEDS_GAME);
     const char *untrue = can_check ? command->check(advice, whole) : NULL;
@@ -52,12 +55,14 @@ static bool is_sound(const Advice *advice, Text line, Text *name) {
     return !untrue;
 }
 
-/* The expected line must be sound, and the actual one must have each of its fields. Only those that
- * vary may have other values. If the actual line does not fit, `name` is the field to blame. */
+/* Whether an actual line of advice matches a whole expected line. The expected line must be
+ * plausible, and the actual line must have each of its fields. Only fields that vary may have other
+ * values, and only those that are also optional may be missing. On failure, `name` is the field at
+ * fault. */
 static bool fits_advice(const Advice *advice, Text expected, Text actual, Text *name) {
     Fields wanted = fields_of(advice->command->reply, expected);
     const Fields given = fields_of(advice->command->reply, actual);
-    if (!wanted.schema || !is_sound(advice, expected, name)) return false;
+    if (!wanted.schema || !is_plausible(advice, expected, name)) return false;
     for (Field field; fields_next(&wanted, &field);) {
         Field found = fields_find(given, field.name);
         bool varies = wanted.schema->varies || schema_says(field.schema, VARIES);
@@ -76,26 +81,27 @@ static bool fits_advice(const Advice *advice, Text expected, Text actual, Text *
     return true;
 }
 
-/* Lines that come and go cannot be paired. So each expected one must be sound, and each actual one
- * must have the fields of the first expected one of its kind. */
-static bool check_loose_lines(const Advice *advice, const LineSchema *schema, LineList expected,
-                              LineList actual, Difference *difference) {
+/* Checks the varying lines of one kind. Their number may change, so they cannot be compared in
+ * pairs. Instead, each whole expected line must be plausible, and each actual line must match the
+ * first of those as advice. */
+static bool check_varying_lines(const Advice *advice, const LineSchema *schema, LineList expected,
+                                LineList actual, Difference *difference) {
     Text model = {0};
     for (Text line; (line = take_line(&expected)).bytes;) {
         if (!text_is(words_kind(line), schema->kind) || expected_is_partial(line)) continue;
-        blame(difference, line, line, text_of(""));
-        if (!is_sound(advice, line, &difference->field)) return false;
+        set_mismatch(difference, line, line, text_of(""));
+        if (!is_plausible(advice, line, &difference->field)) return false;
         if (!model.bytes) model = line;
     }
     for (Text line; model.bytes && (line = take_line(&actual)).bytes;) {
         if (!text_is(words_kind(line), schema->kind)) continue;
-        blame(difference, model, line, text_of(""));
+        set_mismatch(difference, model, line, text_of(""));
         if (!fits_advice(advice, model, line, &difference->field)) return false;
     }
     return true;
 }
 
-/* Whatever the file expects, each line of a fresh reply must be sound. */
+/* Checks that each line of the actual reply is plausible, whatever the file expects. */
 static bool check_reply(Advice advice, Difference *difference) {
     Text expected = replay_last_expected(difference->expected_reply);
     advice.reply = difference->reply;
@@ -104,9 +110,9 @@ static bool check_reply(Advice advice, Difference *difference) {
         Text line = words_take_line(&lines);
         is_last = !line.bytes;
         if (is_last) line = words_closing_line(advice.reply);
-        if (!fields_of(advice.command->reply, line).schema) continue; /* a gap has taken it */
-        blame(difference, expected, line, text_of(""));
-        if (!is_sound(&advice, line, &difference->field)) return false;
+        if (!fields_of(advice.command->reply, line).schema) continue; /* not a line of ours */
+        set_mismatch(difference, expected, line, text_of(""));
+        if (!is_plausible(&advice, line, &difference->field)) return false;
     }
     return true;
 }
@@ -121,7 +127,9 @@ static bool same_but_for_blanks(Text a, Text b) {
     }
 }
 
-static bool line_holds(const Advice *advice, Text expected, Text actual, Text *field) {
+/* Whether an actual line matches an expected one. Two errors match if their codes do, because the
+ * wording of a message may change. If advice does not match, `field` is the field at fault. */
+static bool line_matches(const Advice *advice, Text expected, Text actual, Text *field) {
     if (text_equals(expected, actual)) return true;
     bool partial = expected_take_partial(&expected);
     Words given = words_of(expected), found = words_of(actual);
@@ -141,49 +149,60 @@ static bool line_holds(const Advice *advice, Text expected, Text actual, Text *f
 }
 
 bool compare_line(const Advice *advice, Text expected, Text actual) {
-    return line_holds(advice, expected, actual, &(Text){0});
+    return line_matches(advice, expected, actual, &(Text){0});
 }
 
 /* ---- Replies ---- */
 
-/* Gaps are matched as a shell matches `*`: after a mismatch, go back to the latest gap, let it take
- * one more line, and try again. If all tries fail, report the one that got furthest through the
- * expected lines, and among those prefer a mismatch between two lines of the same kind. */
+/* Matches the actual lines against the expected ones, which may have gaps. This is wildcard
+ * matching with backtracking, as a shell does for `*`. After a mismatch it goes back to the latest
+ * gap, lets that gap take one more line, and tries again.
+ *
+ * If every attempt fails, `difference` gets the mismatch that came furthest through the expected
+ * lines. Among equals, it prefers a mismatch between two lines of the same kind. */
 static bool compare_lists(const Advice *advice, LineList expected, LineList actual,
                           Difference *difference) {
+    /* Step 1. Check the varying lines apart, since the loop below skips them. */
     for (const LineSchema *line = advice ? advice->command->reply : NULL; line && line->kind;
          line++)
-        if (line->varies && !check_loose_lines(advice, line, expected, actual, difference))
+        if (line->varies && !check_varying_lines(advice, line, expected, actual, difference))
             return false;
     LineList after_gap = {0}, gap_end = {0};
     size_t least_left = SIZE_MAX;
-    bool kept_is_of_a_kind = false, loose = false;
+    bool kept_is_of_a_kind = false, skips_varying = false;
     for (;;) {
         Text want = take_line(&expected), field = {0};
+
+        /* Step 2. At a gap, remember where to come back to. It starts by taking no lines. */
         if (replay_is_gap(want)) {
             after_gap = expected;
             gap_end = actual;
             continue;
         }
-        /* Lines come and go only beside a whole one, since partial ones were chosen. */
-        loose |= !expected_is_partial(want);
-        if (comes_and_goes(advice, want) && !expected_is_partial(want)) continue;
+
+        /* Step 3. Compare the next pair of lines. Varying lines are skipped only from the first
+         * whole expected line on, because a person wrote the partial lines to be checked
+         * exactly. */
+        skips_varying |= !expected_is_partial(want);
+        if (is_varying_line(advice, want) && !expected_is_partial(want)) continue;
         Text got = take_line(&actual);
-        while (loose && comes_and_goes(advice, got) &&
+        while (skips_varying && is_varying_line(advice, got) &&
                !(want.bytes && compare_line(NULL, want, got)))
             got = take_line(&actual);
         if (!want.bytes && !got.bytes) return true;
         bool paired = want.bytes && got.bytes;
-        if (paired && line_holds(advice, want, got, &field)) continue;
+        if (paired && line_matches(advice, want, got, &field)) continue;
 
+        /* Step 4. Keep this mismatch if it is the best one to report. */
         bool of_a_kind = paired && text_equals(words_first(want), words_first(got));
         size_t left = expected.lines.rest.size;
         if (left < least_left || (left == least_left && (of_a_kind || !kept_is_of_a_kind))) {
-            blame(difference, want, got, field);
+            set_mismatch(difference, want, got, field);
             least_left = left;
             kept_is_of_a_kind = of_a_kind;
         }
 
+        /* Step 5. Backtrack. If there has been no gap, `gap_end` is empty and the match fails. */
         take_line(&gap_end);
         if (gap_end.lines.rest.size == 0) return false; /* a gap never takes the closing line */
         expected = after_gap;

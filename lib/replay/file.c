@@ -10,6 +10,8 @@ bool replay_ends_in_text(Text line) {
     return !words_close_reply(line) && schema_text_field(commands_find_line(words_first(line)));
 }
 
+/* Returns the line without its trailing comment. A comment starts at a `#` that follows a blank and
+ * is not inside a JSON string. */
 static Text before_comment(Text line) {
     if (text_find(line, '#') == line.size || replay_ends_in_text(line)) return line;
     bool json = words_of(line).json;
@@ -21,6 +23,8 @@ static Text before_comment(Text line) {
     return line;
 }
 
+/* Takes one line. A line that is all comment gets no content. A trailing comment is left in, since
+ * the line may be a command, whose comments are the interpreter's business. */
 static ReplayLine take_line(Text *rest) {
     Text whole = *rest, content = text_take_line(rest);
     whole.size -= rest->size;
@@ -71,7 +75,8 @@ static bool is_conflict_marker(Text content) {
            text_take(&content, ">>>>>>>") || text_take(&content, "|||||||");
 }
 
-/* Why no file may have a line with this content, which is not empty; or NULL. */
+/* Looks for signs of a damaged file in the content of a line, which must not be empty. Returns what
+ * is wrong, or NULL. */
 static const char *find_damage(Text content) {
     if (is_conflict_marker(content)) return "a merge-conflict marker";
     if (content.bytes[0] == '\033') return "a terminal's colour code starts the line";
@@ -86,8 +91,8 @@ bool replay_can_hold(Text line) {
            !find_damage(content) && !replay_is_gap(content) && !expected_is_partial(content);
 }
 
-/* A line that is `# rule=NAME` names the rule that a case tests. Any other comment is added to the
- * block of comments that it continues, or starts a new block. */
+/* Keeps a comment line for the next command. `# rule=NAME` names the rule that the case tests. Any
+ * other comment extends the block of comments just above it, or starts a new block. */
 static void note_comment(ReplayFile *file, ReplayLine line) {
     Text text = text_from(line.whole, text_find(line.whole, '#'));
     if (!text_take(&text, "#")) return;
@@ -102,7 +107,7 @@ static void note_comment(ReplayFile *file, ReplayLine line) {
         *block = line.whole;
 }
 
-/* Takes lines up to the next that has content. False at the end, and at a mistake. */
+/* Takes lines until one has content. Returns false at the end of the text, and at a mistake. */
 static bool next_line(ReplayFile *file, ReplayLine *line) {
     do {
         if (file->rest.size == 0) return false;
@@ -139,8 +144,11 @@ static bool take_command(ReplayFile *file, Exchange *exchange) {
     return true;
 }
 
+/* Takes the expected reply, which runs to its closing line, the next command or the end of the
+ * file. Each line is first read from a copy of the parser, so that the next command and the
+ * comments above it are left in place. */
 static bool take_reply(ReplayFile *file, Exchange *exchange) {
-    bool checks = false; /* a reply of only gaps could never fail */
+    bool checks = false; /* whether the reply checks anything, which gaps alone do not */
     for (bool closed = false; !closed;) {
         ReplayFile ahead = *file;
         ReplayLine line;

@@ -19,13 +19,14 @@ void record_command(const Interpreter *engine, Text line, Buffer *out) {
     buffer_add(out, line);
 }
 
-/* Adds a line without the fields that have any of these traits. A partial line in JSON cannot reach
- * into the data lines, so they are left out too. */
+/* Adds a line, without the fields that have any of these traits. With `partial`, the line ends in
+ * ` ...`. A partial JSON line cannot check only a part of its data lines, so they are left out
+ * too. */
 static void add_line_without(const Command *command, Text line, unsigned traits, bool partial,
                              Buffer *out) {
     Fields fields = fields_of(command->reply, line);
     bool json = fields.words.json;
-    if (!fields.schema) { /* it is another program's own, so nothing says that it may vary */
+    if (!fields.schema) { /* another program's own line, of which no field is known to vary */
         buffer_add(out, line);
         buffer_add(out, text_of("\n"));
         return;
@@ -49,7 +50,7 @@ void record_reply(const Command *command, const Rewrite *rewrite, Text reply, bo
     Text data = text_head(reply, (size_t)(closing.bytes - reply.bytes));
     bool json = words_of(closing).json, is_error = words_are_error(closing, &code);
     Stability stability = command && !is_error ? command->stability : REPLY_FROZEN;
-    if (is_error && code.size > 0) { /* the message may be worded better some day */
+    if (is_error && code.size > 0) { /* keep only the code, as the message may be reworded */
         buffer_add(out, text_head(reply, (size_t)(code.bytes - reply.bytes) + code.size));
         buffer_add(out, text_of(json ? "}\n" : "\n"));
     } else if (stability == REPLY_LOCAL && alone) {
@@ -125,7 +126,7 @@ void record_resume(Recorder *recorder, const Game *game, bool json) {
     interpreter_destroy(engine);
     buffer_free(&lines);
     buffer_free(&reply);
-    recorder->text.failed |= !done; /* only a lack of memory stops a game that was played before */
+    recorder->text.failed |= !done; /* replaying a saved game can fail only for lack of memory */
 }
 
 bool record_flush(Recorder *recorder) {
@@ -138,7 +139,7 @@ bool record_flush(Recorder *recorder) {
 }
 
 bool record_close(Recorder *recorder) {
-    /* A replay must have a command, and `quit` does what the end of input did. */
+    /* A replay file must have a command. `quit` does the same as the end of input did. */
     if (!recorder->has_command) add(recorder, "> quit\nok\n");
     bool written = record_flush(recorder) && (file_sync(recorder->file) || fail(recorder, errno));
     file_close(recorder->file);

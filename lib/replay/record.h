@@ -1,42 +1,51 @@
-/* Writes commands and replies as a replay file should hold them, so that it passes on any later
- * run. Both --record and --update write through here. */
+/* Writes commands and replies in the form that a replay file needs to pass on any later run. For
+ * example, `new random` is written with the seed that it got, and an error without its message.
+ * Both --record and --update write through this module. */
 #ifndef REPLAY_RECORD_H
 #define REPLAY_RECORD_H
 
 #include "base/io.h"
 #include "commands/interpreter.h"
 
-/* Adds the interpreter's latest line, rewritten if its handler asked for that. */
+/* Adds the line that the interpreter has just run. If its handler asked for a rewrite, such as a
+ * seed in place of `random`, the rewritten line is added. */
 void record_command(const Interpreter *engine, Text line, Buffer *out);
 
-/* Adds the reply to a command, which may be NULL, as lines that each end in LF. `alone` says that
- * the engine had a leaderboard of its own, as it will have when the file is verified. */
+/* Adds a reply, without the parts that would differ on a later run. Each line ends in LF. `command`
+ * is NULL for a command that our engine does not have.
+ *
+ * `alone` says that the engine had a private leaderboard, as it will when the file is verified. The
+ * replies that depend on the leaderboard or the release are then written as partial lines.
+ * Otherwise the file only checks that they succeed. */
 void record_reply(const Command *command, const Rewrite *rewrite, Text reply, bool alone,
                   Buffer *out);
 
-/* A live recording. A function that returns false has said why on standard error. */
+/* A recording in progress, for --record. Each function that returns false has already printed the
+ * reason on standard error. */
 typedef struct {
     const char *path;
     File file;
-    uint64_t size; /* of the file, which ends with a whole reply */
-    Buffer text;   /* not yet written to the file */
+    uint64_t size; /* bytes in the file, which always ends with a whole reply */
+    Buffer text;   /* added, but not yet written to the file */
     bool has_command, failed;
 } Recorder;
 
-/* Creates the file, which must be new. Close it only if this succeeds. */
+/* Creates the file, which must not exist yet. Call record_close only if this succeeds. */
 bool record_open(Recorder *recorder, const char *path, bool json);
 
-/* Adds the interpreter's latest line, with NULL bytes if it was skipped, and its reply. */
+/* Adds the line that the interpreter has just run, and its reply. `line` has NULL bytes if it was
+ * too long to keep. A line whose reply no later run would repeat is added as a comment. */
 void record_line(Recorder *recorder, const Interpreter *engine, Text line, Answer answer,
                  Text reply);
 
-/* Adds the commands that bring a saved game back, with their replies, so that the file passes
- * alone. */
+/* Adds the commands that restore a saved game, with their replies, so that the recording passes
+ * without the state file. */
 void record_resume(Recorder *recorder, const Game *game, bool json);
 
-/* Writes what was added to the file. */
+/* Writes to the file what has been added since the last flush. */
 bool record_flush(Recorder *recorder);
 
+/* Flushes the recording, waits until it is on the disk, and closes the file. */
 bool record_close(Recorder *recorder);
 
 #endif

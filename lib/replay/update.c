@@ -2,6 +2,7 @@
 
 /* ---- What an update must not drop ---- */
 
+/* Whether the word is one of our error codes, is empty, or is `?`, which asks to be filled in. */
 static bool is_error_code(Text word) {
     if (words_name(word).size > 0) word = words_unquoted(words_value(word));
     bool known = word.size == 0 || text_is(word, "?");
@@ -10,7 +11,7 @@ static bool is_error_code(Text word) {
     return known;
 }
 
-/* The first of these lines that starts with the word; its bytes are NULL if none does. */
+/* Returns the first of the lines that starts with the word `first`, or a text with NULL bytes. */
 static Text find_line(Text lines, Text first) {
     while (lines.size > 0) {
         Text line = text_take_until(&lines, '\n');
@@ -19,9 +20,12 @@ static Text find_line(Text lines, Text first) {
     return (Text){0};
 }
 
-/* The first word of an old line that no reply could hold, or that the fresh line `like` it lacks
- * though it was chosen for a partial line. The line may be left from another command that stood
- * above it, so any command's lines and fields will do. Empty if there is no such word. */
+/* Returns the first foreign word of an old line, or an empty text, when the engine is ours. `like`
+ * is the fresh line that starts with the same word, if there is one.
+ *
+ * The old line may be left from another command that once stood above it, so the lines and fields
+ * of any command are accepted. A partial line is held to more: a person chose its fields, so `like`
+ * must have each of them. */
 static Text find_foreign_word(Text old, Text like) {
     const Text none = text_head(old, 0);
     bool partial = expected_take_partial(&old), is_row = words_are_row(old);
@@ -43,12 +47,13 @@ static Text find_foreign_word(Text old, Text like) {
     return none;
 }
 
-/* Another program's replies can hold anything. So a line is taken to be typed only if it is like
- * none of the fresh ones, and it starts with a command or its reply was never written out. */
+/* Does the same for another program, whose replies can hold anything. A field of a partial line is
+ * foreign if `like` lacks it. A data line is foreign if no fresh line starts with the same word,
+ * and either that word is a command or the old reply has no closing line. */
 static Text find_typed_word(Text old, Text like, bool is_closed) {
     Text first = words_first(old);
     if (words_are_error(old, &(Text){0})) return text_head(old, 0);
-    if (like.bytes && expected_is_partial(old)) { /* its fields were chosen, so they must stay */
+    if (like.bytes && expected_is_partial(old)) {
         Fields fields = fields_of(NULL, old);
         for (Field field; fields_next(&fields, &field);)
             if (field.name.size > 0 && words_find(like, field.name).size == 0) return field.word;
@@ -70,7 +75,8 @@ Text update_find_foreign_word(const Exchange *exchange, Text actual, bool is_our
 
 /* ---- Lines ---- */
 
-/* Adds a fresh line. If it replaces a partial one of its kind, it keeps to that one's fields. */
+/* Adds a fresh line in place of `replaced`. If that was a partial line with the same first word,
+ * the new line is partial too, and names the same fields. */
 static void add_line(Buffer *out, Text fresh, Text replaced) {
     size_t start = out->size, count = 0;
     bool keeps =
@@ -83,7 +89,7 @@ static void add_line(Buffer *out, Text fresh, Text replaced) {
         if (given.json || count > 1) buffer_add(out, text_of(given.json ? joint : " "));
         buffer_add(out, word);
     }
-    if (count > 1) { /* or else it would check next to nothing */
+    if (count > 1) { /* with no field left, a partial line would check next to nothing */
         buffer_add(out, text_of(given.json ? "} ..." : " ..."));
     } else {
         out->size = start;
@@ -93,7 +99,7 @@ static void add_line(Buffer *out, Text fresh, Text replaced) {
 
 /* ---- Edits ---- */
 
-/* Copies what comes before a part of the old text, and skips that part. */
+/* Copies the old text up to `old`, and skips `old` itself. */
 static void cut(Update *update, Text old) {
     size_t before = (size_t)(old.bytes - update->rest.bytes);
     buffer_add(&update->text, text_head(update->rest, before));
@@ -105,6 +111,7 @@ void update_replace(Update *update, Text old, Text with) {
     buffer_add(&update->text, with);
 }
 
+/* Inserts lines at a point in the old text, each with the file's own line ending. */
 static void insert_lines(Update *update, const char *at, Text lines, Text ending) {
     cut(update, (Text){at, 0});
     char last = update->text.bytes[update->text.size - 1];
@@ -115,7 +122,7 @@ static void insert_lines(Update *update, const char *at, Text lines, Text ending
     }
 }
 
-/* A comment after the line stays, on a line of its own. */
+/* Removes a line. If it has a trailing comment, the comment stays on a line of its own. */
 static void remove_line(Update *update, ReplayLine line) {
     size_t end = (size_t)(line.content.bytes - line.whole.bytes) + line.content.size;
     Text after = text_from(line.whole, end);
@@ -124,6 +131,8 @@ static void remove_line(Update *update, ReplayLine line) {
 
 static bool has_comment(ReplayLine line) { return text_find(line.whole, '#') < line.whole.size; }
 
+/* Replaces the content of an old line, and keeps its indent and its comment. A line that ends in a
+ * user's text cannot have a comment, so the comment then moves to the next line. */
 static void rewrite_line(Update *update, ReplayLine line, Text fresh, Text ending) {
     if (has_comment(line) && replay_ends_in_text(fresh) && !replay_ends_in_text(line.content)) {
         insert_lines(update, line.whole.bytes, fresh, ending);
@@ -140,29 +149,36 @@ static void rewrite_line(Update *update, ReplayLine line, Text fresh, Text endin
 
 static Text first_line(Text lines) { return text_take_until(&lines, '\n'); }
 
-/* Finds the fresh line that an old one should become, and returns the data lines from there on.
- * They are empty if the old line should go. */
+/* Chooses the fresh line that an old data line should become. `data` holds the fresh data lines
+ * that are not yet used. Returns `data` from the chosen line on, or an empty text if the old line
+ * should be removed. The choice is normally the first line of `data`, with three exceptions. */
 static Text find_partner(const Advice *advice, ReplayLine line, Text next_old, bool after_gap,
                          Text data) {
     Text old = line.content;
+    /* A line that a person picked out stays with any later fresh line that it still matches. */
     if (after_gap || expected_is_partial(old) || has_comment(line))
         for (Text rest = data; rest.size > 0; text_take_until(&rest, '\n'))
             if (compare_line(advice, old, first_line(rest))) return rest;
+    /* After a gap, skip to a fresh line that starts with the same word. */
     while (after_gap && data.size > 0 &&
            !text_equals(words_first(old), words_first(first_line(data))))
         text_take_until(&data, '\n');
-    /* Leave the line for the next old one, if it suits that one and not this. */
+    /* Leave the fresh line for the next old line, if that is partial and only that one matches. */
     bool taken = expected_is_partial(next_old) &&
                  compare_line(advice, next_old, first_line(data)) &&
                  !compare_line(advice, old, first_line(data));
     return taken ? text_from(data, data.size) : data;
 }
 
+/* Goes through the old lines in order, and pairs each with a fresh line. An old line is kept if it
+ * matches its partner, rewritten if it does not, and removed if it has no partner. Fresh lines with
+ * no partner are inserted, unless a gap already stands for them. */
 void update_reply(Update *update, const Exchange *exchange, Text fresh, const Advice *advice) {
     Text data = text_head(fresh, (size_t)(words_closing_line(fresh).bytes - fresh.bytes));
     Text closing = text_from(fresh, data.size), reply = exchange->reply;
     bool after_gap = false, closed = false;
-    /* Where the fresh reply has gaps of its own, the old ones were not chosen, and may move. */
+    /* Old gaps are kept, as a person chose them. But if the fresh reply has gaps too, an earlier
+     * update may have written the old ones, so they are treated like any other line. */
     bool keeps_gaps = !find_line(data, text_of("...")).bytes;
 
     while (reply.size > 0) {

@@ -18,7 +18,8 @@ bool calendar_now(Seconds *now, Fault *fault) {
     return false;
 }
 
-/* A number that all the moments of one period share, and that grows with time. */
+/* Numbers the period that a moment lies in. All moments of one period get the same number, and
+ * later periods get larger numbers. A week gets the day number of its Monday. */
 static int64_t period_number(Period period, Seconds moment) {
     LocalDate date = clock_local_date((int64_t)moment);
     if (period == PERIOD_MONTH) return date.year * 12 + date.month;
@@ -27,8 +28,11 @@ static int64_t period_number(Period period, Seconds moment) {
     return period == PERIOD_DAY ? day : day - date.weekday;
 }
 
-/* The first moment whose period's number is at least `number`. It is found by bisection, because
- * mktime has no single answer where the clocks change at midnight. */
+/* Returns the first moment whose period number is at least `number`. The answer must lie within
+ * LONGEST_PERIOD of `near`.
+ *
+ * This uses binary search, and not mktime. Where daylight saving time starts or ends at midnight, a
+ * day's 00:00 may be missing or occur twice, and mktime has no single answer. */
 static Seconds first_moment(Period period, int64_t number, Seconds near) {
     Seconds low = near > LONGEST_PERIOD ? near - LONGEST_PERIOD : 0, high = near + LONGEST_PERIOD;
     while (low < high) {

@@ -1,4 +1,5 @@
-/* The days, weeks and months of the local calendar, which the leaderboard has tables for. */
+/* Dates for the leaderboard. `top period=week` shows only this week's entries, so the leaderboard
+ * must know when the current day, week and month begin and end in the user's time zone. */
 #ifndef SCORES_CALENDAR_H
 #define SCORES_CALENDAR_H
 
@@ -6,10 +7,11 @@
 
 typedef enum { PERIOD_DAY, PERIOD_WEEK, PERIOD_MONTH, PERIOD_ALL } Period;
 
-/* The periods' names, and then NULL. */
+/* The periods' names, in the order of the enum, followed by NULL. */
 extern const char *const calendar_periods[];
 
 typedef struct {
+    /* The times from `first` up to, but not including, `end`. */
     Seconds first, end;
 } Span;
 
@@ -17,13 +19,14 @@ typedef struct {
     char string[16];
 } Date;
 
-/* SOURCE_DATE_EPOCH if it is set, or else the system's time. */
+/* Gets the current time. The environment variable SOURCE_DATE_EPOCH overrides the system's clock,
+ * which makes runs reproducible. Fails if that variable does not hold a valid time. */
 bool calendar_now(Seconds *now, Fault *fault);
 
-/* The period that now is in. Weeks start on Monday. */
+/* Finds the span of the current day, week or month, or of all time. Weeks start on Monday. */
 bool calendar_span(Period period, Span *span, Fault *fault);
 
-/* YYYY-MM-DD. */
+/* Returns the local date of a moment, as YYYY-MM-DD. */
 Date calendar_date(Seconds moment);
 
 #endif

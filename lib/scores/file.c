@@ -12,7 +12,8 @@ enum { CHECK_DIGITS = 8, CHECK_FIELD_SIZE = sizeof " check=" - 1 + CHECK_DIGITS 
 
 bool entry_check_name(Text name, Fault *fault) {
     if (name.size == 0) return REJECT(fault, "the name is empty");
-    size_t characters = 0; /* ASCII is skipped first, since `top` checks every name in the file */
+    /* `top` checks every name in the file, so printable ASCII gets a fast loop of its own. */
+    size_t characters = 0;
     while (characters < name.size && name.bytes[characters] >= ' ' && name.bytes[characters] <= '~')
         characters++;
     for (Text rest = text_from(name, characters); rest.size > 0; characters++) {
@@ -64,7 +65,8 @@ static bool take_rules(Text *rest, CoreRules *rules) {
     return rules->goal != 0;
 }
 
-/* Takes what comes before the moves. */
+/* Parses the first part of a line, up to and including `play=`. That is enough to tell which table
+ * the entry belongs to. */
 static bool take_start(Text *rest, Entry *entry) {
     return take_number(rest, "score=", 0, UINT64_MAX, &entry->score) &&
            take_number(rest, " time=", 0, ENTRY_LAST_TIME, &entry->time) &&
@@ -72,7 +74,8 @@ static bool take_start(Text *rest, Entry *entry) {
            take_rules(rest, &entry->rules) && take_key(rest, " play=");
 }
 
-/* Reads the `rest` of a line, after take_start. False if the line is damaged. */
+/* Parses the moves, name and checksum. `rest` is what take_start left of `line`. Returns false if
+ * the line is damaged. */
 static bool read_end(Text line, Text rest, Entry *entry) {
     if (rest.size < CHECK_FIELD_SIZE) return false;
     Text digits = text_from(rest, rest.size - CHECK_FIELD_SIZE);
@@ -83,7 +86,7 @@ static bool read_end(Text line, Text rest, Entry *entry) {
     rest = text_from(rest, entry->play.size);
     Text checked = text_head(line, (size_t)(rest.bytes - line.bytes));
     if (check != text_checksum(checked) || !take_key(&rest, " name=")) return false;
-    entry->name = text_trim(rest); /* it may have been corrected by hand */
+    entry->name = text_trim(rest); /* the name may have been edited by hand */
     Fault ignored;
     return entry_check_name(entry->name, &ignored);
 }
@@ -112,8 +115,11 @@ static bool find_path(Buffer *path, const ScoresPlace *place, Fault *fault) {
     return !path->failed || OUT_OF_MEMORY(fault);
 }
 
-/* An editor may put another file at the path while we wait for the lock. An entry that was added to
- * the old file would be lost, so then this starts again. */
+/* Opens and locks the file. A missing file is not an error for a reader, which gets NO_FILE.
+ *
+ * While we wait for the lock, an editor may replace the file with a new one. An entry appended to
+ * the old file would be lost, so we start again unless the path still names the file that we
+ * locked. */
 static bool open_and_lock(ScoresFile *file, bool to_write, Fault *fault) {
     const char *path = file->path.bytes;
     FileStatus named, locked;
@@ -158,6 +164,8 @@ void scores_release(ScoresPlace *place) {
 
 /* ---- Reading ---- */
 
+/* Checks the first line that is not blank. A file that ends partway through the header is accepted,
+ * because a crash can leave one. The next submission completes the header. */
 static bool read_header(ScoresFile *file, Text line, Fault *fault) {
     Text header = text_of(SCORES_HEADER), version = text_trim(line);
     file->has_header = text_equals(version, header);
@@ -180,7 +188,8 @@ static bool read_piece(ScoresFile *file, Fault *fault) {
     return true;
 }
 
-/* Whether the line is a whole entry of the table. The entry points into the line. */
+/* Parses a line, and returns whether it is an intact entry of the table. The entry points into the
+ * line. */
 static bool read_line(ScoresFile *file, Text line, CoreRules table, Entry *entry) {
     if (line.size == 0 || line.bytes[0] == '#') return false;
     Text rest = line;
@@ -191,13 +200,14 @@ static bool read_line(ScoresFile *file, Text line, CoreRules table, Entry *entry
     return is_whole;
 }
 
-/* Another table's line is read only up to its moves. If it goes on in the next piece, the rest is
- * not even kept, so that long games cost the other tables little. */
-static void cut_other_table(ScoresFile *file, CoreRules table) {
+/* Called when a piece of the file ends in the middle of a line. If the start of the line shows that
+ * it belongs to another table, its rest is skipped without being stored. Very long games in one
+ * table then cost the other tables little. */
+static void skip_other_table(ScoresFile *file, CoreRules table) {
     Text start = buffer_text(&file->lines.partial);
     Entry entry;
     if (take_start(&start, &entry) && !game_rules_match(entry.rules, table))
-        lines_cut(&file->lines);
+        lines_discard_rest(&file->lines);
 }
 
 ScoresEvent scores_next(ScoresFile *file, CoreRules table, Entry *entry, Fault *fault) {
@@ -205,8 +215,8 @@ ScoresEvent scores_next(ScoresFile *file, CoreRules table, Entry *entry, Fault *
         Text line;
         LinesEvent event = lines_next(&file->lines, &line);
         if (event == LINES_END) return SCORES_END;
-        if (event == LINES_HUNGRY) {
-            cut_other_table(file, table);
+        if (event == LINES_NEED_INPUT) {
+            skip_other_table(file, table);
             readable = read_piece(file, fault);
             continue;
         }
@@ -225,7 +235,8 @@ ScoresEvent scores_next(ScoresFile *file, CoreRules table, Entry *entry, Fault *
 
 /* ---- Writing ---- */
 
-/* The entry's line, after whatever the file needs before it. */
+/* Builds the bytes to append. Before the entry's line come any missing part of the header, and a
+ * line ending if the file's last line lacks one. */
 static void compose(const ScoresFile *file, const Entry *entry, Buffer *text) {
     if (!file->has_header)
         buffer_add(text, text_from(text_of(SCORES_HEADER), file->torn_header_size));

@@ -1,6 +1,8 @@
-/* `submit` and `top` each read the file once, and rank by the scores that its lines state. A score
- * was proved when `submit` took its game, and whoever can forge a line can also delete the file. So
- * no game is played while the file is locked. */
+/* `submit` and `top` each read the file once, and rank by the scores that its lines state. No game
+ * is replayed while the file is locked, so other engines do not have to wait for that.
+ *
+ * Trusting the stated scores is safe enough. `submit` takes each score from a game that the engine
+ * played itself, and anyone who can forge a line could also delete the file. */
 #include "scores/ranking.h"
 
 #include "game/game.h"
@@ -9,6 +11,8 @@
 
 /* ---- Submitting ---- */
 
+/* Reads the entry's table, and counts the entries that rank above it. A new entry ranks below all
+ * equal scores. If the entry is in the file already, only the equal scores before it count. */
 static bool find_standing(ScoresFile *file, const Entry *entry, Standing *standing, Fault *fault) {
     *standing = (Standing){.rank = 1, .added = true};
     Entry other;
@@ -30,7 +34,9 @@ bool ranking_submit(ScoresPlace *place, const Entry *entry, Standing *standing, 
     bool read =
         scores_open(&file, place, true, fault) && find_standing(&file, entry, standing, fault);
     bool utf16 = encoding_is_utf16(&file.lines.encoding);
-    /* An entry that is there already is synced too: its writer may have died before doing so. */
+    /* A UTF-16 file cannot be appended to, so it is converted and the submission starts again.
+     * Otherwise the file is synced even if the entry was there already, because the engine that
+     * wrote the entry may have died before it could sync. */
     bool done = read && (utf16 ? scores_convert(&file, fault)
                                : scores_commit(&file, standing->added ? entry : NULL, fault));
     scores_close(&file);
@@ -39,12 +45,14 @@ bool ranking_submit(ScoresPlace *place, const Entry *entry, Standing *standing, 
 
 /* ---- The list of the best ---- */
 
-static Shown *copy_entry(const Entry *entry, size_t index, const Query *query) {
+/* Copies an entry out of the file's read buffer, into one allocation. Returns NULL if memory ran
+ * out. */
+static RankedEntry *copy_entry(const Entry *entry, size_t index, const Query *query) {
     bool needs_moves = query->with_games || entry->play.size <= query->longest_replay;
     size_t play_size = needs_moves ? entry->play.size : 0;
-    Shown *shown = malloc(sizeof *shown + play_size + entry->name.size);
+    RankedEntry *shown = malloc(sizeof *shown + play_size + entry->name.size);
     if (!shown) return NULL;
-    *shown = (Shown){.entry = *entry, .moves = entry->play.size, .index = index};
+    *shown = (RankedEntry){.entry = *entry, .moves = entry->play.size, .index = index};
     shown->entry.play = (Text){memcpy(shown->text, entry->play.bytes, play_size), play_size};
     shown->entry.name.bytes = memcpy(shown->text + play_size, entry->name.bytes, entry->name.size);
     return shown;
@@ -57,14 +65,16 @@ static void drop(Ranking *ranking, size_t at) {
     ranking->shown[at] = NULL;
 }
 
-/* The entry that a new one would push out, or the list's length if there is room. */
+/* Returns the index of the listed entry that a new one competes with. That is the same player's
+ * entry if each name counts once, or else the last entry of a full list. Returns the list's length
+ * if the new entry can simply be added. */
 static size_t find_displaced(const Ranking *ranking, const Entry *entry, const Query *query) {
     for (size_t at = 0; query->unique && at < ranking->count; at++)
         if (text_equals(ranking->shown[at]->entry.name, entry->name)) return at;
     return ranking->count - (ranking->count == query->count);
 }
 
-/* Puts the entry into the list if it is good enough. False if memory ran out. */
+/* Inserts the entry into the sorted list if it is good enough. Returns false if memory ran out. */
 static bool offer(Ranking *ranking, const Entry *entry, size_t index, const Query *query) {
     bool is_full = ranking->count == query->count;
     if (is_full && entry->score <= ranking->shown[ranking->count - 1]->entry.score) return true;
@@ -73,7 +83,7 @@ static bool offer(Ranking *ranking, const Entry *entry, size_t index, const Quer
         if (entry->score <= ranking->shown[displaced]->entry.score) return true;
         drop(ranking, displaced);
     }
-    Shown *shown = copy_entry(entry, index, query);
+    RankedEntry *shown = copy_entry(entry, index, query);
     if (!shown) return false;
     size_t at = ranking->count++;
     for (; at > 0 && ranking->shown[at - 1]->entry.score < entry->score; at--)
@@ -84,7 +94,8 @@ static bool offer(Ranking *ranking, const Entry *entry, size_t index, const Quer
 
 /* ---- Counting the rest of the table ---- */
 
-/* What is remembered of an entry that is only counted. */
+/* A rival is an entry that has to be counted to get a rank or a total right, whether or not it is
+ * listed. Only what the counting needs is kept. */
 typedef struct {
     uint64_t score;
     size_t index; /* how many of the table's entries come before it in the file */
@@ -112,7 +123,7 @@ static Rival rivals_get(const Rivals *rivals, size_t i) {
     return rival;
 }
 
-static bool is_ahead(Rival rival, const Shown *shown) {
+static bool is_ahead(Rival rival, const RankedEntry *shown) {
     return rival.score > shown->entry.score ||
            (rival.score == shown->entry.score && rival.index < shown->index);
 }
@@ -121,9 +132,9 @@ static int compare_names(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-/* Adds to `count` how many different names are ahead of `shown`, or how many there are in all if
- * that is NULL. False if memory ran out. */
-static bool count_names(const Rivals *rivals, const Shown *shown, uint64_t *count) {
+/* Adds to `count` the number of different names among the rivals that are ahead of `shown`. If
+ * `shown` is NULL, all the rivals count. Returns false if memory ran out. */
+static bool count_names(const Rivals *rivals, const RankedEntry *shown, uint64_t *count) {
     const char **names = calloc(rivals_count(rivals) + 1, sizeof *names);
     if (!names) return false;
     size_t size = 0;
@@ -138,8 +149,17 @@ static bool count_names(const Rivals *rivals, const Shown *shown, uint64_t *coun
     return true;
 }
 
-/* Gives each shown entry its rank, and corrects the number of entries where a name counts once.
- * False if memory ran out. */
+/* Gives each listed entry its rank, and corrects the total if each name counts once. Returns false
+ * if memory ran out.
+ *
+ * An entry's rank starts as its place in the list. The rest depends on the query:
+ *
+ *     name   unique   the rivals are    what they change
+ *     no     no       none              nothing
+ *     yes    no       other players'    a rank grows by the rivals ahead of it
+ *     no     yes      all entries       the total is the number of different names
+ *     yes    yes      other players'    the one rank grows by the different names ahead of it
+ */
 static bool set_ranks(Ranking *ranking, const Rivals *rivals, const Query *query) {
     if (rivals->list.failed || rivals->names.failed) return false;
     for (size_t i = 0; i < ranking->count; i++)
@@ -165,9 +185,8 @@ static bool matches(const Entry *entry, const Query *query) {
            (!query->one_seed || entry->seed == query->seed);
 }
 
-/* Reads the table. The best entries that were asked for go into the ranking. Those that will have
- * to be counted go into `rivals`: other players' if one name is asked for, and all if each name
- * counts once. */
+/* Reads the whole table in one pass. The best matching entries go into the ranking. Those that
+ * set_ranks will have to count go into `rivals`. */
 static bool collect(ScoresFile *file, const Query *query, Ranking *ranking, Rivals *rivals,
                     Fault *fault) {
     Entry entry;
@@ -185,9 +204,9 @@ static bool collect(ScoresFile *file, const Query *query, Ranking *ranking, Riva
     return event == SCORES_END;
 }
 
-/* Plays the entry's game, which is the only way to learn its largest tile. False if a move takes no
- * effect, or if they do not come to its score. */
-static bool replay(Shown *shown) {
+/* Replays the entry's game, which is the only way to learn its largest tile. Returns false if the
+ * game has no moves, has a move that changes nothing, or does not end with the stated score. */
+static bool replay(RankedEntry *shown) {
     CoreGame game = core_new(shown->entry.rules, shown->entry.seed);
     if (!game_replay(&game, shown->entry.play)) return false;
     shown->largest = core_max_tile(&game.board);
@@ -206,8 +225,9 @@ bool ranking_top(ScoresPlace *place, const Query *query, Ranking *ranking, Fault
     buffer_free(&rivals.names);
     if (!found) ranking_free(ranking);
 
+    /* The file is unlocked by this point, so the replays hold nobody up. */
     for (size_t at = ranking->count; at-- > 0;) {
-        Shown *shown = ranking->shown[at];
+        RankedEntry *shown = ranking->shown[at];
         if (shown->moves > query->longest_replay || replay(shown)) continue;
         drop(ranking, at);
         ranking->skipped++;

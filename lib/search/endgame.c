@@ -2,18 +2,19 @@
 
 #include <string.h>
 
+/* The goals are exponents: 64 to 256. */
 enum { SIDE = 4, CELLS = SIDE * SIDE, HELD = 8, LEAST_GOAL = 6, MOST_GOAL = 8 };
 
 static bool has(Cells cells, int cell) { return cells >> cell & 1; }
 
-/* The cells one step from these, in a direction. */
+/* Moves a set of cells one step in a direction. Cells that would leave the board are dropped. */
 static Cells step(Cells cells, CoreDirection direction) {
     const Cells moved[] = {cells >> 1 & 0x7777, cells << 1 & 0xEEEE, cells >> SIDE,
                            cells << SIDE & 0xFFFF};
     return moved[direction];
 }
 
-/* Whether the cells lie as far toward some corner as they can slide. */
+/* Returns whether the cells are packed into some corner, so that none could slide toward it. */
 static bool fills_a_corner(Cells cells) {
     bool settled[CORE_DIRECTIONS];
     for (CoreDirection direction = CORE_LEFT; direction <= CORE_DOWN; direction++)
@@ -23,33 +24,38 @@ static bool fills_a_corner(Cells cells) {
 
 /* ---- What the goal is worth ---- */
 
-/* The value of surviving some moves, in thousandths, and then having a board of that value. */
+/* Returns the value of surviving for `moves`, in millimoves, and then having a board worth `value`.
+ * The discount is taken as linear, which is close enough for a short time. */
 static uint64_t after_moves(uint64_t moves, uint32_t value) {
     return value + moves * (HINT_ENDLESS - value) / HINT_ENDLESS;
 }
 
-enum { LITTERS = 7 };
+enum { FILLER_LENGTH = 7 };
 
-/* A board on which the goal has just been made on that cell. It stands for all such boards, so its
- * other free cells get a usual litter of small tiles, in one of several ways. */
-static CoreBoard with_goal(const Endgame *endgame, int target, int way) {
-    static const CoreTile litter[LITTERS] = {1, 0, 2, 0, 3, 0, 1};
+/* Returns a typical board on which the goal has just been made on `target`. The other free cells
+ * are filled from a repeating pattern of small tiles and gaps, which starts at `variant`. */
+static CoreBoard with_goal(const Endgame *endgame, int target, int variant) {
+    static const CoreTile filler[FILLER_LENGTH] = {1, 0, 2, 0, 3, 0, 1};
     CoreBoard board = endgame->held;
     for (int cell = 0; cell < CELLS; cell++)
         if (board.cells[cell] == 0)
-            board.cells[cell] = cell == target ? endgame->question.goal : litter[way++ % LITTERS];
+            board.cells[cell] =
+                cell == target ? endgame->question.goal : filler[variant++ % FILLER_LENGTH];
     return board;
 }
 
-/* In a formation that it seldom sees, the network does not believe in the merges that follow the
- * goal, though a search finds them. So they are really played, in a few short games. */
+/* Estimates what it is worth to make the goal on `target`, as the mean of 14 short rollouts.
+ *
+ * The network's value alone would not do. In a formation that it seldom saw, it does not foresee
+ * the merges that follow the goal, although a search finds them. So each rollout plays on at depth
+ * 2 until the game is lost, looks safe, or has lasted 16 moves, and takes the value there. */
 static uint32_t value_at_goal(Searcher *searcher, const Endgame *endgame, int target) {
-    enum { GAMES = 2 * LITTERS, MOST_MOVES = 16, SAFE = HINT_ENDLESS / 16 * 15 };
+    enum { GAMES = 2 * FILLER_LENGTH, MOST_MOVES = 16, SAFE = HINT_ENDLESS / 16 * 15 };
     const CoreRules rules = {SIDE, SIDE, (uint8_t)endgame->question.four, endgame->question.goal};
     uint64_t sum = 0;
-    for (int way = 0; way < GAMES; way++) {
-        CoreBoard start = with_goal(endgame, target, way);
-        for (CoreGame game = core_new_from(rules, (uint64_t)way, start.cells, 0);;) {
+    for (int variant = 0; variant < GAMES; variant++) {
+        CoreBoard start = with_goal(endgame, target, variant);
+        for (CoreGame game = core_new_from(rules, (uint64_t)variant, start.cells, 0);;) {
             Hint hint = searcher_run(searcher, &game.board, endgame_plan_without_table(rules.four));
             uint32_t value = hint.unit == HINT_MILLIMOVES ? hint.values[hint.move] : 0;
             if (value == 0 || value > SAFE || game.moves == MOST_MOVES) {
@@ -62,21 +68,26 @@ static uint32_t value_at_goal(Searcher *searcher, const Endgame *endgame, int ta
     return (uint32_t)(sum / GAMES);
 }
 
-/* One of the cells beside the smallest held tile may be far easier to reach than another, so all
- * that are nearly as good as the best are targets. */
+/* Sets the endgame's target cells, and the mean value of making the goal on them. */
 static void choose_targets(Searcher *searcher, Endgame *endgame) {
     Question *question = &endgame->question;
+
+    /* Step 1. Find the free cells beside the smallest held tile. */
     Cells smallest = 0, beside = 0;
     for (int cell = 0; cell < CELLS; cell++)
         smallest |= (Cells)(endgame->held.cells[cell] == question->goal) << cell;
     for (CoreDirection direction = CORE_LEFT; direction <= CORE_DOWN; direction++)
         beside |= step(smallest, direction) & ~question->held;
 
+    /* Step 2. Value the goal on each of them. */
     uint32_t values[CELLS] = {0}, best = 0, sum = 0, count = 0;
     for (int cell = 0; cell < CELLS; cell++) {
         if (has(beside, cell)) values[cell] = value_at_goal(searcher, endgame, cell);
         if (values[cell] > best) best = values[cell];
     }
+
+    /* Step 3. Take every cell that is within an eighth of the best, since one of them may be far
+     * easier to reach than the best itself. */
     for (int cell = 0; cell < CELLS; cell++) {
         if (values[cell] <= best - best / 8) continue;
         question->targets |= (Cells)1 << cell;
@@ -88,7 +99,8 @@ static void choose_targets(Searcher *searcher, Endgame *endgame) {
 
 /* ---- A board's endgame ---- */
 
-/* The question for a board's table, without its odds and targets. Its goal is 0 if none fits. */
+/* Returns the solver's question for a board's table, without its odds and targets. The goal is 0 if
+ * the board is not an endgame. */
 static Question question_for(const CoreBoard *board) {
     if (board->rows != SIDE || board->columns != SIDE) return (Question){0};
     int large_tiles = 0;
@@ -134,7 +146,9 @@ const Endgame *endgame_find(Endgames *endgames, Searcher *searcher, const CoreBo
     return endgame->question.targets ? endgame : NULL;
 }
 
-/* In thousandths. The goal is made with some 20 in small tiles left over. */
+/* Estimates how long it takes to make the goal, in millimoves. The free tiles must add up to the
+ * goal, plus some 20 in small tiles that are left over. A move adds (100 + four) / 50 on
+ * average. */
 static uint64_t moves_to_goal(const Question *question, const CoreBoard *board) {
     uint64_t needed = core_value(question->goal) + 20, free_sum = 0;
     for (int cell = 0; cell < CELLS; cell++)
@@ -143,8 +157,10 @@ static uint64_t moves_to_goal(const Question *question, const CoreBoard *board) 
     return (needed - free_sum) * 50 * HINT_MOVE / (100U + (unsigned)question->four);
 }
 
-/* A game that fails lasts about half of the way. The search may know better than the table, since
- * it may move the held tiles. */
+/* The value is the mean of success and failure, weighted by the table's chance. A game that fails
+ * is taken to last half of the way to the goal, or as long as the search says if that is less. If
+ * the search's own value is higher than the mean, it stands, because the search may move held tiles
+ * and the table may not. */
 uint32_t endgame_value(const Endgame *endgame, const CoreBoard *board, uint64_t chance,
                        uint32_t searched) {
     uint64_t moves = moves_to_goal(&endgame->question, board);

@@ -1,54 +1,62 @@
-/* Expectimax for the boards that have no network. It leaves nothing out.
+/* Expectimax for the boards that have no network. It prunes nothing, and evaluates its leaves with
+ * a formula for smoothness.
  *
- * The formula sees a board as a landscape, in which a tile's height is the cube of its exponent.
- * The slopes add up to least when there are few tiles, and they fall away in order from a corner.
+ * The formula sees a board as a landscape, in which a tile's height is the cube of its exponent. A
+ * slope is the difference in height between two neighbouring cells, and a board is better the less
+ * its slopes add up to. That favours having few tiles, which fall away in order from a corner.
  *
- * A spawn changes only its own line of the next slide, so the other lines are slid and weighed once
- * for all spawns. Every slide is made on a board that is turned for it, and stays turned, since
- * neither the rules nor the formula can tell. */
+ * Two things make the search fast:
+ *
+ * - Evaluation is incremental. A spawn changes only its own line of the next slide, so the other
+ *   lines are slid and evaluated once for all spawns.
+ * - There is only one direction to slide in. The board is mirrored or transposed to suit each move.
+ *   It is never turned back, since the rules and the formula are the same in every orientation. */
 #include "search/lookahead.h"
 
 #include "base/bytes.h"
 #include "base/compiler.h"
 
 enum {
-    FLAT = 1 << 25,    /* more than all the slopes of any board */
-    FRACTION_BITS = 6, /* keep what averaging would round away */
+    FLAT = 1 << 25,    /* the value of a board with no slopes; no board's slopes add up to it */
+    FRACTION_BITS = 6, /* values are in fixed point, so that averaging loses little */
 };
 
-/* A tile in each byte, from the lowest. A line slides toward that one. */
-typedef uint64_t Line;
+/* A row or a column, with one tile's exponent in each byte. It slides toward the lowest byte. */
+typedef uint64_t TileLine;
 
+/* A board as `count` lines of `length` cells. */
 typedef struct {
-    Line lines[CORE_MAX_SIDE];
+    TileLine lines[CORE_MAX_SIDE];
     int count, length;
-} Grid;
+} LineGrid;
 
-/* Those above a line of 1 to 8 tiles. */
+/* Returns how many high bits a line of 1 to 8 cells leaves unused. */
 static unsigned unused_bits(int length) { return 8 * (unsigned)(CORE_MAX_SIDE - length) % 64; }
 
-static Grid transposed(const Grid *grid) {
-    Grid turned = {.count = grid->length, .length = grid->count};
+static LineGrid transposed(const LineGrid *grid) {
+    LineGrid turned = {.count = grid->length, .length = grid->count};
     for (int at = 0; at < grid->length; at++)
         for (int i = 0; i < grid->count; i++)
             turned.lines[at] |= (grid->lines[i] >> 8 * at & 0xFF) << 8 * i;
     return turned;
 }
 
-static Grid mirrored(const Grid *grid) {
-    Grid turned = *grid;
+static LineGrid mirrored(const LineGrid *grid) {
+    LineGrid turned = *grid;
     for (int i = 0; i < grid->count; i++)
         turned.lines[i] = bytes_reverse(grid->lines[i]) >> unused_bits(grid->length);
     return turned;
 }
 
-static Line slide(Line line) {
-    Line slid = 0, mergeable = 0;
+/* Slides and merges one line. `end` is the bit at which the next tile lands, and `mergeable` is the
+ * tile before it, or 0 if that tile came from a merge. */
+static TileLine slide(TileLine line) {
+    TileLine slid = 0, mergeable = 0;
     for (int end = 0; line != 0; line >>= 8) {
-        Line tile = line & 0xFF;
+        TileLine tile = line & 0xFF;
         if (tile == 0) continue;
         bool merges = tile == mergeable;
-        slid += merges ? (Line)1 << (end - 8) : tile << end;
+        slid += merges ? (TileLine)1 << (end - 8) : tile << end;
         end += merges ? 0 : 8;
         mergeable = merges ? 0 : tile;
     }
@@ -57,8 +65,9 @@ static Line slide(Line line) {
 
 /* ---- The formula ---- */
 
-/* A height fits 16 bits, so the compiler can make one vector of a line. */
-static uint32_t slopes_between(Line first, Line second) {
+/* Adds up the slopes between two lines that lie side by side. A height fits in 16 bits, so the
+ * compiler can treat a whole line as one vector. */
+static uint32_t slopes_between(TileLine first, TileLine second) {
     uint8_t a[CORE_MAX_SIDE], b[CORE_MAX_SIDE];
     memcpy(a, &first, sizeof a);
     memcpy(b, &second, sizeof b);
@@ -70,12 +79,13 @@ static uint32_t slopes_between(Line first, Line second) {
     return slopes;
 }
 
-static uint32_t slopes_along(Line line, int length) {
+/* Adds up the slopes within a line, by comparing it with itself shifted by one cell. */
+static uint32_t slopes_along(TileLine line, int length) {
     return slopes_between(line & UINT64_MAX >> unused_bits(length - 1), line >> 8);
 }
 
-/* The slopes that touch a line, if it were put at `index`. */
-static uint32_t slopes_around(const Grid *grid, int index, Line line) {
+/* Adds up the slopes within a line and on both sides of it, as if it were put at `index`. */
+static uint32_t slopes_around(const LineGrid *grid, int index, TileLine line) {
     uint32_t slopes = slopes_along(line, grid->length);
     if (index > 0) slopes += slopes_between(line, grid->lines[index - 1]);
     if (index < grid->count - 1) slopes += slopes_between(line, grid->lines[index + 1]);
@@ -84,17 +94,17 @@ static uint32_t slopes_around(const Grid *grid, int index, Line line) {
 
 /* ---- The search ---- */
 
-/* A grid after a slide, with no spawn. */
+/* A grid that was slid without any spawn, with what is needed to replace one of its lines. */
 typedef struct {
-    Grid grid;
-    unsigned moved;                 /* a bit for each line */
-    uint32_t flatness;              /* FLAT, less all the slopes */
-    uint32_t around[CORE_MAX_SIDE]; /* slopes_around each line */
-} Slid;
+    LineGrid grid;
+    unsigned moved;                 /* a bit for each line that the slide changed */
+    uint32_t flatness;              /* the formula's value: FLAT, less all the slopes */
+    uint32_t around[CORE_MAX_SIDE]; /* the result of slopes_around for each line */
+} SlidGrid;
 
-static void slide_grid(Slid *slid, const Grid *grid) {
-    *slid = (Slid){.grid = *grid, .flatness = FLAT};
-    Line *lines = slid->grid.lines;
+static void slide_grid(SlidGrid *slid, const LineGrid *grid) {
+    *slid = (SlidGrid){.grid = *grid, .flatness = FLAT};
+    TileLine *lines = slid->grid.lines;
     for (int i = 0; i < grid->count; i++) {
         lines[i] = slide(lines[i]);
         slid->moved |= (unsigned)(lines[i] != grid->lines[i]) << i;
@@ -105,34 +115,42 @@ static void slide_grid(Slid *slid, const Grid *grid) {
     }
 }
 
-static uint32_t mean_reply(Search *search, const Grid *grid, int depth);
+static uint32_t mean_reply(Search *search, const LineGrid *grid, int depth);
 
-/* The value of a slid grid in which one line is replaced. */
-static uint32_t value_with(Search *search, const Slid *slid, int index, Line line, int depth) {
+/* Returns the value of a slid grid whose line at `index` is replaced by `line`. At a leaf, only the
+ * slopes around that line are computed anew. */
+static uint32_t value_with(Search *search, const SlidGrid *slid, int index, TileLine line,
+                           int depth) {
     if (depth == 0)
         return (slid->flatness + slid->around[index] - slopes_around(&slid->grid, index, line))
                << FRACTION_BITS;
-    Grid after = slid->grid;
+    LineGrid after = slid->grid;
     after.lines[index] = line;
     return mean_reply(search, &after, depth);
 }
 
-/* The best reply so far to a 2 and to a 4 on each cell. A row has CORE_MAX_SIDE places. */
-typedef uint32_t Replies[CORE_MAX_CELLS][2];
+/* The value of the best reply found so far to a 2 and to a 4 on each cell. A cell's index is row *
+ * CORE_MAX_SIDE + column, whatever the board's width. */
+typedef uint32_t BestReplies[CORE_MAX_CELLS][2];
 
-/* Where a turned grid's cells are among the replies. */
+/* Maps the cells of a turned grid back to BestReplies. Cell `at` of line `index` is at first +
+ * index * between + at * step. */
 typedef struct {
     int first, between, step;
-} Places;
+} CellMapping;
 
-/* Tries one slide as the reply to every spawn. */
-static void try_slide(Search *search, const Grid *grid, int depth, Replies best, Places places) {
-    Slid slid;
+/* Tries one direction as the reply to every spawn, and raises `best` where it is an improvement.
+ * The grid has been turned so that the direction is toward the start of each line. */
+static void try_slide(Search *search, const LineGrid *grid, int depth, BestReplies best,
+                      CellMapping mapping) {
+    SlidGrid slid;
     slide_grid(&slid, grid);
     for (int index = 0; index < grid->count; index++) {
-        Line line = grid->lines[index];
+        TileLine line = grid->lines[index];
         bool others_move = (slid.moved & ~(1U << index)) != 0;
-        /* The spawns in one gap all slide alike. Only on its first cell may they stay put. */
+        /* Within one run of empty cells, a spawn slides to the same result wherever it lands, so
+         * its value is computed once. The exception is a spawn on the run's first cell that leaves
+         * nothing to move. The reply is then not legal, and the next cell is tried afresh. */
         bool known[2] = {false, false};
         uint32_t values[2] = {0, 0};
         for (int at = 0; at < grid->length; at++) {
@@ -140,10 +158,11 @@ static void try_slide(Search *search, const Grid *grid, int depth, Replies best,
                 known[0] = known[1] = false;
                 continue;
             }
-            uint32_t *replies = best[places.first + index * places.between + at * places.step];
+            uint32_t *replies = best[mapping.first + index * mapping.between + at * mapping.step];
             for (int kind = 0; kind < 2; kind++) {
                 if (!known[kind] && search->odds[kind] != 0) {
-                    Line spawned = line | (Line)(kind + 1) << 8 * at, after = slide(spawned);
+                    TileLine spawned = line | (TileLine)(kind + 1) << 8 * at,
+                             after = slide(spawned);
                     known[kind] = others_move || after != spawned;
                     values[kind] = known[kind] ? value_with(search, &slid, index, after, depth) : 0;
                 }
@@ -153,28 +172,34 @@ static void try_slide(Search *search, const Grid *grid, int depth, Replies best,
     }
 }
 
-/* Two grids of one search share a key about once in 2^64 comparisons. */
-static uint64_t key_of(const Grid *grid) {
+/* Hashes a grid for the transposition table. Two different grids have the same key about once in
+ * 2^64 comparisons. */
+static uint64_t key_of(const LineGrid *grid) {
     uint64_t key = 0;
     for (int i = 0; i < grid->count; i++)
         key = core_draw(key ^ grid->lines[i], 1);
     return key;
 }
 
-static uint32_t mean_reply(Search *search, const Grid *grid, int depth) {
+/* A chance node: returns the mean, over an afterstate's spawns, of the value of the best reply. A
+ * spawn that leaves no legal reply counts as 0. */
+static uint32_t mean_reply(Search *search, const LineGrid *grid, int depth) {
+    /* Step 1. Probe the transposition table. */
     uint64_t key = key_of(grid);
-    SearchEntry *entry = search_entry(search, key, depth);
-    if (search_knows(search, entry, key, depth)) return entry->value;
+    TranspositionEntry *entry = transposition_entry(search, key, depth);
+    if (transposition_hit(search, entry, key, depth)) return entry->value;
     if (search_must_stop(search)) return 0;
 
+    /* Step 2. Find the best reply to every spawn, one direction at a time. */
     enum { ROW = CORE_MAX_SIDE };
-    Replies best = {{0}};
-    Grid right = mirrored(grid), up = transposed(grid), down = mirrored(&up);
-    try_slide(search, grid, depth - 1, best, (Places){0, ROW, 1});
-    try_slide(search, &right, depth - 1, best, (Places){grid->length - 1, ROW, -1});
-    try_slide(search, &up, depth - 1, best, (Places){0, 1, ROW});
-    try_slide(search, &down, depth - 1, best, (Places){(grid->count - 1) * ROW, 1, -ROW});
+    BestReplies best = {{0}};
+    LineGrid right = mirrored(grid), up = transposed(grid), down = mirrored(&up);
+    try_slide(search, grid, depth - 1, best, (CellMapping){0, ROW, 1});
+    try_slide(search, &right, depth - 1, best, (CellMapping){grid->length - 1, ROW, -1});
+    try_slide(search, &up, depth - 1, best, (CellMapping){0, 1, ROW});
+    try_slide(search, &down, depth - 1, best, (CellMapping){(grid->count - 1) * ROW, 1, -ROW});
 
+    /* Step 3. Average over the spawns, count the work, and store the result. */
     uint64_t sum = 0, twos = search->odds[0], fours = search->odds[1];
     uint32_t empty = 0;
     for (int row = 0; row < grid->count; row++)
@@ -185,19 +210,19 @@ static uint32_t mean_reply(Search *search, const Grid *grid, int depth) {
     uint32_t spawns = twos && fours ? 2 * empty : empty;
     search->work += spawns * (uint32_t)(4 + grid->count * grid->length / 2);
     /* A legal move leaves a cell empty. NOLINTNEXTLINE(clang-analyzer-core.DivideZero) */
-    Outlook mean = {.value = (uint32_t)(sum / (100 * (uint64_t)empty))};
-    search_keep(search, entry, key, depth, mean);
+    SearchValue mean = {.value = (uint32_t)(sum / (100 * (uint64_t)empty))};
+    transposition_store(search, entry, key, depth, mean);
     return mean.value;
 }
 
-/* Means crowd together just under FLAT, so they are spread out, in the same order, before a user
- * sees them: a board whose slopes add up to 2^14 gets half of the most. */
+/* The search's values crowd together just under FLAT. They are spread over 24 bits, in the same
+ * order, before a user sees them. A board whose slopes add up to 2^14 lands halfway. */
 uint32_t formula_value(Search *search, const CoreBoard *board, int depth) {
     const uint64_t most = (1 << 24) - 1, halfway = 1 << (14 + FRACTION_BITS);
-    Grid grid = {.count = board->rows, .length = board->columns};
+    LineGrid grid = {.count = board->rows, .length = board->columns};
     for (int row = 0; row < grid.count; row++)
         for (int at = 0; at < grid.length; at++)
-            grid.lines[row] |= (Line)board->cells[row * grid.length + at] << 8 * at;
+            grid.lines[row] |= (TileLine)board->cells[row * grid.length + at] << 8 * at;
     uint64_t mean = mean_reply(search, &grid, depth);
     uint64_t slopes = ((uint64_t)FLAT << FRACTION_BITS) - mean;
     return mean == 0 ? 0 : (uint32_t)(most * halfway / (halfway + slopes));

@@ -1,9 +1,10 @@
-/* Picks the way to value a board: the solver, the search, or the search with an endgame table. */
+/* Chooses how to value a board. A board of up to eight cells is solved exactly. Any other board is
+ * searched, and in a 4x4 endgame an exact table improves the search's values. */
 #include "search/hint.h"
 
+#include "game/symmetry.h"
 #include "search/endgame.h"
 #include "search/searcher.h"
-#include "solve/symmetry.h"
 #include "system/system.h"
 
 #include <stdlib.h>
@@ -39,10 +40,10 @@ const char *hint_unit_name(HintUnit unit) {
 
 /* ---- Exact answers ---- */
 
-typedef enum { SOLVED, TOO_LARGE, NO_TIME, NO_MEMORY } Solving;
+typedef enum { SOLVED, TOO_LARGE, NO_TIME, NO_MEMORY } SolverOutcome;
 
-static Solving solve(Hinter *hinter, const CoreBoard *board, Question question, const Stop *stop,
-                     Solution *solution) {
+static SolverOutcome solve(Hinter *hinter, const CoreBoard *board, Question question,
+                           const Stop *stop, Solution *solution) {
     Fault fault;
     if (solver_solve(hinter->solver, board, question, (Effort){.stop = stop}, solution, &fault))
         return SOLVED;
@@ -50,7 +51,8 @@ static Solving solve(Hinter *hinter, const CoreBoard *board, Question question, 
     return fault.transient ? NO_MEMORY : TOO_LARGE;
 }
 
-/* Values that are too large for a hint keep their distances from the best, but lose their unit. */
+/* Turns an exact solution into a hint. If the best value does not fit in 24 bits, the same amount
+ * is taken off every value, down to 0 at the least, and the hint loses its unit. */
 static Hint perfect_hint(const Solution *solution, int depth) {
     uint64_t best = solution->values[solution->move];
     uint64_t excess = best > MOST_VALUE ? best - MOST_VALUE : 0;
@@ -66,23 +68,29 @@ static Hint perfect_hint(const Solution *solution, int depth) {
 
 /* ---- A hint ---- */
 
+/* Searches the board, and combines the values with its endgame table if it has one. The caller has
+ * to pick the best move afterwards. Returns false when out of memory.
+ *
+ * A hint must be repeatable by asking for the depth that it reports. So the table is used at every
+ * depth from ENDGAME_DEPTH on, and never below. If there was no time to solve the table, the search
+ * stays below that depth. */
 static bool search_with_table(Hinter *hinter, const CoreBoard *board, SearchPlan plan, Hint *hint) {
     const Endgame *endgame =
         plan.most_depth < ENDGAME_DEPTH
             ? NULL
             : endgame_find(&hinter->endgames, &hinter->searcher, board, plan.four);
     Solution solution;
-    Solving solving =
+    SolverOutcome outcome =
         endgame ? solve(hinter, board, endgame->question, plan.stop, &solution) : TOO_LARGE;
-    if (solving == NO_MEMORY) return false;
-    if (solving == NO_TIME) plan = endgame_plan_without_table(plan.four);
-    if (solving == SOLVED) {
+    if (outcome == NO_MEMORY) return false;
+    if (outcome == NO_TIME) plan = endgame_plan_without_table(plan.four);
+    if (outcome == SOLVED) {
         plan.expected = 0; /* the search alone cannot tell which move is the best */
         if (plan.least_depth < ENDGAME_DEPTH) plan.least_depth = ENDGAME_DEPTH;
     }
 
     *hint = searcher_run(&hinter->searcher, board, plan);
-    if (solving != SOLVED || hint->depth < ENDGAME_DEPTH) return true;
+    if (outcome != SOLVED || hint->depth < ENDGAME_DEPTH) return true;
     for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++)
         if (hint->legal >> move & 1)
             hint->values[move] =
@@ -90,9 +98,11 @@ static bool search_with_table(Hinter *hinter, const CoreBoard *board, SearchPlan
     return true;
 }
 
-/* Ties and collisions in the cache can steer a search, so the mirror images of a board would not
- * get quite the same values. All of them are therefore searched as one. */
+/* Gives a board and its mirror images the same values, by searching one canonical image in place of
+ * them all. Searched separately they could differ, because ties between moves and collisions in the
+ * transposition table depend on the orientation, and both can steer a search. */
 static bool search_canonical(Hinter *hinter, const CoreBoard *board, SearchPlan plan, Hint *hint) {
+    /* Step 1. Turn the board, and the moves that the caller expects, and search. */
     Canonical canonical = symmetry_canonical(board);
     CoreDirections expected = plan.expected;
     plan.expected = 0;
@@ -102,6 +112,8 @@ static bool search_canonical(Hinter *hinter, const CoreBoard *board, SearchPlan 
     Hint image;
     if (!search_with_table(hinter, &canonical.board, plan, &image)) return false;
 
+    /* Step 2. Turn the values back. A symmetric board has several ways to do so, since some of its
+     * moves mirror each other. Such moves all get the highest of their values. */
     *hint = (Hint){.depth = image.depth, .unit = image.unit};
     for (int symmetry = 0; symmetry < SYMMETRIES; symmetry++) {
         if (!(canonical.symmetries >> symmetry & 1)) continue;
@@ -116,20 +128,22 @@ static bool search_canonical(Hinter *hinter, const CoreBoard *board, SearchPlan 
     return true;
 }
 
+/* Solves the board if it is small enough, and otherwise searches it. A small board is also searched
+ * if its solution is too large or takes too long. Returns false when out of memory. */
 static bool find_hint(Hinter *hinter, const CoreBoard *board, SearchPlan plan, Hint *hint) {
     Solution solution;
-    Solving solving =
+    SolverOutcome outcome =
         core_cell_count(board) <= PERFECT_CELLS
             ? solve(hinter, board, (Question){.four = plan.four}, plan.stop, &solution)
             : TOO_LARGE;
-    if (solving == NO_MEMORY) return false;
-    if (solving == SOLVED)
+    if (outcome == NO_MEMORY) return false;
+    if (outcome == SOLVED)
         *hint = perfect_hint(&solution, plan.most_depth);
-    else if (plan.most_depth == 1) /* one level leaves nothing out, and so is symmetric already */
+    else if (plan.most_depth == 1) /* depth 1 prunes nothing, so it is symmetric already */
         *hint = searcher_run(&hinter->searcher, board, plan);
     else if (!search_canonical(hinter, board, plan, hint))
         return false;
-    hint->unsolved = solving == NO_TIME;
+    hint->unsolved = outcome == NO_TIME;
     if (!hint->legal) *hint = (Hint){.unit = hint_unit(board)};
     return true;
 }
@@ -144,6 +158,7 @@ static SearchPlan plan_for(HintRequest request) {
                         .stop = request.stop};
 }
 
+/* Combines a time limit with the caller's own request to stop. */
 typedef struct {
     Nanoseconds time;
     const Stop *stop;
@@ -174,8 +189,11 @@ bool hint_choose(Hinter *hinter, const CoreBoard *board, HintRequest request, ui
 
 /* ---- Which table a hint needs ---- */
 
-/* In a game from the start, a tile is made with all larger ones on the board, so the more of those
- * there are, the smaller it must be. Tiles beyond that lead to positions that no such game has. */
+/* Returns a hash of the tiles that are too large to arise in a game from the start, or 0 if there
+ * are none. Such tiles lead to positions that are missing from the table for ordinary games.
+ *
+ * The largest tile that N cells can make has the exponent N + 1. A tile is made while all larger
+ * tiles are on the board, and each of those takes away one cell. */
 static uint64_t key_of_outsize_tiles(const CoreBoard *board) {
     uint64_t key = 0;
     int cells = core_cell_count(board);
@@ -210,7 +228,7 @@ bool hint_luck(Hinter *hinter, const CoreBoard *afterstate, CoreSpawn spawn, int
             CoreBoard board = *afterstate;
             board.cells[cell] = tile;
             uint32_t value;
-            if (!searcher_glance(&hinter->searcher, &board, four, &value)) return false;
+            if (!searcher_static_value(&hinter->searcher, &board, four, &value)) return false;
             int64_t odds = tile == 2 ? four : 100 - four;
             sum += odds * value;
             total_odds += odds;

@@ -1,9 +1,11 @@
-/* The unpacking of weights, and the weighing of boards. */
+/* Unpacks a network's weights on demand, and adds them up for batches of boards. */
 #include "search/network.h"
 
 #include "base/bytes.h"
 #include "search/hint.h"
 
+/* Uses only integers, so that the table is the same on every machine. `against` is the odds
+ * against, in fixed point. Each unit of log-odds multiplies it by 1024/1025. */
 void chances_build(Chances *chances) {
     const uint64_t one = UINT64_C(1) << 36;
     uint32_t *at_even_odds = &chances->of_log_odds[NETWORK_MAX_LOG_ODDS];
@@ -16,22 +18,30 @@ void chances_build(Chances *chances) {
 }
 
 /* ---- Unpacking ----
- * An entry of `records` is 0 until its group has been scanned. Then it is the bit at which its
- * record starts, or NO_RECORD. Once a head is unpacked, it is the head's block above its weight. */
+ * An entry of `records` goes through these states:
+ *
+ *     0                 its group has not been scanned yet
+ *     NO_RECORD         the file has no record for it, so its weights are all 0
+ *     below UNPACKED    the bit of the file at which its record starts
+ *     UNPACKED or more  an unpacked head: bucket << WEIGHT_BITS | (weight + WEIGHT_ZERO)
+ *
+ * Unpacking adds the outline's weights into the head's bucket. A tuple's three weights then take
+ * only two look-ups: the head's entry, and one slot. */
 
 enum { NO_RECORD = 1, WEIGHT_BITS = 14, WEIGHT_ZERO = 1 << (WEIGHT_BITS - 1) };
-enum { UNPACKED = NETWORK_FIRST_BLOCK << WEIGHT_BITS }; /* more than the bits in 4 MiB */
+enum { UNPACKED = NETWORK_FIRST_BUCKET << WEIGHT_BITS }; /* above any bit of a 4 MiB file */
 
 typedef struct {
     const uint8_t *bytes;
     uint32_t at;
 } BitReader;
 
+/* Returns at least the next 57 bits, with the first one lowest. */
 static inline uint64_t peek(const BitReader *reader) {
     return bytes_load(reader->bytes + reader->at / 8) >> reader->at % 8;
 }
 
-/* An exponential Golomb code: N zeros, a one, and then N + `order` bits of the number. */
+/* Reads an exponential Golomb code: N zeros, a one, and then N + `order` bits of the number. */
 static inline uint32_t read_number(BitReader *reader, unsigned order) {
     uint64_t bits = peek(reader);
     unsigned zeros = (unsigned)__builtin_ctzll(bits), width = zeros + order;
@@ -40,7 +50,7 @@ static inline uint32_t read_number(BitReader *reader, unsigned order) {
 }
 
 static inline int read_weight(BitReader *reader, unsigned shift) {
-    int folded = (int)read_number(reader, 3); /* 0, -1, 1, -2, 2 and so on */
+    int folded = (int)read_number(reader, 3); /* zigzag code: 0, -1, 1, -2, 2 and so on */
     return (folded / 2 ^ -(folded & 1)) * (1 << shift);
 }
 
@@ -50,11 +60,12 @@ void network_open(Network *network, const Weights *weights) {
     chances_build(&network->chances);
     if (network->weights) {
         memset(network->records, 0, sizeof network->records);
-        memset(network->plain_blocks, 0, sizeof network->plain_blocks);
+        memset(network->shared_buckets, 0, sizeof network->shared_buckets);
     }
     network->weights = weights;
-    network->next_block = NETWORK_FIRST_BLOCK;
+    network->next_bucket = NETWORK_FIRST_BUCKET;
 
+    /* The header has the ceilings and the groups' lengths. The first group follows it. */
     BitReader reader = {.bytes = weights->bytes};
     for (int stage = 0; stage < NETWORK_STAGES; stage++)
         network->ceilings[stage] = HINT_ENDLESS - read_number(&reader, 0);
@@ -65,6 +76,7 @@ void network_open(Network *network, const Weights *weights) {
         network->groups[group] += reader.at;
 }
 
+/* Notes where each record of a group starts, without decoding any weights. */
 static void scan_group(Network *network, uint32_t group) {
     uint32_t *record = &network->records[group * NETWORK_GROUP_SIZE];
     for (int i = 0; i < NETWORK_GROUP_SIZE; i++)
@@ -78,17 +90,19 @@ static void scan_group(Network *network, uint32_t group) {
     }
 }
 
+/* A record whose own weight has been read, and whose slots are next. */
 typedef struct {
     int weight;
-    unsigned shift;
+    unsigned shift; /* its weights are stored in units of 1 << shift */
     BitReader slots;
-    uint32_t end;
-} Record;
+    uint32_t end; /* the bit after its last slot */
+} RecordReader;
 
-static Record open_record(Network *network, uint32_t index) {
+/* Starts to read a record. One that the file lacks reads as a weight of 0 with no slots. */
+static RecordReader open_record(Network *network, uint32_t index) {
     if (network->records[index] == 0) scan_group(network, index / NETWORK_GROUP_SIZE);
-    if (network->records[index] == NO_RECORD) return (Record){0};
-    Record record = {.slots = {network->weights->bytes, network->records[index]}};
+    if (network->records[index] == NO_RECORD) return (RecordReader){0};
+    RecordReader record = {.slots = {network->weights->bytes, network->records[index]}};
     uint32_t length = read_number(&record.slots, 4);
     record.end = record.slots.at + length;
     record.shift = read_number(&record.slots, 2);
@@ -96,41 +110,45 @@ static Record open_record(Network *network, uint32_t index) {
     return record;
 }
 
-static void add_slots(Record record, int16_t *block) {
-    for (; record.slots.at < record.end; block++) {
-        block += read_number(&record.slots, 0);
-        *block = (int16_t)(*block + read_weight(&record.slots, record.shift));
+/* Adds the weights in a record's slots to a bucket. */
+static void add_slots(RecordReader record, int16_t *bucket) {
+    for (; record.slots.at < record.end; bucket++) {
+        bucket += read_number(&record.slots, 0);
+        *bucket = (int16_t)(*bucket + read_weight(&record.slots, record.shift));
     }
 }
 
-/* The block that holds only the weights of a head's outlines. */
-static uint32_t plain_block(Network *network, uint32_t head) {
-    uint32_t *plain = &network->plain_blocks[outline_block(head)][head >> 16 & 3];
-    if (*plain != 0) return *plain;
-    int16_t outlines[BLOCK_SIZE] = {0};
-    add_slots(open_record(network, HEADS + outline_block(head)), outlines);
-    *plain = network->next_block++;
-    for (uint32_t slot = 0; slot < BLOCK_SIZE; slot++)
-        network->blocks[*plain][slot] = outlines[outline_slot(head, slot)];
-    return *plain;
+/* Returns the number of a bucket that holds only the outline's weights for this head, and unpacks
+ * it on first use. It is shared by all heads with the same outline and the same two tail bits. */
+static uint32_t shared_bucket(Network *network, uint32_t head) {
+    uint32_t *shared = &network->shared_buckets[outline_bucket(head)][head >> 16 & 3];
+    if (*shared != 0) return *shared;
+    int16_t outlines[BUCKET_SIZE] = {0};
+    add_slots(open_record(network, HEADS + outline_bucket(head)), outlines);
+    *shared = network->next_bucket++;
+    for (uint32_t slot = 0; slot < BUCKET_SIZE; slot++)
+        network->buckets[*shared][slot] = outlines[outline_slot(head, slot)];
+    return *shared;
 }
 
+/* Returns a head's entry of `records`, and unpacks the head on first use. A head with slots in the
+ * file gets a copy of the shared bucket, with those slots added. */
 static uint32_t unpacked_head(Network *network, uint32_t head) {
     if (network->records[head] >= UNPACKED) return network->records[head];
-    Record record = open_record(network, head);
-    uint32_t block = plain_block(network, head);
+    RecordReader record = open_record(network, head);
+    uint32_t bucket = shared_bucket(network, head);
     if (record.slots.at < record.end) {
-        int16_t *own = network->blocks[network->next_block];
-        memcpy(own, network->blocks[block], sizeof *network->blocks);
+        int16_t *own = network->buckets[network->next_bucket];
+        memcpy(own, network->buckets[bucket], sizeof *network->buckets);
         add_slots(record, own);
-        block = network->next_block++;
+        bucket = network->next_bucket++;
     }
-    return network->records[head] = block << WEIGHT_BITS | (uint32_t)(record.weight + WEIGHT_ZERO);
+    return network->records[head] = bucket << WEIGHT_BITS | (uint32_t)(record.weight + WEIGHT_ZERO);
 }
 
-/* ---- Weighing boards ----
- * The weights lie scattered over megabytes. Each step is taken for many boards before the next, so
- * that their cache misses overlap. */
+/* ---- Evaluating boards ----
+ * The weights lie scattered over megabytes, so look-ups often miss the processor's cache. Each step
+ * is therefore taken for many boards before the next step, which lets the misses overlap. */
 
 enum { BOARDS_AT_ONCE = 64 };
 
@@ -140,7 +158,8 @@ static inline void load_records(const uint32_t *all, const Tuples *tuples, uint3
         records[i] = all[tuples->heads[i]];
 }
 
-/* Returns the sum of the heads' weights, and makes each slot an index into all the blocks. */
+/* Returns the sum of a board's head weights, and turns each of its slots into an index into the
+ * whole array of buckets. Heads are seldom still packed, so one test covers all 32. */
 static inline int follow_heads(Network *network, Tuples *tuples, uint32_t *restrict records) {
     uint32_t still_packed = 0, sum = 0;
     for (int i = 0; i < TUPLES; i++)
@@ -149,25 +168,33 @@ static inline int follow_heads(Network *network, Tuples *tuples, uint32_t *restr
         records[i] = unpacked_head(network, tuples->heads[i]);
     for (int i = 0; i < TUPLES; i++) {
         sum += records[i] & ((1 << WEIGHT_BITS) - 1);
-        tuples->slots[i] += (records[i] >> WEIGHT_BITS) * BLOCK_SIZE;
+        tuples->slots[i] += (records[i] >> WEIGHT_BITS) * BUCKET_SIZE;
     }
     return (int)sum - TUPLES * WEIGHT_ZERO;
 }
 
 static void weigh_at_once(Network *network, const Packed *boards, int count, int *log_odds) {
-    const int16_t *slots = (const int16_t *)&network->blocks;
+    const int16_t *slots = (const int16_t *)&network->buckets;
     Tuples tuples[BOARDS_AT_ONCE];
     uint32_t records[BOARDS_AT_ONCE][TUPLES];
+
+    /* Step 1. Compute the tuples' indexes. */
     for (int board = 0; board < count; board++)
         tuples_find(&network->rules, ranks_rename(&network->ranks, boards[board]), &tuples[board]);
+
+    /* Step 2. Load each head's entry, which has its weight and the number of its bucket. */
     for (int board = 0; board < count; board++)
         load_records(network->records, &tuples[board], records[board]);
+
+    /* Step 3. Add up the heads' weights, and prefetch the slots. */
     for (int board = 0; board < count; board++) {
         log_odds[board] = follow_heads(network, &tuples[board], records[board]);
         UNROLLED
         for (int i = 0; i < TUPLES; i++)
             __builtin_prefetch(&slots[tuples[board].slots[i]]);
     }
+
+    /* Step 4. Add the slots' weights. */
     for (int board = 0; board < count; board++) {
         int sum = 0;
         UNROLLED

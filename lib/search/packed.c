@@ -1,11 +1,12 @@
-/* The table of slides, and the fitting of any tiles into four bits. */
+/* Builds the tables of slides, and scales down tiles that do not fit in four bits. */
 #include "search/packed.h"
 
 #include "search/tuples.h"
 
-enum { LOWEST_GAP = 5 }; /* a search soon makes the tiles below this one */
+enum { LOWEST_GAP = 5 }; /* a missing tile below 32 is no gap, as a search soon makes it */
 
-/* Once its first tile is settled, the rest of a row slides as a shorter row does. */
+/* Computes one entry of the table `left` from earlier ones. Once a row's first tile is settled, the
+ * rest slides as a shorter row does. A shorter row is a smaller number, so it is in the table. */
 static uint16_t slide_left(const uint16_t *left, unsigned row) {
     unsigned first = row & 15, second = row >> 4 & 15;
     if (row < 16) return (uint16_t)row;
@@ -26,15 +27,18 @@ void packed_build_rules(PackedRules *rules, int rows, int columns) {
     }
 }
 
-/* The highest tile under the largest that is missing, or 0. */
+/* Returns the highest exponent below `largest` that has no bit in `present`, or 0 if there is none
+ * from LOWEST_GAP up. */
 static int highest_gap(uint64_t present, int largest) {
     for (int tile = largest - 1; tile >= LOWEST_GAP; tile--)
         if (!(present >> tile & 1)) return tile;
     return 0;
 }
 
-/* Halves the tiles above a missing one. Of the large tiles, the network sees only their order and
- * their lowest gap. So nothing is distorted while a large tile below this one is missing too. */
+/* Finds the highest tile that is missing from the board, and halves every tile above it.
+ *
+ * Of the large tiles, the network sees only their order and their lowest gap (see tuples.h). So it
+ * sees no difference as long as another large tile is missing below the gap that was closed. */
 static Packing narrow_a_gap(CoreBoard *board) {
     uint64_t present = 0;
     for (int cell = 0; cell < core_cell_count(board); cell++)
@@ -63,6 +67,8 @@ Packing packed_from_board(const CoreBoard *board, Packed *packed) {
             all |= tile;
         }
     if (all <= PACKED_MAX_TILE) return PACKING_FAITHFUL;
+
+    /* Some tile is too large. Close one gap, try again, and report the worse of the outcomes. */
     CoreBoard scaled = *board;
     Packing first = narrow_a_gap(&scaled);
     Packing rest = first == PACKING_FAILED ? first : packed_from_board(&scaled, packed);

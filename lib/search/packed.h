@@ -1,7 +1,14 @@
-/* A board of up to 4x4 in one word, with four bits a cell and the top left cell lowest.
+/* A bitboard: a board of up to 4x4 in one 64-bit word. The search and the trainer both play on
+ * these. Each cell is four bits that hold its tile's exponent, or 0 if it is empty. The cells start
+ * at these bits:
  *
- * Each row takes sixteen bits. A smaller board lies in the top left corner, and the cells outside
- * it stay empty. The search and the trainer both play on these boards. */
+ *      0  4  8 12
+ *     16 20 24 28
+ *     32 36 40 44
+ *     48 52 56 60
+ *
+ * A smaller board lies in the top left corner, and the cells outside it stay empty. A set of cells
+ * is written as a board with a 2 (exponent 1) in each of them. */
 #ifndef SEARCH_PACKED_H
 #define SEARCH_PACKED_H
 
@@ -11,25 +18,27 @@ typedef uint64_t Packed;
 
 enum { PACKED_SIDE = 4, PACKED_ROWS = 1 << 16, PACKED_MAX_TILE = 15 };
 
-/* How boards of one size move. Two of the largest tile merge into one of the same. */
+/* The tables for moving on boards of one size. Four bits hold no tile above 32768, so two of those
+ * merge into another 32768. */
 typedef struct {
-    int spare_rows, spare_columns; /* how much smaller than 4x4 the board is */
-    Packed cells;                  /* a 2 in each cell of the board */
-    uint16_t left[PACKED_ROWS], right[PACKED_ROWS];
+    int spare_rows, spare_columns;                  /* how much smaller than 4x4 the board is */
+    Packed cells;                                   /* a 2 in each cell of the board */
+    uint16_t left[PACKED_ROWS], right[PACKED_ROWS]; /* each possible row after a slide */
 } PackedRules;
 
 void packed_build_rules(PackedRules *rules, int rows, int columns);
 
+/* Adds up the tiles of a board of at most 16 cells. */
 uint64_t packed_tile_sum(const CoreBoard *board);
 
 typedef enum {
     PACKING_FAITHFUL,  /* the network sees the board as it is */
-    PACKING_DISTORTED, /* the tiles keep their order, but some seem nearer to a merge than they are
-                        */
+    PACKING_DISTORTED, /* the tiles keep their order, but some seem closer to merging */
     PACKING_FAILED,    /* there are too many different tiles */
 } Packing;
 
-/* Packs a board whose sides are at most 4. Tiles that are too large are scaled down. */
+/* Packs a board whose sides are at most 4. If a tile is above 32768, large tiles are scaled down
+ * until all fit. Returns how well the packed board stands for the real one. */
 Packing packed_from_board(const CoreBoard *board, Packed *packed);
 
 /* Swaps the bits in `mask` with those `distance` above them. */
@@ -53,21 +62,25 @@ static inline Packed packed_flip(Packed board, int spare_rows) {
     return packed_swap(board << 32 | board >> 32, 0x0000FFFF0000FFFF, 16) >> 16 * spare_rows;
 }
 
-/* A 2 in each empty cell. */
+/* Returns the set of empty cells. */
 static inline Packed packed_empty_cells(const PackedRules *rules, Packed board) {
     board |= board >> 2;
     return ~(board | board >> 1) & rules->cells;
 }
 
-/* The number of tiles on a board of fewer than sixteen 2s. */
+/* Counts the cells of a set, which must have fewer than 16. The multiplication adds them all up in
+ * the top four bits. */
 static inline int packed_count(Packed twos) { return (int)(twos * 0x1111111111111111 >> 60); }
 
+/* Slides all four rows by looking them up in `slid`, which is the table for left or for right. */
 static inline Packed packed_slide(const uint16_t *slid, Packed board) {
     return slid[board & 0xFFFF] | (Packed)slid[board >> 16 & 0xFFFF] << 16 |
            (Packed)slid[board >> 32 & 0xFFFF] << 32 | (Packed)slid[board >> 48] << 48;
 }
 
-/* The afterstates in the order LRUD. That of a move that is not legal is the board itself. */
+/* Makes all four moves, in the order LRUD. A move that is not legal gives the board unchanged. On a
+ * smaller board, a slide to the right or down overshoots into the spare cells, and is shifted
+ * back. */
 static inline void packed_slide_all(const PackedRules *rules, Packed board,
                                     Packed after[CORE_DIRECTIONS]) {
     Packed transposed = packed_transpose(board);

@@ -1,19 +1,21 @@
 #include "search/searcher.h"
 
-/* A board, as its search sees it. */
+/* The board at the root of the search, with the network that evaluates its leaves. */
 typedef struct {
     const CoreBoard *board;
     const Weights *weights; /* NULL if the board needs the formula */
     Evaluator *evaluator;
     HintUnit unit;
-    Packed packed; /* transposed if it is tall */
+    Packed packed; /* transposed if the board has more rows than columns */
     uint64_t tile_sum;
-} Root;
+} RootPosition;
 
-static Root open_root(Searcher *searcher, const CoreBoard *board, int four) {
-    Root root = {.board = board, .weights = weights_for(board, four)};
+/* Picks the board's network and packs the board. Falls back on the formula if the board has no
+ * network or cannot be packed. */
+static RootPosition open_root(Searcher *searcher, const CoreBoard *board, int four) {
+    RootPosition root = {.board = board, .weights = weights_for(board, four)};
     Packing packing = root.weights ? packed_from_board(board, &root.packed) : PACKING_FAILED;
-    if (packing == PACKING_FAILED) return (Root){.board = board, .unit = HINT_UNITLESS};
+    if (packing == PACKING_FAILED) return (RootPosition){.board = board, .unit = HINT_UNITLESS};
     root.evaluator = root.weights->for_blocks ? &searcher->block_evaluator : &searcher->evaluator;
     evaluator_open(root.evaluator, root.weights);
     if (board->rows > board->columns) root.packed = packed_transpose(root.packed);
@@ -22,10 +24,12 @@ static Root open_root(Searcher *searcher, const CoreBoard *board, int four) {
     return root;
 }
 
+/* Resets the limits and takes a new stamp. An entry holds the stamp plus a depth, so stamps lie far
+ * enough apart for every depth. The table is cleared only when the 16 bits run out. */
 static void begin_search(Search *search, int four) {
     enum { STAMPS = HINT_MAX_DEPTH + 1 };
     if (search->stamp > UINT16_MAX - 2 * STAMPS) {
-        memset(search->cache, 0, sizeof search->cache);
+        memset(search->transpositions, 0, sizeof search->transpositions);
         search->stamp = 0;
     }
     search->stamp += STAMPS;
@@ -40,17 +44,19 @@ static bool has(CoreDirections moves, CoreDirection move) { return moves >> move
 
 /* ---- One level ---- */
 
-/* Its values are still the network's own. */
+/* The result of one level. Its values are not yet calibrated. */
 typedef struct {
     Hint hint;
     uint32_t risks[CORE_DIRECTIONS];
-} Level;
+} SearchLevel;
 
-static void level_by_network(Search *search, const Root *root, CoreDirections moves, bool best_only,
-                             Level *level) {
+/* Finds the legal moves, and values those that are in `moves`. A tall board was transposed, so its
+ * left and right have changed places with up and down. */
+static void level_by_network(Search *search, const RootPosition *root, CoreDirections moves,
+                             bool best_only, SearchLevel *level) {
     Hint *hint = &level->hint;
     Packed after[CORE_DIRECTIONS], boards[CORE_DIRECTIONS];
-    Outlook outlooks[CORE_DIRECTIONS];
+    SearchValue results[CORE_DIRECTIONS];
     int count = 0;
     packed_slide_all(&root->evaluator->network.rules, root->packed, after);
     for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++) {
@@ -60,15 +66,15 @@ static void level_by_network(Search *search, const Root *root, CoreDirections mo
         count += has(moves, move);
     }
     if (best_only)
-        expectimax_race(search, root->evaluator, boards, count, root->tile_sum, outlooks);
+        expectimax_lazy_values(search, root->evaluator, boards, count, root->tile_sum, results);
     else
         expectimax_values(search, root->evaluator, boards, count, root->tile_sum, hint->depth,
-                          outlooks);
-    const Outlook *outlook = outlooks;
+                          results);
+    const SearchValue *result = results;
     for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++) {
         if (!has(hint->legal & moves, move)) continue;
-        hint->values[move] = outlook->value;
-        level->risks[move] = outlook++->risk;
+        hint->values[move] = result->value;
+        level->risks[move] = result++->risk;
     }
 }
 
@@ -81,9 +87,9 @@ static void level_by_formula(Search *search, const CoreBoard *board, Hint *hint)
     }
 }
 
-static Level search_level(Search *search, const Root *root, const SearchPlan *plan, int depth,
-                          CoreDirections moves) {
-    Level level = {.hint = {.depth = depth, .unit = root->unit}};
+static SearchLevel search_level(Search *search, const RootPosition *root, const SearchPlan *plan,
+                                int depth, CoreDirections moves) {
+    SearchLevel level = {.hint = {.depth = depth, .unit = root->unit}};
     if (root->weights)
         level_by_network(search, root, moves, plan->best_only && plan->most_depth == 1, &level);
     else
@@ -92,8 +98,11 @@ static Level search_level(Search *search, const Root *root, const SearchPlan *pl
     return level;
 }
 
-/* Calibration makes up for the network's gloom. A risk that the search has seen is no gloom, so
- * only the games that survive it are calibrated. */
+/* Calibrates a value that the search found, given the risk that the game ends within the search.
+ *
+ * Calibration raises values because the network underestimates how long a player who searches will
+ * last. But a risk that the search has seen is real, and must count in full. So the value is
+ * divided by the chance of survival, calibrated, and multiplied by that chance again. */
 static uint32_t calibrate(const Weights *weights, uint64_t value, uint32_t risk) {
     uint64_t survival = SEARCH_CERTAIN - risk;
     if (risk == 0) return weights_calibrate(weights, (uint32_t)value);
@@ -103,7 +112,9 @@ static uint32_t calibrate(const Weights *weights, uint64_t value, uint32_t risk)
     return (uint32_t)((int64_t)value + gain * (int64_t)survival / SEARCH_CERTAIN);
 }
 
-static Hint finish(const Root *root, Level level) {
+/* Turns the last level into the hint. Calibration can change which move is the best, since the
+ * moves have different risks. */
+static Hint finish(const RootPosition *root, SearchLevel level) {
     for (CoreDirection move = CORE_LEFT; root->weights && move <= CORE_DOWN; move++)
         level.hint.values[move] =
             calibrate(root->weights, level.hint.values[move], level.risks[move]);
@@ -113,8 +124,10 @@ static Hint finish(const Root *root, Level level) {
 
 /* ---- Whether to go on ---- */
 
-/* The moves that the next level looks at. */
-static CoreDirections candidates(const Root *root, const SearchPlan *plan, const Hint *hint) {
+/* Returns the moves that the next level should search. That is every legal move, unless the caller
+ * wants only the best one. Then a move that trails by more than the pruning margin is dropped. */
+static CoreDirections candidates(const RootPosition *root, const SearchPlan *plan,
+                                 const Hint *hint) {
     if (!plan->best_only || !root->weights) return hint->legal;
     uint32_t best = hint->values[hint->move];
     CoreDirections moves = 0;
@@ -124,7 +137,11 @@ static CoreDirections candidates(const Root *root, const SearchPlan *plan, const
     return moves;
 }
 
-/* Work is spent where the game is in danger, and the best move has a close rival. A crowded board
+/* The search's time management: returns the amount of work below which another level is begun.
+ * `most` is the budget for a nearly lost game, and `best` and `second` are the two highest values.
+ *
+ * A safe position gets 3% of the budget, and the share grows with the danger. It shrinks again as
+ * the best move pulls ahead, to a quarter when the lead equals the pruning margin. A crowded board
  * has few spawns, so the same work also sees further there. */
 static uint64_t work_deserved(const Weights *weights, uint64_t most, uint32_t best,
                               uint32_t second) {
@@ -135,14 +152,15 @@ static uint64_t work_deserved(const Weights *weights, uint64_t most, uint32_t be
     return work * margin * margin / (margin * margin + 3 * lead * lead);
 }
 
-static bool deserves_more(const Search *search, const Root *root, const SearchPlan *plan,
+/* Returns whether to search another level, given the latest one and the moves still in question. */
+static bool deserves_more(const Search *search, const RootPosition *root, const SearchPlan *plan,
                           const Hint *hint, CoreDirections moves) {
     enum { FORMULA_WORK = 4000 };
     if (!hint->legal || hint->depth == plan->most_depth) return false;
     if (hint->depth < plan->least_depth) return true;
     if ((moves & ~(1U << hint->move)) == 0) return false;
     if (!root->weights) return search->work < FORMULA_WORK;
-    /* Depth 1 may call a good move hopeless, if it leads to a board that the network seldom saw. */
+    /* Depth 1 may badly underrate a good move that leads to a board the network seldom saw. */
     if (hint->depth == 1 && !plan->best_only) return true;
     if (has(plan->expected, hint->move)) return false;
     uint32_t second = 0;
@@ -153,17 +171,18 @@ static bool deserves_more(const Search *search, const Root *root, const SearchPl
 }
 
 Hint searcher_run(Searcher *searcher, const CoreBoard *board, SearchPlan plan) {
-    Root root = open_root(searcher, board, plan.four);
+    RootPosition root = open_root(searcher, board, plan.four);
     Search *search = &searcher->search;
     begin_search(search, plan.four);
-    Level level = search_level(search, &root, &plan, 1, (1U << CORE_DIRECTIONS) - 1);
+    SearchLevel level = search_level(search, &root, &plan, 1, (1U << CORE_DIRECTIONS) - 1);
     search->stop = plan.stop;
     for (;;) {
         CoreDirections moves = candidates(&root, &plan, &level.hint);
         if (!deserves_more(search, &root, &plan, &level.hint, moves)) break;
-        Level deeper = search_level(search, &root, &plan, level.hint.depth + 1, moves);
+        SearchLevel deeper = search_level(search, &root, &plan, level.hint.depth + 1, moves);
         if (search->stopped) break;
-        /* When the formula sees every move lose, the level before knows which one lasts longest. */
+        /* With the formula, a move that is sure to lose is worth 0. If every move is, keep the
+         * level before, which still knows which move lasts longest. */
         if (deeper.hint.depth > plan.least_depth && deeper.hint.values[deeper.hint.move] == 0)
             break;
         level = deeper;
@@ -171,10 +190,10 @@ Hint searcher_run(Searcher *searcher, const CoreBoard *board, SearchPlan plan) {
     return finish(&root, level);
 }
 
-bool searcher_glance(Searcher *searcher, const CoreBoard *board, int four, uint32_t *value) {
-    Root root = open_root(searcher, board, four);
+bool searcher_static_value(Searcher *searcher, const CoreBoard *board, int four, uint32_t *value) {
+    RootPosition root = open_root(searcher, board, four);
     if (root.unit == HINT_UNITLESS) return false;
     *value = weights_calibrate(root.weights,
-                               expectimax_glance(root.evaluator, root.packed, root.tile_sum));
+                               expectimax_static_value(root.evaluator, root.packed, root.tile_sum));
     return true;
 }

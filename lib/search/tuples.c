@@ -1,6 +1,9 @@
-/* The tables that rename large tiles. */
+/* Builds the tables that rename large tiles by rank, which tuples.h describes. */
 #include "search/tuples.h"
 
+/* Fills the table for boards that have this set of large tiles. Going up from the smallest, each
+ * tile takes the next name. The first missing large tile uses up a name too, but later ones do not.
+ * With `whole_gap`, so do the missing tiles that follow the first without a break. */
 static void build_renaming(uint8_t *renamed, unsigned set, bool whole_gap) {
     uint8_t names[PACKED_MAX_TILE + 1], next = 0;
     bool in_gap = false, past_gap = false;

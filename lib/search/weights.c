@@ -11,7 +11,8 @@ EMBED(weights_4x4_fours, "lib/search/weights/4x4-fours.bin");
 EMBED(weights_3x4, "lib/search/weights/3x4.bin");
 EMBED(weights_3x3, "lib/search/weights/3x3.bin");
 
-/* A board gets the first that serves it. `tests/bench/strength` prints the rows of `observed`. */
+/* A board gets the first network that serves it. `tests/bench/strength` prints the measurements to
+ * which the rows of `observed` are fitted. */
 static const Weights all_weights[] = {
     {weights_4x4_fours, 4, 4, 30, false, {350, 640, 800, 895, 960, 1000, 1015}},
     {weights_4x4_block, 4, 4, 0, true, {130, 420, 720, 830, 900, 955, 995}},
@@ -25,7 +26,8 @@ static const Weights all_weights[] = {
  * formation, so they do not count. */
 static bool has_block(const CoreBoard *board) {
     enum { CELLS = 16 };
-    /* Each has a bit for each of its cells. */
+    /* The four places for two full rows, and the eight for a block. Each has a bit for each cell.
+     */
     static const unsigned two_rows[] = {0x00FF, 0xFF00, 0x3333, 0xCCCC};
     static const unsigned blocks[] = {0x0077, 0x00EE, 0x7700, 0xEE00,
                                       0x0333, 0x0CCC, 0x3330, 0xCCC0};
@@ -58,7 +60,8 @@ const Weights *weights_for(const CoreBoard *board, int four) {
     return NULL;
 }
 
-/* Straight lines join the points. The first few moves are ones that the search itself has seen. */
+/* Interpolates linearly between the points of the curve. A value of up to HINT_MAX_DEPTH moves is
+ * left as it is, because the search may have seen those moves for itself. */
 uint32_t weights_calibrate(const Weights *weights, uint32_t value) {
     enum { SEEN = HINT_MAX_DEPTH * HINT_MOVE, STEP = HINT_ENDLESS / (WEIGHTS_POINTS + 1) };
     if (value <= SEEN || value >= HINT_ENDLESS) return value;

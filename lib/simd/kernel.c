@@ -32,8 +32,12 @@ const Kernel *kernel_named(const char *name) {
     return NULL;
 }
 
-/* The most words in a vector that this processor can work on. __builtin_cpu_supports would ask in a
- * constructor, which shows in the yardstick's `startup`, and `zig cc` cannot link it. */
+/* The number of 64-bit words in the widest vector that can be used here. On x86-64 that takes two
+ * things. The processor must have the instructions, which CPUID tells. The operating system must
+ * also save the wide registers when it switches threads, which XGETBV tells.
+ *
+ * __builtin_cpu_supports is avoided for two reasons. It queries the processor in a constructor,
+ * which slows every start-up, and `zig cc` cannot link it. */
 static int usable_words(void) {
 #ifdef KERNEL_AVX
     enum { YMM = 0x06, ZMM = 0xE6, AVX512 = bit_AVX512F | bit_AVX512BW | bit_AVX512DQ };

@@ -1,8 +1,25 @@
-/* A kernel is the code that plays many games at once, compiled for one width of vector.
- * Every kernel gives the same results; they differ in speed and in the processors that run them.
+/* A kernel is the code that plays many games at once, compiled for one width of vector. Every
+ * kernel gives the same results. They differ only in speed, and in the processors that can run
+ * them.
  *
- * Each kernel_*.c sets a width and compiles the same headers. Read bitslice.h and boards.h first,
- * then playouts.h for playouts, or transpose.h and steps.h for `step` and `expand`. */
+ * A kernel does three jobs:
+ *
+ *     playout  plays random games to their end, and adds up their scores
+ *     step     makes one move in each lane; a lane is one game of a batch
+ *     expand   finds the four afterstates of many boards; an afterstate is the board after a
+ *              move, before its new tile (the spawn) appears
+ *
+ * The code is written once, in headers. Each kernel_*.c chooses a width and includes them. Read the
+ * headers from the top down:
+ *
+ *     bitslice.h           arithmetic on many games at once
+ *         |
+ *     boards.h             the rules of 2048, in that arithmetic
+ *      |       |
+ *      |    transpose.h    converts such boards to and from arrays of bytes
+ *      |       |
+ *      |    steps.h        step and expand
+ *     playouts.h           playout */
 #ifndef SIMD_KERNEL_H
 #define SIMD_KERNEL_H
 
@@ -13,7 +30,8 @@
 
 #if defined __GNUC__ && defined __x86_64__
 #define KERNEL_AVX
-/* An instruction of two planes. Reading <immintrin.h> takes half as long as compiling a kernel. */
+/* Applies the named instruction to two vectors. Intrinsics would do the same, but including
+ * <immintrin.h> would add half to the time that a kernel takes to compile. */
 #define AVX_INSTRUCTION(name, a, b)                                                                \
     __extension__({                                                                                \
         Plane output;                                                                              \
@@ -22,7 +40,8 @@
     })
 #endif
 
-/* The name of the 128-bit vectors, where every processor of the architecture has them. */
+/* KERNEL_128 is the name of the 128-bit kernel. It is defined only if every processor that can run
+ * this build has such vectors, so code that depends on it needs no check at run time. */
 #if defined __GNUC__ && defined __SSE2__
 #define KERNEL_128 "sse2"
 #elif defined __GNUC__ && defined __ARM_NEON && !defined __ARM_BIG_ENDIAN
@@ -45,51 +64,65 @@ enum {
     KERNEL_MAX_LANES = KERNEL_GROUP * KERNEL_MAX_WORDS
 };
 
-/* A group of playouts, which are played in one word of the vector and do not depend on the other
- * words. The groups of one call all make their first move from the same board. */
+/* A group is any number of playouts that start with the same move. A call of Kernel.playout plays
+ * one group in each 64-bit word of the vector, and no group affects another. All the groups of one
+ * call must make their first move from the same board. */
 typedef struct {
-    CoreSlide first; /* the move that each game starts with */
+    CoreSlide first; /* the move that each game starts with, and its afterstate */
     uint64_t games, seed;
     uint64_t gain, moves; /* the totals, which the kernel fills in */
 } KernelGroup;
 
-/* The three fields of a reply to `batch`, `step` or `expand`, in ASCII. */
+/* Where a kernel writes the three fields of a reply to `batch`, `step` or `expand`, in ASCII. Each
+ * cell and each set of legal moves is one digit, and each gain is eight. */
 typedef struct {
     char *cells, *legal, *gain;
 } KernelText;
 
-/* A kernel works on whole vectors. So each array that it is given has room for its count of lanes
- * or boards rounded up to KERNEL_MAX_LANES, and KERNEL_SLACK bytes more. */
+/* A kernel reads and writes whole vectors, even past the last lane. So round the number of lanes or
+ * boards up to a multiple of KERNEL_MAX_LANES when you allocate an array for it, and add
+ * KERNEL_SLACK bytes. The other two constants give the size and alignment of KernelLanes.state, in
+ * bytes. */
 enum { KERNEL_SLACK = 16, KERNEL_STATE_PER_LANE = 64, KERNEL_STATE_ALIGNMENT = 64 };
 
-/* The games of a batch. */
+/* The games of a batch. The caller owns all the arrays. */
 typedef struct {
     CoreRules rules;
-    size_t count;
-    uint32_t max_moves;
+    size_t count;           /* the number of lanes */
+    uint32_t max_moves;     /* a game ends after this many moves */
     const CoreTile *starts; /* the board that each lane's games start from; NULL for two spawns */
-    uint64_t *seeds;        /* of each lane's next game */
-    uint8_t *directions;    /* to play next */
-    void *state;            /* the kernel's own. While it is all zero, every game is over */
-    KernelText text;
+    uint64_t *seeds;        /* the seed of each lane's next game */
+    uint8_t *directions;    /* the CoreDirection that each lane plays next */
+    void *state;            /* private to the kernel; all zeros means that every game is over */
+    KernelText text;        /* written by each step */
 } KernelLanes;
 
 typedef struct {
     const char *name;
-    int words; /* in a vector, and so the number of groups in one call of `playout` */
-    /* False if it was stopped. Only `portable` takes a kernel_largest_sum of 2^32 or more. */
+    int words; /* the number of 64-bit words in a vector */
+
+    /* Plays `words` groups, and fills in their totals. `four` is the percentage of spawns that are
+     * 4s, and `length` is the most moves in a game. Returns false if it was stopped. If
+     * kernel_largest_sum is 2^32 or more, only the portable kernel may be used. */
     bool (*playout)(KernelGroup *groups, int four, uint32_t length, const Stop *stop);
+
+    /* Plays each lane's direction, or starts the lane's next game if it is over. Then writes the
+     * batch's text. */
     void (*step)(const KernelLanes *lanes);
-    /* Writes the four afterstates of each board. Its tiles must add up to less than 2^32. */
+
+    /* Writes the four afterstates of each board. A board's tiles must add up to less than 2^32. */
     void (*expand)(CoreRules rules, const CoreTile *boards, size_t count, KernelText text);
-    /* The spawns so far in one lane's game. */
+
+    /* Returns the number of spawns so far in one lane's game. */
     uint64_t (*draws)(const KernelLanes *lanes, size_t lane);
-    /* Replaces one lane's game. It leaves the batch's text as it is. */
+
+    /* Replaces one lane's game. The caller must update the batch's text. */
     void (*place)(const KernelLanes *lanes, size_t lane, const CoreGame *game,
                   CoreDirections legal);
 } Kernel;
 
-/* The most that a board's tiles can add up to after some moves. */
+/* The most that a board's tiles can add up to after this many moves, and so a bound on its largest
+ * tile. Merging keeps the sum, and each spawn adds at most 4. */
 static inline uint64_t kernel_largest_sum(const CoreBoard *board, uint64_t moves) {
     uint64_t sum = 4 * moves;
     for (int cell = 0; cell < core_cell_count(board); cell++)
@@ -97,13 +130,14 @@ static inline uint64_t kernel_largest_sum(const CoreBoard *board, uint64_t moves
     return sum;
 }
 
-/* The kernels of this build, fastest first; NULL past the last, which is `portable`. */
+/* Lists the kernels of this build, fastest first. The last is `portable`. Returns NULL past it. */
 const Kernel *kernel_at(int index);
 
 /* NULL if this build has no kernel of that name. */
 const Kernel *kernel_named(const char *name);
 
-/* These two ask the processor, which is slow in a virtual machine, so keep the answer. */
+/* Whether this processor can run a kernel, and the fastest kernel that it can run. Both functions
+ * query the processor, which is slow in a virtual machine, so keep the answer. */
 bool kernel_runs_here(const Kernel *kernel);
 const Kernel *kernel_best(void);
 

@@ -2,10 +2,10 @@
 #include "simd/kernel.h"
 
 #ifdef KERNEL_AVX
-typedef long long Words __attribute__((vector_size(32)));
+typedef long long Avx2Vector __attribute__((vector_size(32)));
 
 #define PLANE_WORDS 4
-#define PLANE_ANY(plane) !__builtin_ia32_ptestz256((Words)(plane), (Words)(plane))
+#define PLANE_ANY(plane) !__builtin_ia32_ptestz256((Avx2Vector)(plane), (Avx2Vector)(plane))
 #define PLANE_LOOK_UP(table, bytes) AVX_INSTRUCTION("vpshufb", table, bytes)
 #define PLANE_MULTIPLY(a, b) AVX_INSTRUCTION("vpmuludq", a, b)
 #define PLANE_TARGET __attribute__((target("avx2")))

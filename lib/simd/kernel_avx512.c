@@ -2,15 +2,16 @@
 #include "simd/kernel.h"
 
 #ifdef KERNEL_AVX
-typedef long long Words __attribute__((vector_size(64)));
+typedef long long Avx512Vector __attribute__((vector_size(64)));
 
 #define PLANE_WORDS 8
 #define PLANE_TERNARY(a, b, c, table)                                                              \
-    __builtin_ia32_pternlogq512_mask((Words)(a), (Words)(b), (Words)(c), table, 0xFF)
+    __builtin_ia32_pternlogq512_mask((Avx512Vector)(a), (Avx512Vector)(b), (Avx512Vector)(c),      \
+                                     table, 0xFF)
 #define PLANE_LOOK_UP(table, bytes) AVX_INSTRUCTION("vpshufb", table, bytes)
 #define PLANE_MULTIPLY(a, b) AVX_INSTRUCTION("vpmuludq", a, b)
-/* These versions of clang have a switch of their own for 512-bit vectors, which `zig cc` turns off.
- * Other compilers refuse its name. */
+/* In clang 18 to 21, 512-bit vectors are a separate feature, `evex512`, which `zig cc` turns off.
+ * Other compilers reject that name. */
 #if defined __clang__ && __clang_major__ >= 18 && __clang_major__ <= 21
 #define PLANE_TARGET __attribute__((target("avx512f,avx512bw,avx512dq,evex512")))
 #else

@@ -1,20 +1,39 @@
-/* Converts between planes and ordinary arrays, in which each lane has a record of bytes.
+/* Converts between bit-sliced boards and ordinary arrays. A kernel keeps the same bit of every lane
+ * together (a lane is one game). Commands and replies keep each lane's cells together, a byte for
+ * each cell, in what is here called the lane's record.
  *
- * Two transpositions do it. transpose_to_bytes turns the planes of one number into a byte for each
- * lane. That fixes the order of the lanes: lane b * sizeof(Plane) + i is bit b of byte i of a
- * plane. transpose_cells interleaves the bytes of several numbers, so that those of one lane lie
- * side by side. The two may be done in either order, so cells are interleaved while they are still
- * planes: a cell has five of those, but fills eight vectors of bytes. */
+ * Going from planes to records takes two matrix transpositions:
+ *
+ *     planes           one bit of one cell, for every lane
+ *       |
+ *       |  bits: transpose_to_bytes
+ *       v
+ *     bytes            cell 0 of lanes 0, 1, 2 ...    cell 1 of lanes 0, 1, 2 ...
+ *       |
+ *       |  bytes: transpose_cells
+ *       v
+ *     records          cells 0, 1, 2 ... of lane 0    cells 0, 1, 2 ... of lane 1
+ *
+ * The first transposition only moves bits between bytes at the same offset in their vectors. The
+ * second only moves whole bytes. So the two can be done in either order, and the code moves the
+ * bytes first, while the cells are still planes. That is less work: a cell has five planes, but
+ * fills eight vectors once it is a byte for each lane.
+ *
+ * Lanes are numbered in the order in which transpose_to_bytes delivers them, so that nothing has to
+ * be sorted afterwards. Lane b * sizeof(Plane) + i is bit b of byte i of a plane. */
 #ifndef SIMD_TRANSPOSE_H
 #define SIMD_TRANSPOSE_H
 
 #include "simd/boards.h"
 #include "simd/kernel.h"
 
-/* Vector instructions shuffle bytes cheaply only within 16 of them, which we call a part. */
+/* Vector instructions shuffle bytes cheaply only within each 16 bytes of a vector. Such a stretch
+ * is here called a part. (Intel calls it a lane, but that word is taken.) In the portable kernel, a
+ * part is the plane's one word. */
 enum { TRANSPOSE_PART = PLANE_WORDS > 1 ? 16 : 8 };
 
-/* Planes are kept in memory with their first byte lowest. Only plain words can be big-endian. */
+/* Loads a plane so that the first byte in memory is its lowest. Only the portable kernel can run on
+ * a big-endian machine, so only it may have to swap bytes. */
 PLANE_INLINE Plane transpose_load(const void *from) {
     PlaneWords plane;
     memcpy(&plane, from, sizeof plane);
@@ -24,10 +43,19 @@ PLANE_INLINE Plane transpose_load(const void *from) {
 
 /* ---- Bits to bytes ---- */
 
-/* One of three rounds that transpose 8 by 8 matrices, whose entries are `size` bits wide. It
- * exchanges blocks of 2^level entries. Rows from `used` on are zero, which saves work. */
+/* One round of the recursive transposition of an 8 by 8 matrix. A round cuts the matrix into blocks
+ * of 2^level by 2^level entries. In every square of four blocks, it swaps two:
+ *
+ *     A B        A C
+ *     C D   ->   B D
+ *
+ * The three rounds, in any order, transpose the matrix. An entry is `size` bits wide. So a matrix
+ * row is a byte if `size` is 1, or a word if `size` is 8, and the vectors in `rows` hold many
+ * matrices side by side. Rows from `used` on count as zero and are not read, which saves work. */
 PLANE_INLINE void transpose_round(Plane *rows, int used, int size, int level) {
     int apart = 1 << level, shift = size << level;
+
+    /* The mask of the blocks A and C. For single bits it repeats 0x55, 0x33 or 0x0F. */
     Plane low = plane_fill(UINT64_MAX / ((UINT64_C(1) << shift) + 1));
     UNROLLED
     for (int row = 0; row < used; row++) {
@@ -50,7 +78,7 @@ PLANE_INLINE void transpose_round(Plane *rows, int used, int size, int level) {
     }
 }
 
-/* Makes a byte for each lane out of a number of 3 to 8 planes. */
+/* Turns a number of 3 to 8 planes into a byte for each lane. The bytes fill eight vectors. */
 PLANE_INLINE void transpose_to_bytes(Plane *bytes, const Plane *number, int width) {
     number_assign(bytes, width, number);
     transpose_round(bytes, width, 1, 0);
@@ -58,7 +86,7 @@ PLANE_INLINE void transpose_to_bytes(Plane *bytes, const Plane *number, int widt
     transpose_round(bytes, (width + 3) / 4 * 4, 1, 2);
 }
 
-/* The reverse, which overwrites `bytes`. */
+/* The reverse of transpose_to_bytes. It uses `bytes` as scratch space. */
 PLANE_INLINE void transpose_to_number(Plane *number, int width, Plane *bytes) {
     UNROLLED
     for (int level = 2; level >= 0; level--)
@@ -72,7 +100,8 @@ PLANE_INLINE void transpose_to_number(Plane *number, int width, Plane *bytes) {
 typedef uint64_t TransposePart __attribute__((vector_size(TRANSPOSE_PART)));
 typedef int8_t PlaneBytes __attribute__((vector_size(sizeof(Plane))));
 
-/* The indices with which SHUFFLE interleaves two vectors, from byte i of each part on. */
+/* ZIP(i) lists the indices with which SHUFFLE interleaves two vectors, a0 b0 a1 b1 and so on. It
+ * takes eight bytes from each part of each vector, starting at byte i of the part. */
 #define ZIP_2(i) (i), (i) + 8 * PLANE_WORDS, (i) + 1, (i) + 1 + 8 * PLANE_WORDS
 #define ZIP_PART(i) ZIP_2(i), ZIP_2((i) + 2), ZIP_2((i) + 4), ZIP_2((i) + 6)
 #if PLANE_WORDS == 2
@@ -83,7 +112,11 @@ typedef int8_t PlaneBytes __attribute__((vector_size(sizeof(Plane))));
 #define ZIP(i) ZIP_PART(i), ZIP_PART((i) + 16), ZIP_PART((i) + 32), ZIP_PART((i) + 48)
 #endif
 
-/* Interleaves the bytes of 8 or 16 rows, in each part. For 16 rows it is its own reverse. */
+/* Transposes the bytes of 8 or 16 rows, separately in each part. Each round is a perfect shuffle,
+ * which interleaves the first half of the rows with the second half.
+ *
+ * With 16 rows, four rounds leave column i in row i, so the function is its own inverse. With 8
+ * rows, three rounds leave columns 2i and 2i + 1 in row i. */
 PLANE_INLINE void transpose_bytes(Plane *rows, int count) {
     UNROLLED
     for (int round = 0; round < 3 + count / 16; round++) {
@@ -99,6 +132,7 @@ PLANE_INLINE void transpose_bytes(Plane *rows, int count) {
 #else
 typedef uint64_t TransposePart;
 
+/* Without vectors, the matrix is eight words of eight bytes. */
 PLANE_INLINE void transpose_bytes(Plane *rows, int count) {
     UNROLLED
     for (int level = 0; 1 << level < count; level++)
@@ -106,7 +140,7 @@ PLANE_INLINE void transpose_bytes(Plane *rows, int count) {
 }
 #endif
 
-/* transpose_bytes on each plane of `count` cells. */
+/* Applies transpose_bytes to `count` cells, one plane of each at a time. `to` may be `from`. */
 PLANE_INLINE void transpose_cells(BoardsCell *to, BoardsCell *from, int count, int depth) {
     for (int bit = 0; bit < depth; bit++) {
         Plane rows[TRANSPOSE_PART];
@@ -122,7 +156,8 @@ PLANE_INLINE void transpose_cells(BoardsCell *to, BoardsCell *from, int count, i
 
 /* ---- Reading and writing ---- */
 
-/* Each byte, which has `width` bits, becomes its base-36 digit. */
+/* Turns each byte, a number of at most `width` bits, into its base-36 digit. Without a table, that
+ * means adding '0', and for a number above 9 also the gap in ASCII between '9' and 'a'. */
 PLANE_INLINE Plane transpose_digits(Plane bytes, int width) {
 #ifdef PLANE_LOOK_UP
     static const char hex[] = "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef";
@@ -138,7 +173,8 @@ PLANE_INLINE Plane transpose_digits(Plane bytes, int width) {
     return bytes + '0' * BYTES_ONES + gaps;
 }
 
-/* Writes a number as one digit for each lane. The digits of each part go `stride` bytes apart. */
+/* Writes a number as one digit for each lane. Each part's digits start `stride` bytes after those
+ * of the part before, so a stride of TRANSPOSE_PART gives an unbroken string. */
 PLANE_INLINE void transpose_write_number(char *text, size_t stride, const Plane *number,
                                          int width) {
     Plane bytes[8];
@@ -165,8 +201,11 @@ PLANE_INLINE void transpose_read_number(Plane *number, int width, const uint8_t 
     transpose_to_number(number, width, bytes);
 }
 
-/* Writes `count` cells as digits at the start of each lane's record of `size` bytes. Either `count`
- * is TRANSPOSE_PART, or both it and `size` are 8. */
+/* Writes `count` cells as digits, at the start of each lane's record of `size` bytes. Either
+ * `count` is TRANSPOSE_PART, or `count` and `size` are both 8.
+ *
+ * After transpose_cells, each part of mixed[row] holds cells that belong together: those of one
+ * record, or of two records of 8. The next part belongs TRANSPOSE_PART lanes further on. */
 PLANE_INLINE void transpose_write_cells(char *text, size_t size, BoardsCell *cells, int count,
                                         int depth) {
     BoardsCell mixed[TRANSPOSE_PART];
@@ -175,9 +214,11 @@ PLANE_INLINE void transpose_write_cells(char *text, size_t size, BoardsCell *cel
         transpose_write_number(text, TRANSPOSE_PART * size, mixed[row], depth);
 }
 
-/* Reads a record of `size` bytes for each lane. `cells` has room for whole parts. */
+/* Reads a record of `size` bytes for each lane into `cells`. It takes TRANSPOSE_PART cells at a
+ * time, so `cells` needs room for `size` rounded up to a multiple of that. */
 PLANE_INLINE void transpose_read(BoardsCell *cells, int size, int depth, const uint8_t *records) {
     for (int at = 0; at < size; at += TRANSPOSE_PART) {
+        /* Deal the records out to the rows in turn, as transpose_write_cells has them. */
         _Alignas(Plane) uint8_t rows[TRANSPOSE_PART][PLANE_BITS];
         const uint8_t *from = records + at;
         for (size_t lane = 0; lane < PLANE_BITS; lane += TRANSPOSE_PART) {
@@ -185,6 +226,8 @@ PLANE_INLINE void transpose_read(BoardsCell *cells, int size, int depth, const u
             for (int row = 0; row < TRANSPOSE_PART; row++, from += size)
                 memcpy(rows[row] + lane, from, TRANSPOSE_PART);
         }
+
+        /* Then undo the two transpositions. */
         for (int row = 0; row < TRANSPOSE_PART; row++)
             transpose_read_number(cells[at + row], depth, rows[row]);
         transpose_cells(cells + at, cells + at, TRANSPOSE_PART, depth);

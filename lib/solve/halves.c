@@ -8,10 +8,11 @@
 /* A set of free cells, with a bit for each. */
 typedef unsigned CellSet;
 
-/* Tries every way to share out the runs that a direction slides, and returns the larger half of the
- * most even one. It is 0 if that half is too large. */
+/* Cuts the free cells in two, as evenly as can be done without dividing a run of this direction. It
+ * tries every subset of the runs. Returns the larger half, or 0 if that would have more than
+ * HALF_MAX_CELLS. */
 static CellSet cut(const Geometry *geometry, CoreDirection direction) {
-    const Run *runs = geometry->moves[direction].runs;
+    const CellRun *runs = geometry->moves[direction].runs;
     int count = geometry->moves[direction].count, best_size = HALF_MAX_CELLS + 1;
     CellSet best = 0;
     for (unsigned chosen = 0; chosen < 1U << count; chosen++) {
@@ -29,7 +30,7 @@ bool halves_fit(const Geometry *geometry) {
     return cut(geometry, CORE_LEFT) && cut(geometry, CORE_UP);
 }
 
-/* The cells that are also in `low` get the low digits. */
+/* Makes a half of these cells. Those that are also in `low` get the low digits of its fillings. */
 static Half half_of(const Geometry *geometry, CellSet cells, CellSet low) {
     Half half = {.count = 1};
     for (int pass = 0; pass < 2; pass++, low = ~low)
@@ -55,16 +56,16 @@ uint32_t half_filling(const Half *half, const uint8_t *codes) {
 /* The tile on each free cell. Those outside the half at hand are empty. */
 typedef struct {
     uint8_t codes[SOLVER_SWEEP_CELLS];
-} Tiles;
+} FreeTiles;
 
-/* Counts up to the half's next filling. */
-static void advance(const Half *half, uint8_t base, Tiles *tiles) {
+/* Steps `tiles` to the half's next filling, like an odometer. */
+static void advance(const Half *half, uint8_t base, FreeTiles *tiles) {
     for (int i = 0; i < half->size && ++tiles->codes[half->cells[i]] == base; i++)
         tiles->codes[half->cells[i]] = 0;
 }
 
 /* Slides a run of `from` into the empty cells of `to`, and returns how many tiles it then has. */
-static int slide_run(const Run *run, const Tiles *from, Tiles *to) {
+static int slide_run(const CellRun *run, const FreeTiles *from, FreeTiles *to) {
     int placed = 0;
     uint8_t mergeable = 0;
     for (int i = 0; i < run->length; i++) {
@@ -78,12 +79,13 @@ static int slide_run(const Run *run, const Tiles *from, Tiles *to) {
     return placed;
 }
 
+/* Makes a move on the tiles of one half, none of whose runs may reach into the other half. */
 static Slid slide_half(const Halves *halves, const Geometry *geometry, const Half *half,
-                       CoreDirection direction, const Tiles *before) {
-    Tiles after = {0};
+                       CoreDirection direction, const FreeTiles *before) {
+    FreeTiles after = {0};
     Slid flags = geometry->layout.barred >> direction & 1 ? SLID_SHIFTS : 0;
     for (int i = 0; i < geometry->moves[direction].count; i++) {
-        const Run *run = &geometry->moves[direction].runs[i];
+        const CellRun *run = &geometry->moves[direction].runs[i];
         if (!memchr(half->cells, run->cells[0], (size_t)half->size)) continue;
         if (slide_run(run, before, &after) < run->length && run->pinned) flags |= SLID_SHIFTS;
     }
@@ -92,8 +94,9 @@ static Slid slide_half(const Halves *halves, const Geometry *geometry, const Hal
         if (after.codes[half->cells[i]] != geometry->layout.goal) continue;
         flags |= half->targets >> i & 1 ? SLID_WON : SLID_MISSED;
     }
-    /* A move that ends the question has no afterstate. It finds its value at the start of a row,
-     * and with this half unchanged, that row is sure to be in the same layer. */
+    /* A move that ends the question has no afterstate, and reads its value from the first two
+     * places of a row. Leaving this half unchanged makes sure that the row is one that the layer
+     * has filled in. */
     if (flags > SLID_MOVED) after = *before;
     return half_filling(&halves->outer, after.codes) |
            (Slid)half_filling(&halves->inner, after.codes) << SLID_INNER | flags << SLID_FLAGS;
@@ -101,14 +104,14 @@ static Slid slide_half(const Halves *halves, const Geometry *geometry, const Hal
 
 /* ---- The tables ---- */
 
-/* The largest tables take long enough for a stop to come meanwhile. */
+/* The largest tables take long enough to build that their loops must check for a stop. */
 static bool is_stopped(uint32_t number, const Stop *stop) {
     return number % 4096 == 0 && stop_requested(stop);
 }
 
 static bool list_fillings(const Halves *halves, const Geometry *geometry, const Half *half,
                           Filling *fillings, const Stop *stop) {
-    Tiles tiles = {0};
+    FreeTiles tiles = {0};
     for (uint32_t number = 0; number < half->count; number++) {
         Filling *filling = &fillings[number];
         *filling = (Filling){.number = number};
@@ -126,10 +129,11 @@ static bool list_fillings(const Halves *halves, const Geometry *geometry, const 
     return true;
 }
 
-/* `direction` is the first of two opposite ones. */
+/* Lists the results of two opposite moves for each filling of a half. `direction` is CORE_LEFT for
+ * left and right, or CORE_UP for up and down. */
 static bool list_moves(const Halves *halves, const Geometry *geometry, const Half *half,
                        CoreDirection direction, Slid (*moves)[2], const Stop *stop) {
-    Tiles tiles = {0};
+    FreeTiles tiles = {0};
     for (uint32_t number = 0; number < half->count; number++) {
         for (unsigned way = 0; way < 2; way++)
             moves[number][way] = slide_half(halves, geometry, half, direction + way, &tiles);
@@ -145,9 +149,13 @@ static size_t sort_key(const Filling *filling) {
     return (size_t)filling->level * EMPTY_SETS + (EMPTY_SETS - 1U - filling->empty);
 }
 
-/* A counting sort, by level and then by the empty cells, with the full fillings last. Where
- * neighbours have the same empty cells, the processor foresees the branches of a loop over those
- * cells. `starts` is zeroed, and has room for each key and one more. */
+/* Fills in `inners`, `firsts` and `places`, by a counting sort of the inner fillings.
+ *
+ * They are sorted by level, so that each row is one slice of `inners`. Within a level they are
+ * sorted by their empty cells, with the full fillings last. Neighbours then mostly have the same
+ * empty cells, so the processor can predict the sweep's loop over those cells.
+ *
+ * `starts` must be zeroed, with room for each sort key and one more. */
 static void sort_inners(Halves *halves, const Filling *fillings, uint32_t *starts) {
     const Filling *end = fillings + halves->inner.count;
     for (const Filling *filling = fillings; filling < end; filling++)
@@ -164,6 +172,7 @@ static void sort_inners(Halves *halves, const Filling *fillings, uint32_t *start
     }
 }
 
+/* Fills in the arrays that halves_landings returns. */
 static bool list_landings(Halves *halves, Slid (*inner_moves)[2], const Stop *stop) {
     static const Slid outer_flags[SLID_KINDS] = {0, SLID_MOVED, SLID_MISSED, SLID_WON, SLID_SHIFTS};
     for (uint32_t i = 0; i < halves->inner.count; i++) {
@@ -179,9 +188,11 @@ static bool list_landings(Halves *halves, Slid (*inner_moves)[2], const Stop *st
     return true;
 }
 
-/* Makes both cuts, and returns the first of the two directions along the lines. The more even cut
- * has the smaller tables, so it is the one that numbers the positions. The order of the digits lets
- * a row, and the rows after it, use only a small part of the tables of the second cut. */
+/* Makes both cuts, and returns the first of the two directions along the first cut.
+ *
+ * The more even cut has the smaller tables, so it is the one that numbers the positions. The digits
+ * are ordered for the processor's cache: a row, and the rows after it, then use only a small part
+ * of the tables of the second cut. */
 static CoreDirection cut_both_ways(Halves *halves, const Geometry *geometry) {
     CellSet rows = cut(geometry, CORE_LEFT), columns = cut(geometry, CORE_UP);
     bool along_rows = __builtin_popcount(rows) <= __builtin_popcount(columns);

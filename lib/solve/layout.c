@@ -15,8 +15,10 @@ static int count_bits(uint64_t bits) {
 
 /* ---- Orientation ---- */
 
-/* The layout after a symmetry, and for each of its free cells, the cell that it was before. */
-static Layout turn(const Layout *layout, int symmetry, CoreCell sources[SOLVER_SWEEP_CELLS]) {
+/* Returns the layout rotated or mirrored. For each free cell of the result, `sources` gets the cell
+ * of the original that it came from. */
+static Layout apply_symmetry(const Layout *layout, int symmetry,
+                             CoreCell sources[SOLVER_SWEEP_CELLS]) {
     Layout turned = *layout;
     turned.held = turned.targets = 0;
     if (symmetry & TRANSPOSE) {
@@ -37,6 +39,7 @@ static Layout turn(const Layout *layout, int symmetry, CoreCell sources[SOLVER_S
     return turned;
 }
 
+/* The directions in which two equal held tiles lie side by side, and so would merge. */
 static uint8_t barred_directions(const CoreBoard *board, Cells held) {
     uint8_t barred = 0;
     for (int cell = 0; cell < core_cell_count(board); cell++) {
@@ -52,9 +55,12 @@ static uint8_t barred_directions(const CoreBoard *board, Cells held) {
 
 /* ---- Codes ---- */
 
-/* A bit for each tile that the free cells might ever show. A new tile is made of the smaller ones
- * that are there and of spawns, and n cells can put no more than 2^(n+1) of spawns into one tile.
- */
+/* Returns a bit for each exponent that the free cells might ever show. It may include too many, but
+ * never too few.
+ *
+ * A tile can be made only of the tiles on the board that are no larger, and of spawns. The larger
+ * tiles are in the way: however they merge, they fill a cell for each 1 bit of their sum. The n
+ * cells that remain can put at most 2^(n+1) of spawns into one tile. */
 static uint64_t possible_tiles(const CoreBoard *board, Cells held, int free_count) {
     uint64_t possible = 1 << 1 | 1 << 2;
     for (CoreTile tile = 3; tile < 62; tile++) {
@@ -72,7 +78,9 @@ static uint64_t possible_tiles(const CoreBoard *board, Cells held, int free_coun
     return possible;
 }
 
-/* Tiles that can never appear need no code, which makes room for very large ones. */
+/* Gives a code to each possible tile up to the goal, and returns false if the codes run out. If all
+ * exponents fit in four bits, each is its own code, so that more boards share the layout. Otherwise
+ * the tiles that can never appear are skipped, which makes room for very large ones. */
 static bool choose_codes(uint64_t possible, CoreTile goal, Layout *layout) {
     if (goal) possible &= 2 * core_value(goal) - 1;
     if (possible >> LAYOUT_CODES == 0) possible = (1 << LAYOUT_CODES) - 2;
@@ -107,9 +115,10 @@ bool layout_place(const CoreBoard *board, Question question, Placement *placemen
         return FAIL(fault, FAULT_LIMIT, "more than %d different tiles could appear from here",
                     LAYOUT_CODES - 1);
 
+    /* The standard orientation is the one whose layout has the least bytes. */
     for (int symmetry = 0; symmetry < SYMMETRIES; symmetry++) {
         CoreCell sources[SOLVER_SWEEP_CELLS] = {0};
-        Layout turned = turn(&layout, symmetry, sources);
+        Layout turned = apply_symmetry(&layout, symmetry, sources);
         if (symmetry > 0 && memcmp(&turned, &placement->layout, sizeof turned) >= 0) continue;
         placement->layout = turned;
         memcpy(placement->cells, sources, sizeof sources);
@@ -119,13 +128,16 @@ bool layout_place(const CoreBoard *board, Question question, Placement *placemen
 
 /* ---- Geometry ---- */
 
+/* Lists the runs of one direction. Each line is walked from the edge that the move slides toward,
+ * and a run ends at a held tile or at the far edge. `numbers` maps the board's cells to the numbers
+ * of the free cells. */
 static void find_runs(Geometry *geometry, const uint8_t *numbers, CoreDirection direction) {
     const Layout *layout = &geometry->layout;
     bool on_columns = direction >= CORE_UP, reversed = direction & 1;
     int lines = on_columns ? layout->columns : layout->rows;
     int length = on_columns ? layout->rows : layout->columns;
     for (int line = 0; line < lines; line++) {
-        Run run = {0};
+        CellRun run = {0};
         for (int i = 0; i < length; i++) {
             int along = reversed ? length - 1 - i : i;
             int cell = on_columns ? along * layout->columns + line : line * layout->columns + along;
@@ -159,7 +171,7 @@ Geometry layout_geometry(const Layout *layout) {
     }
     for (int symmetry = 0; symmetry < SYMMETRIES; symmetry++) {
         CoreCell sources[SOLVER_SWEEP_CELLS] = {0};
-        Layout turned = turn(layout, symmetry, sources);
+        Layout turned = apply_symmetry(layout, symmetry, sources);
         if (memcmp(&turned, layout, sizeof turned) != 0) continue;
         for (int i = 0; i < SOLVER_SWEEP_CELLS; i++) /* a cell that does not exist stays empty */
             geometry.images[geometry.image_count][i] =

@@ -1,4 +1,5 @@
-/* Keeps the tables within their memory, and answers a question from a table or a sweep. */
+/* The front of the solver. It turns each move of a position into an afterstate, asks a table or a
+ * sweep for that afterstate's value, and keeps the tables in a least-recently-used cache. */
 #include "solve/solver.h"
 
 #include "solve/halves.h"
@@ -13,8 +14,8 @@ enum { MAX_TABLES = 64, AFTERSTATE_BYTES = 8 };
 struct Solver {
     size_t most_afterstates;
     int count;
-    Table *tables[MAX_TABLES]; /* the latest used comes first */
-    Sweep *sweep;              /* only while there is no table */
+    Table *tables[MAX_TABLES]; /* the most recently used comes first */
+    Sweep *sweep;              /* a solver has tables or a sweep, but never both */
 };
 
 Solver *solver_create(size_t bytes) {
@@ -47,16 +48,18 @@ void solver_destroy(Solver *solver) {
 
 /* ---- Tables ---- */
 
-/* Brings a layout's table to the front. NULL when out of memory. */
+/* Moves a layout's table to the front of the cache, making an empty one if there is none. Returns
+ * NULL when out of memory. */
 static Table *use_table(Solver *solver, const Layout *layout) {
     drop_sweep(solver);
     int place = 0;
     while (place < solver->count &&
            memcmp(&solver->tables[place]->geometry.layout, layout, sizeof *layout) != 0)
         place++;
-    Table *table = place < solver->count ? solver->tables[place] : malloc(sizeof *table);
+    bool is_new = place == solver->count;
+    Table *table = is_new ? malloc(sizeof *table) : solver->tables[place];
     if (!table) return NULL;
-    if (place == solver->count) {
+    if (is_new) {
         *table = (Table){.geometry = layout_geometry(layout)};
         if (solver->count == MAX_TABLES) drop_oldest(solver);
         place = solver->count++;
@@ -66,6 +69,8 @@ static Table *use_table(Solver *solver, const Layout *layout) {
     return solver->tables[0] = table;
 }
 
+/* Called before the front table grows to this many afterstates. Drops the least recently used of
+ * the other tables until all fit. Returns false if the front table is too large by itself. */
 static bool make_room(void *context, size_t afterstates) {
     Solver *solver = context;
     int kept = 1;
@@ -76,13 +81,17 @@ static bool make_room(void *context, size_t afterstates) {
     return afterstates <= solver->most_afterstates;
 }
 
-static bool add(Solver *solver, const Key *keys, size_t count, uint32_t sum, Effort effort,
-                Fault *fault) {
+/* Solves these afterstates in the front table. */
+static bool add_to_table(Solver *solver, const Key *keys, size_t count, uint32_t sum, Effort effort,
+                         Fault *fault) {
     Table *table = solver->tables[0];
     TableRoom room = {make_room, solver};
     bool was_empty = table->afterstates == 0;
     TableOutcome outcome = table_add(table, keys, count, sum, room, effort);
-    if (outcome == TABLE_FULL && !was_empty) { /* it may fit without the older ones */
+
+    /* The table may be full of what earlier questions left. They must not decide whether this one
+     * is answered, so try again without them. */
+    if (outcome == TABLE_FULL && !was_empty) {
         table_clear(table);
         outcome = table_add(table, keys, count, sum, room, effort);
     }
@@ -93,7 +102,8 @@ static bool add(Solver *solver, const Key *keys, size_t count, uint32_t sum, Eff
     return outcome == TABLE_DONE || OUT_OF_MEMORY(fault);
 }
 
-/* The afterstates of the moves that leave a question open. Their tiles have the same sum. */
+/* The moves of a position that leave its question open, with their afterstates as layout_codes
+ * gives them. A move keeps the sum of the tiles, so all of them have the same sum. */
 typedef struct {
     size_t count;
     uint32_t sum;
@@ -101,7 +111,7 @@ typedef struct {
     uint8_t codes[CORE_DIRECTIONS][SOLVER_SWEEP_CELLS];
 } OpenMoves;
 
-/* Adds the afterstates' values to those of their moves. */
+/* Looks up each afterstate, solving it first if need be, and adds its value to its move's. */
 static bool ask_table(Solver *solver, const Layout *layout, const OpenMoves *open, Effort effort,
                       uint64_t *values, Fault *fault) {
     const Table *table = use_table(solver, layout);
@@ -112,7 +122,7 @@ static bool ask_table(Solver *solver, const Layout *layout, const OpenMoves *ope
     for (size_t i = 0; i < open->count; i++) {
         uint64_t value;
         while (!table_find(table, keys[i], open->sum, &value))
-            if (!add(solver, keys, open->count, open->sum, effort, fault)) return false;
+            if (!add_to_table(solver, keys, open->count, open->sum, effort, fault)) return false;
         values[open->moves[i]] += value;
     }
     return true;
@@ -120,6 +130,8 @@ static bool ask_table(Solver *solver, const Layout *layout, const OpenMoves *ope
 
 /* ---- Sweeps ---- */
 
+/* Runs the layout's sweep down to the afterstates' layer, and sets their moves' values. `last_sum`
+ * is passed to sweep_reach. */
 static bool ask_sweep(Solver *solver, const Layout *layout, const OpenMoves *open,
                       uint32_t last_sum, Effort effort, uint64_t *values, Fault *fault) {
     if (!solver->sweep || memcmp(sweep_layout(solver->sweep), layout, sizeof *layout) != 0) {
@@ -155,7 +167,9 @@ static bool needs_sweep(const Placement *placement) {
     return placement->cell_count > SOLVER_TABLE_CELLS && !placement->hopeless;
 }
 
-static bool place(const CoreBoard *board, Question question, Placement *placement, Fault *fault) {
+/* Finds the question's layout, and checks that a table or a sweep can solve it. */
+static bool place_question(const CoreBoard *board, Question question, Placement *placement,
+                           Fault *fault) {
     if (!layout_place(board, question, placement, fault)) return false;
     if (!needs_sweep(placement)) return true;
     Geometry geometry = layout_geometry(&placement->layout);
@@ -166,10 +180,12 @@ static bool place(const CoreBoard *board, Question question, Placement *placemen
 }
 
 bool solver_takes(const CoreBoard *board, Question question, Fault *fault) {
-    return place(board, question, &(Placement){0}, fault);
+    return place_question(board, question, &(Placement){0}, fault);
 }
 
-/* To the nearest unit, but never up into a tie with a move that is clearly better. */
+/* Rounds the values from the tables' finer unit to the nearest whole `unit`. Rounding up could make
+ * a worse move tie with the best, and then be chosen. So a value that is more than a quarter of a
+ * unit below the best is rounded down in that case. */
 static void round_values(uint64_t values[CORE_DIRECTIONS], uint64_t unit) {
     uint64_t best = 0;
     for (int move = 0; move < CORE_DIRECTIONS; move++)
@@ -181,14 +197,16 @@ static void round_values(uint64_t values[CORE_DIRECTIONS], uint64_t unit) {
     }
 }
 
-/* `first` is the earliest position of the game that will be asked for, which the meter needs. */
+/* Values the four moves of `board`. `first` is the earliest position of the game that the caller
+ * will ask about. A sweep ends there, so its progress is measured against that position. */
 static bool solve(Solver *solver, const CoreBoard *board, const CoreBoard *first, Question question,
                   Effort effort, Solution *solution, Fault *fault) {
     Placement placement;
-    if (!place(board, question, &placement, fault)) return false;
+    if (!place_question(board, question, &placement, fault)) return false;
     *solution = (Solution){.legal = core_legal(board)};
     uint64_t *values = solution->values;
 
+    /* 1. Make each move. Note its points, or its value if it settles the question at once. */
     OpenMoves open = {0};
     for (CoreDirection move = CORE_LEFT; move <= CORE_DOWN; move++) {
         CoreSlide slide = core_slide(board, move);
@@ -200,6 +218,8 @@ static bool solve(Solver *solver, const CoreBoard *board, const CoreBoard *first
         open.sum = layout_codes(&placement, &slide.board, open.codes[open.count]);
         open.moves[open.count++] = move;
     }
+
+    /* 2. Add the values of the afterstates in which the question is still open. */
     if (open.count > 0 && needs_sweep(&placement)) {
         uint32_t last_sum = layout_codes(&placement, first, (uint8_t[SOLVER_SWEEP_CELLS]){0});
         if (!ask_sweep(solver, &placement.layout, &open, last_sum, effort, values, fault))
@@ -209,6 +229,7 @@ static bool solve(Solver *solver, const CoreBoard *board, const CoreBoard *first
         return false;
     }
 
+    /* 3. Round, and choose the first of the best moves. */
     round_values(values, question.goal ? TABLE_PPM : TABLE_MILLIPOINT);
     for (int move = CORE_DOWN; move >= CORE_LEFT; move--)
         if (solution->legal >> move & 1 && values[move] >= values[solution->move])
@@ -221,11 +242,13 @@ bool solver_solve(Solver *solver, const CoreBoard *board, Question question, Eff
     return solve(solver, board, board, question, effort, solution, fault);
 }
 
-/* The table of the first position has all the later ones. A sweep passes the later ones first. */
+/* The order is what saves the work. The table of the first position holds all the later ones, so a
+ * table is asked from the start of the game. A sweep comes to the largest sums first, so it is
+ * asked from the end. */
 bool solver_solve_game(Solver *solver, const CoreBoard *boards, size_t count, Question question,
                        Effort effort, Solution *solutions, Fault *fault) {
     Placement placement;
-    if (count > 0 && !place(boards, question, &placement, fault)) return false;
+    if (count > 0 && !place_question(boards, question, &placement, fault)) return false;
     for (size_t done = 0; done < count; done++) {
         size_t i = needs_sweep(&placement) ? count - 1 - done : done;
         if (!solve(solver, &boards[i], boards, question, effort, &solutions[i], fault))

@@ -1,33 +1,46 @@
-/* A move keeps the sum of the tiles, and a spawn adds 2 or 4. So one pass up the sums finds every
- * afterstate, and one pass down values them, each working in only three layers at a time. */
+/* Fills a table by retrograde analysis, in two passes over its layers:
+ *
+ * 1. The forward pass goes up the levels, and lists every afterstate that can follow the given
+ *    ones. Each layer comes from spawning a 2 on the layer below it, or a 4 on the layer below
+ *    that, and then making each move.
+ * 2. The backward pass goes down the levels, and values each layer from the two above it.
+ *
+ * The links between afterstates are not stored, so both passes generate them with successors.h.
+ * Each pass works in only three layers at a time, and only those need a hash table.
+ *
+ * A spawn's exponent, `tile`, is 1 or 2. That is also the number of levels that it climbs. */
 #include "solve/table.h"
 
 #include "base/parallel.h"
-#include "solve/block.h"
 #include "solve/index.h"
+#include "solve/successors.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { TASK_SIZE = 1024 }; /* in afterstates */
+/* Threads take a layer in tasks of this many afterstates. */
+enum { TASK_SIZE = 1024 };
 
+/* The state of one call of table_add. */
 typedef struct {
     Table *table;
     TableRoom room;
     Effort effort;
-    uint32_t bottom; /* half the sum of the afterstates that were asked for */
-    uint32_t level;  /* half the sum of the layer at work */
-    uint64_t found, solved;
+    uint32_t bottom;        /* the level of the afterstates that were asked for */
+    uint32_t level;         /* the level being worked on */
+    uint64_t found, solved; /* counts of afterstates, for the progress meter */
 
-    KeySet *sets; /* going up: what each worker has found in this layer */
+    /* For the forward pass: the keys that each worker has found for this layer. */
+    KeySet *sets;
 
-    Index indexes[2]; /* going down: the next layer of even level, and of odd */
-    uint32_t indexed[2];
-    uint64_t *values;
-    uint64_t potentials[256]; /* of two cells */
-} Pass;
+    /* For the backward pass. */
+    Index indexes[2];         /* of the two layers above, by level modulo 2 */
+    uint32_t indexed[2];      /* the level that each index holds */
+    uint64_t *values;         /* of this layer's unsolved afterstates, until they are stored */
+    uint64_t potentials[256]; /* of the two tiles in one byte of a key */
+} TablePass;
 
-static uint32_t odds_of(const Table *table, CoreTile tile) {
+static uint32_t spawn_percent(const Table *table, CoreTile tile) {
     return tile == 2 ? table->geometry.layout.four : 100U - table->geometry.layout.four;
 }
 
@@ -45,39 +58,44 @@ static bool resize(uint32_t **array, size_t count) {
     return resized != NULL;
 }
 
-static void report(const Pass *pass) {
+static void show_progress(const TablePass *pass) {
     meter_show(pass->effort.meter, pass->solved, pass->found, METER_POSITIONS);
 }
 
-/* ---- Going up ---- */
+/* ---- The forward pass ---- */
 
-/* The tasks for spawning a 2 on the layer below come first, and then those for a 4. */
-static size_t spawn_tasks(const Pass *pass, CoreTile tile) {
-    if (pass->level < pass->bottom + tile || odds_of(pass->table, tile) == 0) return 0;
+/* The number of tasks needed to spawn this tile on the layer from which it leads to the current
+ * one. Afterstates that were already followed need none. */
+static size_t spawn_tasks(const TablePass *pass, CoreTile tile) {
+    if (pass->level < pass->bottom + tile || spawn_percent(pass->table, tile) == 0) return 0;
     const Layer *layer = &pass->table->layers[pass->level - tile];
     return task_count(layer->count - layer->followed[tile - 1]);
 }
 
+/* Lists the successors of one task's afterstates in the worker's own set, so that no lock is
+ * needed. The tasks that spawn a 2 are numbered first, and then those that spawn a 4. */
 static bool find_task(void *context, int worker, size_t task) {
-    Pass *pass = context;
+    TablePass *pass = context;
     CoreTile tile = task < spawn_tasks(pass, 1) ? 1 : 2;
     if (tile == 2) task -= spawn_tasks(pass, 1);
     const Geometry *geometry = &pass->table->geometry;
     const Layer *layer = &pass->table->layers[pass->level - tile];
     size_t first = layer->followed[tile - 1] + task * TASK_SIZE;
     size_t end = first + TASK_SIZE < layer->count ? first + TASK_SIZE : layer->count;
-    for (Block block; first < end; first += (size_t)block.afterstates) {
-        _Alignas(32) Key next[CORE_DIRECTIONS][BLOCK_LANES];
-        block_fill(&block, geometry, layer->keys + first, end - first, 2 * (pass->level - tile));
-        block_play(&block, geometry, tile, next);
+    for (SpawnLanes spawns; first < end; first += (size_t)spawns.afterstates) {
+        _Alignas(32) Key next[CORE_DIRECTIONS][SUCCESSOR_LANES];
+        successors_prepare(&spawns, geometry, layer->keys + first, end - first,
+                           2 * (pass->level - tile));
+        successors_find(&spawns, geometry, tile, next);
         for (int direction = 0; direction < CORE_DIRECTIONS; direction++)
-            if (!keyset_add(&pass->sets[worker], next[direction], (size_t)block.lanes))
+            if (!keyset_add(&pass->sets[worker], next[direction], (size_t)spawns.lanes))
                 return false;
     }
     return !stop_requested(pass->effort.stop);
 }
 
-/* Keeps two empty layers above, for the way down to look at. */
+/* Makes sure that this level has a layer, and the two above it too, since the backward pass reads
+ * them even if they are empty. */
 static bool reserve_layers(Table *table, uint32_t level) {
     if (level + 2 < table->layer_count) return true;
     uint32_t count = level + 64;
@@ -89,13 +107,16 @@ static bool reserve_layers(Table *table, uint32_t level) {
     return true;
 }
 
-/* Adds the given keys to the layer at work, and all that follow from the two below it. */
-static TableOutcome find_layer(Pass *pass, const Key *keys, size_t count) {
+/* Adds to the current layer the given keys, and all that follow from the two layers below it. */
+static TableOutcome find_layer(TablePass *pass, const Key *keys, size_t count) {
     Table *table = pass->table;
     if (!reserve_layers(table, pass->level)) return TABLE_NO_MEMORY;
     Layer *layer = &table->layers[pass->level];
     size_t tasks = spawn_tasks(pass, 1) + spawn_tasks(pass, 2);
     if (tasks + count == 0) return TABLE_DONE;
+
+    /* 1. Gather the keys in one set, which drops duplicates. The layer's own keys go in first, so
+     * they keep their places and the new ones come after them. */
     int threads = tasks > 2 ? pass->effort.threads : 1;
     KeySet *all = &pass->sets[0];
     bool done = keyset_add(all, layer->keys, layer->count) && keyset_add(all, keys, count) &&
@@ -106,6 +127,7 @@ static TableOutcome find_layer(Pass *pass, const Key *keys, size_t count) {
     }
     if (!done) return stop_requested(pass->effort.stop) ? TABLE_STOPPED : TABLE_NO_MEMORY;
 
+    /* 2. Append the new keys to the layer. */
     size_t added = all->count - layer->count;
     if (added > 0) {
         if (!pass->room.allows(pass->room.context, table->afterstates + added)) return TABLE_FULL;
@@ -116,20 +138,23 @@ static TableOutcome find_layer(Pass *pass, const Key *keys, size_t count) {
         pass->found += added;
         if (pass->level > table->top_unsolved) table->top_unsolved = pass->level;
     }
+
+    /* 3. Record that the two layers below have been followed into this one. */
     for (CoreTile tile = 1; tile <= 2 && pass->level >= pass->bottom + tile; tile++)
         layer[-tile].followed[tile - 1] = layer[-tile].count;
     keyset_empty(all);
     return TABLE_DONE;
 }
 
-static TableOutcome go_up(Pass *pass, const Key *keys, size_t count) {
+/* Climbs until two layers in a row have nothing unsolved, since no spawn can jump over both. */
+static TableOutcome forward_pass(TablePass *pass, const Key *keys, size_t count) {
     pass->sets = calloc((size_t)pass->effort.threads, sizeof *pass->sets);
     if (!pass->sets) return TABLE_NO_MEMORY;
     TableOutcome outcome = find_layer(pass, keys, count);
     while (outcome == TABLE_DONE && pass->level < pass->table->top_unsolved + 2) {
         pass->level++;
         outcome = find_layer(pass, NULL, 0);
-        report(pass);
+        show_progress(pass);
     }
     for (int i = 0; i < pass->effort.threads; i++)
         keyset_free(&pass->sets[i]);
@@ -137,12 +162,20 @@ static TableOutcome go_up(Pass *pass, const Key *keys, size_t count) {
     return outcome;
 }
 
-/* ---- Going down ----
- * A tile's potential is the score that making it from 2s would give. A move gains exactly what it
- * adds to the board's potential, so moves compare by their worth, which is their afterstate's value
- * plus its potential, and no gain has to be counted. */
+/* ---- The backward pass ----
+ *
+ * When the question is about the score, a move is worth its points plus the value of its
+ * afterstate. Counting the points of every move would be slow, and potentials make it needless.
+ *
+ * A tile's *potential* is the score for building it from 2s: (k - 1) * 2^k for the tile 2^k. A move
+ * scores exactly what it adds to the board's potential. Call an afterstate's value plus its
+ * potential its *worth*. Then:
+ *
+ *     a position's value = the highest worth among its afterstates - its own potential
+ *
+ * When the question has a goal, all potentials are 0, and a worth is simply a chance. */
 
-static void find_potentials(Pass *pass) {
+static void find_potentials(TablePass *pass) {
     const Layout *layout = &pass->table->geometry.layout;
     for (int pair = 0; pair < 256 && !layout->goal; pair++)
         for (int shift = 0; shift < 8; shift += 4) {
@@ -151,12 +184,14 @@ static void find_potentials(Pass *pass) {
         }
 }
 
-static uint64_t potential(const Pass *pass, Key key, uint8_t ninth) {
+static uint64_t potential(const TablePass *pass, Key key, uint8_t ninth) {
     const uint64_t *of = pass->potentials;
     return of[key & 255] + of[key >> 8 & 255] + of[key >> 16 & 255] + of[key >> 24] + of[ninth];
 }
 
-static bool index_layer(Pass *pass, uint32_t level) {
+/* Builds the hash table from a solved layer's keys to their worths. Each layer is needed for the
+ * two levels below it, and is indexed only once for both. */
+static bool index_layer(TablePass *pass, uint32_t level) {
     const Layer *layer = &pass->table->layers[level];
     Index *index = &pass->indexes[level % 2];
     if (pass->indexed[level % 2] == level) return true;
@@ -173,43 +208,54 @@ static bool index_layer(Pass *pass, uint32_t level) {
     return true;
 }
 
-static void value_block(const Pass *pass, const Block *block, const Key *keys, uint64_t *values) {
-    uint64_t potentials[BLOCK_LANES];
-    for (int i = 0; i < block->afterstates; i++) {
-        potentials[i] = potential(pass, keys[i], block->ninth[i]);
+/* Values the afterstates in `spawns`, whose keys start at `keys`. Each value is the mean, over the
+ * empty cells and the two tiles, of the value of the position after that spawn. */
+static void value_afterstates(const TablePass *pass, const SpawnLanes *spawns, const Key *keys,
+                              uint64_t *values) {
+    uint64_t potentials[SUCCESSOR_LANES];
+    for (int i = 0; i < spawns->afterstates; i++) {
+        potentials[i] = potential(pass, keys[i], spawns->ninth[i]);
         values[i] = 0;
     }
+
+    /* 1. Add up the positions' values, each weighted by its tile's percentage. A position with no
+     * legal move has a best worth of 0, and its value is held at 0 too. */
     for (CoreTile tile = 1; tile <= 2; tile++) {
-        uint64_t odds = odds_of(pass->table, tile), best[BLOCK_LANES];
+        uint64_t odds = spawn_percent(pass->table, tile), best[SUCCESSOR_LANES];
         if (odds == 0) continue;
-        _Alignas(32) Key next[CORE_DIRECTIONS][BLOCK_LANES];
-        block_play(block, &pass->table->geometry, tile, next);
-        index_best(&pass->indexes[(pass->level + tile) % 2], next, block->lanes, best);
-        for (int lane = 0; lane < block->lanes; lane++) {
-            uint64_t now = potentials[block->owner[lane]] + pass->potentials[tile];
-            values[block->owner[lane]] += odds * ((best[lane] > now ? best[lane] : now) - now);
+        _Alignas(32) Key next[CORE_DIRECTIONS][SUCCESSOR_LANES];
+        successors_find(spawns, &pass->table->geometry, tile, next);
+        index_best(&pass->indexes[(pass->level + tile) % 2], next, spawns->lanes, best);
+        for (int lane = 0; lane < spawns->lanes; lane++) {
+            uint64_t now = potentials[spawns->owner[lane]] + pass->potentials[tile];
+            values[spawns->owner[lane]] += odds * ((best[lane] > now ? best[lane] : now) - now);
         }
     }
-    for (int i = 0; i < block->afterstates; i++) {
-        uint64_t weight = 100 * (uint64_t)block->empty_count[i];
+
+    /* 2. Divide by the total weight, rounding to the nearest. */
+    for (int i = 0; i < spawns->afterstates; i++) {
+        uint64_t weight = 100 * (uint64_t)spawns->empty_count[i];
         values[i] = (values[i] + weight / 2) / weight;
     }
 }
 
 static bool value_task(void *context, int worker, size_t task) {
     (void)worker;
-    const Pass *pass = context;
+    const TablePass *pass = context;
     const Layer *layer = &pass->table->layers[pass->level];
     const Key *keys = layer->keys + layer->solved;
     size_t first = task * TASK_SIZE;
     size_t end = first + TASK_SIZE < unsolved(layer) ? first + TASK_SIZE : unsolved(layer);
-    for (Block block; first < end; first += (size_t)block.afterstates) {
-        block_fill(&block, &pass->table->geometry, keys + first, end - first, 2 * pass->level);
-        value_block(pass, &block, keys + first, pass->values + first);
+    for (SpawnLanes spawns; first < end; first += (size_t)spawns.afterstates) {
+        successors_prepare(&spawns, &pass->table->geometry, keys + first, end - first,
+                           2 * pass->level);
+        value_afterstates(pass, &spawns, keys + first, pass->values + first);
     }
     return !stop_requested(pass->effort.stop);
 }
 
+/* Appends the values of a layer's unsolved afterstates. The high halves are allocated only once a
+ * value needs more than 32 bits, which a chance never does. */
 static bool store_values(Layer *layer, const uint64_t *values) {
     uint64_t all_bits = 0;
     if (!resize(&layer->values, layer->count)) return false;
@@ -226,7 +272,9 @@ static bool store_values(Layer *layer, const uint64_t *values) {
     return true;
 }
 
-static TableOutcome value_layer(Pass *pass) {
+/* Values the unsolved afterstates of the current layer. They count as solved only when all of them
+ * are, so a stop loses no more than this layer's work. */
+static TableOutcome value_layer(TablePass *pass) {
     Layer *layer = &pass->table->layers[pass->level];
     if (unsolved(layer) == 0) return TABLE_DONE;
     free(pass->values);
@@ -238,15 +286,15 @@ static TableOutcome value_layer(Pass *pass) {
     if (!store_values(layer, pass->values)) return TABLE_NO_MEMORY;
     pass->solved += unsolved(layer);
     layer->solved = layer->followed[0] = layer->followed[1] = layer->count;
-    report(pass);
+    show_progress(pass);
     return TABLE_DONE;
 }
 
-static TableOutcome go_down(Pass *pass) {
+static TableOutcome backward_pass(TablePass *pass) {
     Table *table = pass->table;
     TableOutcome outcome = TABLE_DONE;
     find_potentials(pass);
-    pass->found = 0; /* it is counted again, since a stop may have left more to solve */
+    pass->found = 0; /* count again, since an earlier stop may have left more to solve */
     for (uint32_t level = pass->bottom; level <= table->top_unsolved; level++)
         pass->found += unsolved(&table->layers[level]);
     while (outcome == TABLE_DONE && table->top_unsolved >= pass->bottom) {
@@ -267,16 +315,16 @@ static void drop_unsolved(Table *table) {
         if (unsolved(layer) == 0) continue;
         table->afterstates -= unsolved(layer);
         layer->count = layer->followed[0] = layer->followed[1] = layer->solved;
-        (void)resize(&layer->keys, layer->count + 1); /* if it fails, they keep their old room */
+        (void)resize(&layer->keys, layer->count + 1); /* a failure only wastes memory */
     }
 }
 
 TableOutcome table_add(Table *table, const Key *keys, size_t count, uint32_t sum, TableRoom room,
                        Effort effort) {
     if (effort.threads < 1) effort.threads = 1;
-    Pass pass = {table, room, effort, .bottom = sum / 2, .level = sum / 2};
-    TableOutcome outcome = go_up(&pass, keys, count);
-    if (outcome == TABLE_DONE) outcome = go_down(&pass);
+    TablePass pass = {table, room, effort, .bottom = sum / 2, .level = sum / 2};
+    TableOutcome outcome = forward_pass(&pass, keys, count);
+    if (outcome == TABLE_DONE) outcome = backward_pass(&pass);
     if (outcome != TABLE_DONE && outcome != TABLE_STOPPED && table->layers) drop_unsolved(table);
     return outcome;
 }
@@ -286,7 +334,8 @@ bool table_find(const Table *table, Key key, uint32_t sum, uint64_t *value) {
     if (sum / 2 >= table->layer_count) return false;
     const Layer *layer = &table->layers[sum / 2];
     size_t i = 0;
-    /* A scan in vectors takes microseconds, and spares every layer a sort or an index. */
+    /* A linear search is enough, and spares every layer a sort or a lasting index. This loop
+     * compiles to vector code, and finds the stride that has the key within microseconds. */
     for (; i + STRIDE <= layer->solved; i += STRIDE) {
         uint32_t matches = 0;
         for (size_t j = 0; j < STRIDE; j++)

@@ -1,5 +1,7 @@
-/* EMBED(name, path) defines an array of a file's bytes. The assembler copies them in, since as C
- * they would take seconds to compile. Each format of object file has its own words for that. */
+/* EMBED(name, path) builds a file into the program, as the array `const uint8_t name[]`.
+ *
+ * It uses the assembler's .incbin directive, because the same bytes written as a C array would take
+ * seconds to compile. Each object file format names its read-only section differently. */
 #ifndef SYSTEM_EMBED_H
 #define SYSTEM_EMBED_H
 

@@ -1,4 +1,5 @@
-/* POSIX: the program's surroundings, clocks, threads and standard output. */
+/* system.h for POSIX: the program's surroundings, clocks, threads and standard output. Files are in
+ * posix_file.c. */
 #include "system/posix.h"
 
 #include <sched.h>
@@ -12,7 +13,8 @@
 #endif
 
 char **system_start(char **argv) {
-    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then a failed write, like a full disk */
+    /* Make a limit on file size fail the write, as a full disk does, instead of killing us. */
+    signal(SIGXFSZ, SIG_IGN);
     return argv + (*argv != NULL);
 }
 
@@ -21,7 +23,7 @@ const char *system_variable(const char *name) {
     return value && *value ? value : NULL;
 }
 
-/* As the XDG Base Directory Specification says, which has a relative path ignored. */
+/* This follows the XDG Base Directory Specification, which says to ignore a relative path. */
 bool system_data_folder(const char **base, const char **rest) {
     const char *data = system_variable("XDG_DATA_HOME"), *home = system_variable("HOME");
     bool has_data = data && data[0] == '/';
@@ -130,30 +132,39 @@ void mutex_wait(Mutex *mutex, Nanoseconds time) {
     pthread_cond_timedwait(&mutex->condition, &mutex->lock, &deadline);
 }
 
-/* ---- Two tricks for pipes on Linux, which the yardstick's `batch` and `expand` pay for ---- */
+/* ---- Faster pipes on Linux ----
+ *
+ * The replies of batch commands such as `step` and `expand` are so large that the pipe limits their
+ * speed. Two things help: enlarging the pipes, and passing the bytes with vmsplice instead of
+ * write. tests/bench/yardstick.c measures the result. */
 
 #ifdef __linux__
 
 enum { WIDE_PIPE = 1 << 18, WIDEST_PIPE = 1 << 20, HUGE_PAGE = 2 << 20 };
 
-static void widen(File pipe, int capacity) {
+static void grow_pipe(File pipe, int capacity) {
     if (fcntl(pipe, F_GETPIPE_SZ) < capacity) fcntl(pipe, F_SETPIPE_SZ, capacity);
 }
 
-/* With a larger pipe, its two ends take turns less often. Linux limits the total size of a user's
- * pipes, so ours grow only as far as the writes call for. The largest answer large commands. */
-static void widen_pipes(size_t size) {
+/* Enlarges the pipes to suit a write of `size` bytes. With a larger pipe, the writer and the reader
+ * wait for each other less often.
+ *
+ * Linux limits the total size of a user's pipes, so ours grow only as far as the writes call for.
+ * The largest replies answer large commands, so then standard input grows too. */
+static void grow_pipes(size_t size) {
     static size_t largest;
-    if (size >= WIDE_PIPE / 4 && largest < WIDE_PIPE / 4) widen(STANDARD_OUTPUT, WIDE_PIPE);
+    if (size >= WIDE_PIPE / 4 && largest < WIDE_PIPE / 4) grow_pipe(STANDARD_OUTPUT, WIDE_PIPE);
     if (size >= WIDE_PIPE && largest < WIDE_PIPE) {
-        widen(STANDARD_OUTPUT, WIDEST_PIPE);
-        widen(STANDARD_INPUT, WIDE_PIPE);
+        grow_pipe(STANDARD_OUTPUT, WIDEST_PIPE);
+        grow_pipe(STANDARD_INPUT, WIDE_PIPE);
     }
     if (size > largest) largest = size;
 }
 
-/* NULL unless the page is really huge: with small ones, write() is faster. */
+/* Maps one transparent huge page. Returns NULL if the kernel gives ordinary pages instead, because
+ * with those write() is faster than vmsplice. */
 static char *map_huge_page(void) {
+    /* A huge page must be aligned to its size. Map twice as much, and trim both ends. */
     char *area =
         mmap(NULL, 2 * HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (area == MAP_FAILED) return NULL;
@@ -162,7 +173,7 @@ static char *map_huge_page(void) {
     if (before > 0) munmap(area, before);
     munmap(page + HUGE_PAGE, HUGE_PAGE - before);
 
-    /* It is one page if touching its last byte brings its first into memory too. */
+    /* The page is really huge if touching its last byte brings its first byte into memory too. */
     unsigned char in_memory = 0;
     if (madvise(page, HUGE_PAGE, MADV_HUGEPAGE) == 0) {
         page[HUGE_PAGE - 1] = 0;
@@ -172,17 +183,27 @@ static char *map_huge_page(void) {
     return NULL;
 }
 
-/* write() spends most of its time getting and freeing a page for every 4 KiB. Long output is copied
- * into a huge page instead, and that is lent to the pipe with vmsplice. A byte that has been lent
- * is never changed, so the reader may be as late as it likes. */
+/* The buffer for vmsplice.
+ *
+ * write() spends most of its time allocating and freeing a kernel page for every 4 KiB. So long
+ * output is copied into a huge page instead, and vmsplice lends those bytes to the pipe, which
+ * refers to them without making a copy.
+ *
+ *     0                    lent                        used         HUGE_PAGE
+ *     | lent to the pipe   | an unfinished line, held  | free       |
+ *
+ * A byte that has been lent is never changed, since the reader may not have read it yet. When the
+ * page is full, we unmap it and map a fresh one. */
 static struct {
     char *bytes;
-    size_t lent, used; /* the bytes between these two wait for the end of their line */
-    bool unusable;     /* the output is no pipe, or there are no huge pages */
+    size_t lent, used; /* offsets into the page, as in the picture */
+    bool unusable;     /* the output is not a pipe, or there are no huge pages */
 } page;
 
-/* The page costs 2 MiB, so it is used only after 4 MiB of output, and not for short replies. */
-static bool is_for_page(const char *bytes, size_t size) {
+/* Decides whether a write goes through the page. The page costs 2 MiB of memory, so it is used only
+ * after 4 MiB of output, and never for a short, complete reply. While the page holds an unfinished
+ * line, everything must go through it to stay in order. */
+static bool should_use_page(const char *bytes, size_t size) {
     static uint64_t total;
     total += size;
     if (page.lent < page.used) return true;
@@ -190,9 +211,10 @@ static bool is_for_page(const char *bytes, size_t size) {
            (size > 8192 || bytes[size - 1] != '\n');
 }
 
-/* What vmsplice does not take is left to write(), which also finds any error again. */
+/* Sends the bytes that are held in the page. If vmsplice fails, write() sends the rest. A real
+ * error then occurs again in write(), and is reported from there. */
 static bool lend_page(void) {
-    widen_pipes(page.used - page.lent);
+    grow_pipes(page.used - page.lent);
     size_t done = page.lent;
     for (ssize_t sent = 0; sent >= 0 && (done += (size_t)sent) < page.used;) {
         sent =
@@ -206,7 +228,7 @@ static bool lend_page(void) {
 static bool write_through_page(const char *bytes, size_t size) {
     for (size_t part; size > 0; bytes += part, size -= part) {
         if (!page.bytes || page.used == HUGE_PAGE) {
-            /* The pipe keeps what it has not yet delivered. */
+            /* Unmapping is safe: the pipe keeps the memory alive until its bytes are read. */
             if (page.bytes) munmap(page.bytes, HUGE_PAGE);
             page.bytes = map_huge_page();
             page.lent = page.used = 0;
@@ -216,7 +238,7 @@ static bool write_through_page(const char *bytes, size_t size) {
         part = size < HUGE_PAGE - page.used ? size : HUGE_PAGE - page.used;
         memcpy(page.bytes + page.used, bytes, part);
         page.used += part;
-        /* A line that comes in pieces is lent whole, to wake the reader only once. */
+        /* Hold an unfinished line until its end comes, so that the reader wakes only once. */
         bool waits = bytes[part - 1] != '\n' && page.used < HUGE_PAGE;
         if (!waits && !lend_page()) return false;
     }
@@ -234,24 +256,27 @@ static void end_as_by_closed_pipe(void) {
 
 static bool write_output(const char *bytes, size_t size) {
 #ifdef __linux__
-    widen_pipes(size);
-    if (is_for_page(bytes, size)) return write_through_page(bytes, size);
+    grow_pipes(size);
+    if (should_use_page(bytes, size)) return write_through_page(bytes, size);
 #endif
     return file_write(STANDARD_OUTPUT, bytes, size);
 }
 
 static size_t written_since_read;
 
-/* A learner sends its next step a moment after a reply, and waking a sleeping core takes about as
- * long as the step. So after a large reply we look for the next command for a short while. Each
- * time that it does not come, we do so half as often. */
+/* A training loop sends its next `step` a moment after it gets a reply. If we slept in read(),
+ * waking up would take about as long as the step itself. So after a large reply we busy-wait for
+ * the next command, for up to 0.4 ms.
+ *
+ * A slow client would make that a waste of processor time, so there is exponential backoff: each
+ * time that the command does not come, we try half as often. */
 void system_await_command(void) {
-    enum { LARGE_REPLY = 1 << 14, PATIENCE = 400000, MOST_TO_SKIP = 255 };
+    enum { LARGE_REPLY = 1 << 14, SPIN_NANOSECONDS = 400000, MOST_TO_SKIP = 255 };
     static unsigned to_skip, skipped;
     bool large = written_since_read >= LARGE_REPLY;
     written_since_read = 0;
     if (!large || skipped++ < to_skip) return;
-    Nanoseconds deadline = clock_now() + PATIENCE;
+    Nanoseconds deadline = clock_now() + SPIN_NANOSECONDS;
     while (!file_is_ready(STANDARD_INPUT) && clock_now() < deadline)
         sched_yield();
     to_skip = clock_now() < deadline ? 0 : (2 * to_skip + 1) & MOST_TO_SKIP;
@@ -265,7 +290,8 @@ bool output_write(const char *bytes, size_t size) {
     return false;
 }
 
-static void look_for_reader(int number) {
+/* The timer's signal handler. It ends the program if nobody is left to read standard output. */
+static void check_reader(int number) {
     (void)number;
     int cause = errno;
     struct pollfd output = {.fd = STDOUT_FILENO, .events = POLLOUT};
@@ -273,9 +299,9 @@ static void look_for_reader(int number) {
     errno = cause;
 }
 
-/* This timer counts processor time, so it never wakes an idle engine. */
+/* The check runs every quarter of a second of processor time, so it never wakes an idle engine. */
 void output_watch(void) {
-    struct sigaction action = {.sa_handler = look_for_reader, .sa_flags = SA_RESTART};
+    struct sigaction action = {.sa_handler = check_reader, .sa_flags = SA_RESTART};
     sigemptyset(&action.sa_mask);
     sigaction(SIGVTALRM, &action, NULL);
     struct timeval period = {.tv_usec = 250000};

@@ -1,8 +1,10 @@
-/* What the POSIX files share. It comes first in each, since it chooses what libc declares. */
+/* What the POSIX files share. Each must include this header first, because its feature macros
+ * decide what the C library declares. */
 #ifndef SYSTEM_POSIX_H
 #define SYSTEM_POSIX_H
 
-/* macOS and the BSDs declare their extensions unless a standard is named, and Linux if asked. */
+/* We need each system's extensions. macOS and the BSDs declare theirs only if no standard is named,
+ * and Linux only if _GNU_SOURCE is defined. */
 #undef _XOPEN_SOURCE
 #define _GNU_SOURCE
 
@@ -17,8 +19,11 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Moves a new descriptor above the standard three, where it cannot stand in for a closed stream,
- * and hides it from the programs that we start. Passes -1 through. */
+/* Replaces a new descriptor with a copy that is numbered 3 or higher and is closed on exec. Returns
+ * the copy, or -1 on failure or if it was given -1.
+ *
+ * If the program was started with a standard stream closed, a new file would get that stream's
+ * number, and replies or error messages could end up in the file. */
 int posix_make_private(int descriptor);
 
 #endif

@@ -1,4 +1,5 @@
-# Stand-ins for what macOS and FreeBSD do differently, which tests/system/system.bats uses.
+# Test programs that imitate the quirks of macOS and FreeBSD, so that tests/system/system.bats can
+# check the code for those systems on Linux.
 $(BUILD)/tests/failing-engine: WRAPPED += execv ioctl
 
 MACOS_STAND_INS = $(patsubst %,$(BUILD)/tests/system/%,full_sync macos_poll)

@@ -1,5 +1,5 @@
-/* POSIX: files and folders. These use descriptors, because stdio loses data on interrupted calls
- * and on streams that are set not to block. */
+/* system.h for POSIX: files and folders. The code uses file descriptors, because stdio loses data
+ * when a call is interrupted or a stream is non-blocking. */
 #include "system/posix.h"
 
 #include <dirent.h>
@@ -54,8 +54,11 @@ void file_close(File file) {
     errno = cause;
 }
 
-/* Whether a read or a write would go through, after waiting for that or not. On macOS, poll does
- * not work for a terminal, and select does. Only poll takes a descriptor of any size. */
+/* Returns whether a read (POLLIN) or a write (POLLOUT) can go ahead. With `wait`, it waits until
+ * one can.
+ *
+ * poll is tried first, because select cannot take a large descriptor. On macOS, poll rejects a
+ * terminal with POLLNVAL, so select is the fallback. */
 static bool is_ready(File file, short event, bool wait) {
     struct pollfd watched = {.fd = file, .events = event};
     if (poll(&watched, 1, wait ? -1 : 0) <= 0) return false;
@@ -67,7 +70,8 @@ static bool is_ready(File file, short event, bool wait) {
                   wait ? NULL : &(struct timeval){0}) > 0;
 }
 
-/* After a failed call: whether to make it again, having waited if the stream was not ready. */
+/* Returns whether a failed read or write should be tried again. If the stream is non-blocking and
+ * was not ready, this first waits until it is. */
 static bool may_retry(File file, short event) {
     return errno == EAGAIN ? is_ready(file, event, true) || errno == EINTR : errno == EINTR;
 }
@@ -100,7 +104,8 @@ bool file_truncate(File file, uint64_t size) {
 
 bool file_sync(File file) {
 #ifdef F_FULLFSYNC
-    /* On macOS, fsync leaves the bytes in the drive's cache. Not every file system has this. */
+    /* On macOS, fsync leaves the bytes in the drive's cache, and F_FULLFSYNC flushes that too. Not
+     * every file system supports it, so fsync is the fallback. */
     if (fcntl(file, F_FULLFSYNC) == 0) return true;
     if (errno == EIO || errno == ENOSPC) return false;
 #endif
@@ -151,7 +156,7 @@ bool file_status(File file, FileStatus *status) {
 
 bool path_is_readable(const char *path) { return access(path, R_OK) == 0; }
 
-/* The path of `name` in the folder that holds `path`. */
+/* Builds the path of a file called `name` in the same folder as `path`. */
 static bool path_beside(const char *path, const char *name, char beside[PATH_MAX]) {
     const char *slash = strrchr(path, '/');
     int size =
@@ -187,56 +192,61 @@ bool folder_list(const char *path, void (*visit)(void *context, const char *name
     return cause == 0;
 }
 
-/* ---- Replacing a file whole ---- */
+/* ---- Replacing a file atomically ---- */
 
 static bool copy_owner_and_mode(File file, const struct stat *old) {
-    /* Only root may give a file away, and a group may be closed to us too. */
+    /* Keep the owner and group if we can, or else just the group. Failure is not an error, since
+     * only root may change a file's owner, and we may not belong to its group. */
     bool owned =
         fchown(file, old->st_uid, old->st_gid) == 0 || fchown(file, (uid_t)-1, old->st_gid) == 0;
     (void)owned;
     return fchmod(file, old->st_mode & 07777) == 0;
 }
 
-/* Where a file's next contents are written first. The name follows from the file's own, so a draft
- * that a kill left behind is found again. Only the holder of the file's lock touches it. */
-static bool find_draft(const char *path, char target[PATH_MAX], char draft[PATH_MAX]) {
+/* Resolves the links in `path` to get `target`, and names the temporary file that will replace it.
+ *
+ * The temporary name is a hash of the target's name, so a later run can find and remove a file that
+ * a kill left behind. A fixed name is safe because only the holder of the lock uses it. */
+static bool find_temporary(const char *path, char target[PATH_MAX], char temporary[PATH_MAX]) {
     if (!realpath(path, target)) return false;
     unsigned long long hash = 0;
     for (const char *at = strrchr(target, '/'); *at; at++)
         hash = (hash ^ (unsigned char)*at) * 0x100000001B3;
     char name[32];
     snprintf(name, sizeof name, ".update-%016llx", hash);
-    return path_beside(target, name, draft);
+    return path_beside(target, name, temporary);
 }
 
-/* Writes the draft, renames it over the file, and returns it, still open. It is locked before it
- * gets the name, so that our turn has no gap. */
+/* Writes the temporary file, renames it over the target, and returns it still open. Returns NO_FILE
+ * on failure. The new file is locked before the rename, so no other process can slip in before our
+ * turn ends. */
 static File replace(const char *path, const char *bytes, size_t size) {
-    char target[PATH_MAX], draft[PATH_MAX];
+    char target[PATH_MAX], temporary[PATH_MAX];
     struct stat old;
-    if (!find_draft(path, target, draft) || stat(target, &old) != 0) return NO_FILE;
+    if (!find_temporary(path, target, temporary) || stat(target, &old) != 0) return NO_FILE;
 
-    /* Signals wait, since one would leave the draft behind. */
+    /* Block signals, since one that ended the program would leave the temporary file behind. */
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
-    File file = posix_make_private(open(draft, O_RDWR | O_CREAT | O_EXCL, 0600));
+    File file = posix_make_private(open(temporary, O_RDWR | O_CREAT | O_EXCL, 0600));
     if (file >= 0 && file_write(file, bytes, size) && copy_owner_and_mode(file, &old) &&
-        file_sync(file) && file_lock(file, LOCK_EXCLUSIVE) && rename(draft, target) == 0) {
+        file_sync(file) && file_lock(file, LOCK_EXCLUSIVE) && rename(temporary, target) == 0) {
         path_sync(target);
     } else {
         int cause = errno;
         file_close(file);
         file = NO_FILE;
-        unlink(draft);
+        unlink(temporary);
         errno = cause;
     }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return file;
 }
 
-/* The lock is on the file itself, so a missing one is created empty. `lock` is the same descriptor
- * as `file`, or NO_FILE if we may only read. */
+/* Makes one attempt to open and lock the file. The lock is on the file itself, so a missing file is
+ * created empty, and locked_close removes it again. `lock` ends up as the same descriptor as
+ * `file`, or as NO_FILE if we may only read. */
 static bool open_and_lock(LockedFile *held, FileStatus *status) {
     held->missing = !path_status(held->path, status);
     errno = !held->missing && status->kind == KIND_FOLDER ? EISDIR : EINVAL;
@@ -253,11 +263,12 @@ bool locked_open(LockedFile *held, const char *path) {
         *held = (LockedFile){.path = path, .file = NO_FILE, .lock = NO_FILE};
         FileStatus locked, named;
         bool opened = open_and_lock(held, &locked);
-        /* While we waited, the process before us may have replaced or removed the file. */
+        /* While we waited for the lock, its holder may have replaced or removed the file. Our lock
+         * would then be on a stale file, so start again unless the path still names this one. */
         if (opened && path_status(path, &named) && file_is_same(&locked, &named)) {
             held->missing &= locked.size == 0;
-            char target[PATH_MAX], draft[PATH_MAX];
-            if (find_draft(path, target, draft)) unlink(draft);
+            char target[PATH_MAX], temporary[PATH_MAX];
+            if (find_temporary(path, target, temporary)) unlink(temporary);
             return true;
         }
         held->missing = false;

@@ -1,8 +1,11 @@
-/* POSIX: signals, and other programs.
+/* process.h for POSIX: signals and child processes.
  *
- * Each program runs in a process group of its own, so that one signal reaches all that it starts.
- * Beside it runs a guard: a shell that reads from a pipe that we hold open and never write to. If
- * we die, even by SIGKILL, that read ends and the guard kills the group. */
+ * Each child runs in a process group of its own, so that one signal reaches the processes that it
+ * starts too.
+ *
+ * Each child also has a watchdog, which kills that group if we die first. The watchdog is a shell
+ * that reads from a pipe, which we hold open and never write to. When we die, even by SIGKILL, the
+ * kernel closes the pipe, the read returns, and the shell goes on to its `kill` command. */
 #include "system/posix.h"
 
 #include <stdatomic.h>
@@ -17,9 +20,10 @@
 /* A shell's exit statuses for a command that never started. */
 enum { CANNOT_RUN = 126, CANNOT_FIND = 127 };
 
-static int guard_pipe[2] = {-1, -1};
+static int watchdog_pipe[2] = {-1, -1};
 
-/* The ends are to be closed even if this fails. */
+/* Opens a pipe whose ends children do not inherit. The caller must close both ends even if this
+ * fails. */
 static bool open_pipe(int ends[2]) {
     if (pipe(ends) != 0) return false;
     ends[0] = posix_make_private(ends[0]);
@@ -36,7 +40,7 @@ static atomic_int caught_signal;
 static void note_signal(int number) { caught_signal = number; }
 
 bool signals_catch(void) {
-    if (!open_pipe(guard_pipe)) return false;
+    if (!open_pipe(watchdog_pipe)) return false;
     for (int i = 0; i < STOP_SIGNALS; i++) {
         struct sigaction action = {.sa_handler = note_signal}, before;
         sigemptyset(&action.sa_mask);
@@ -59,13 +63,15 @@ void signals_pass_on(void) {
 
 /* ---- Starting ---- */
 
-/* After `stty tostop`, a terminal stops any process group but ours that writes to it. */
+/* Returns whether `stty tostop` is in effect. The terminal would then suspend a child as soon as it
+ * wrote to standard error, because the child's process group is in the background. */
 static bool terminal_stops_writers(void) {
     struct termios terminal;
     return tcgetattr(STDERR_FILENO, &terminal) == 0 && terminal.c_lflag & TOSTOP;
 }
 
-/* Returns the shell's process number, which is also its group's. */
+/* Runs `script` in /bin/sh with the given standard streams. An `errors` of -1 shares ours. Returns
+ * the shell's process ID, which is also the ID of its new process group, or -1 on failure. */
 static pid_t start_shell(char *script, int input, int output, int errors) {
     bool own_session = terminal_stops_writers(); /* a terminal controls only its own session */
     pid_t id = fork();
@@ -83,29 +89,30 @@ static pid_t start_shell(char *script, int input, int output, int errors) {
     _exit(CANNOT_FIND);
 }
 
-static pid_t start_guard(pid_t group) {
+static pid_t start_watchdog(pid_t group) {
     char script[64];
     snprintf(script, sizeof script, "read -r _; kill -s KILL -- -%ld", (long)group);
-    return start_shell(script, guard_pipe[0], guard_pipe[0], guard_pipe[0]);
+    return start_shell(script, watchdog_pipe[0], watchdog_pipe[0], watchdog_pipe[0]);
 }
 
 bool process_start(Process *process, const char *command, bool pipe_errors) {
-    /* A space keeps the shell from taking the command for an option. The usual `--` will not do,
-     * since FreeBSD's shell takes that for the command. */
+    /* A leading space keeps the shell from taking a command that starts with a dash for an option.
+     * The usual `--` will not do, since FreeBSD's shell takes that for the command. */
     size_t size = strlen(command) + 2;
     char *script = malloc(size);
     if (!script) return false;
     snprintf(script, size, " %s", command);
 
-    /* One at a time, or a child could inherit another's pipe before it is made private. */
+    /* Start one child at a time. Otherwise a child could inherit the pipes that another thread has
+     * just opened, before they are marked close-on-exec. */
     static pthread_mutex_t starting = PTHREAD_MUTEX_INITIALIZER;
     int input[2] = {-1, -1}, output[2] = {-1, -1}, errors[2] = {-1, -1};
     pthread_mutex_lock(&starting);
     bool piped = open_pipe(input) && open_pipe(output) && (!pipe_errors || open_pipe(errors));
     pid_t id = piped ? start_shell(script, input[0], output[1], errors[1]) : -1;
     int cause = errno;
-    pid_t guard = id > 0 ? start_guard(id) : -1;
-    *process = (Process){input[1], output[0], errors[0], input[0], id, guard, .in_shell = true};
+    pid_t watchdog = id > 0 ? start_watchdog(id) : -1;
+    *process = (Process){input[1], output[0], errors[0], input[0], id, watchdog, .in_shell = true};
     pthread_mutex_unlock(&starting);
     free(script);
     file_close(output[1]);
@@ -125,7 +132,8 @@ ptrdiff_t process_write(Process *process, const char *bytes, size_t size) {
     ssize_t written = write(process->input, bytes, size);
     if (written >= 0 || errno == EINTR) return written < 0 ? 0 : written;
     if (errno != EAGAIN) return -1;
-    /* The pipe is full. While we hold its other end, we cannot see whether the program does. */
+    /* The pipe is full, perhaps because the child has closed its end. Our copy of that end would
+     * hide this, so close the copy. The next write then fails if no reader is left. */
     file_close(process->unread);
     process->unread = NO_FILE;
     return 0;
@@ -152,7 +160,8 @@ void process_close_input(Process *process) {
 
 /* ---- Stopping ---- */
 
-/* Leaves it a zombie, so that its number cannot pass to another group before process_kill. */
+/* WNOWAIT leaves the child a zombie. That keeps its ID reserved, so that process_kill cannot hit an
+ * unrelated group that was given the same ID. */
 bool process_has_ended(const Process *process, ProcessEnd *end) {
     siginfo_t info = {0};
     if (waitid(P_PID, (id_t)process->id, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || !info.si_pid)
@@ -177,7 +186,7 @@ bool process_has_ended(const Process *process, ProcessEnd *end) {
 
 static void kill_group(pid_t leader) {
     if (leader <= 0) return;
-    kill(leader, SIGKILL); /* in case it is not in its group */
+    kill(leader, SIGKILL); /* in case the leader is outside its own group */
     kill(-leader, SIGKILL);
     while (waitpid(leader, NULL, 0) < 0 && errno == EINTR)
         continue;
@@ -187,18 +196,19 @@ static void kill_group(pid_t leader) {
 
 void process_kill(Process *process) {
     kill_group((pid_t)process->id);
-    kill_group((pid_t)process->guard);
+    kill_group((pid_t)process->watchdog);
     process_close_input(process);
     file_close(process->output);
 }
 
-/* ---- Orphans, which only Linux hands over ---- */
+/* ---- Orphans, which only Linux lets us adopt ---- */
 
 enum { LIST_SIZE = 1 << 14, MAX_GENERATIONS = 1000 };
 
 static bool adopting;
 
-/* As many of the main thread's children as fit, each number followed by a space. */
+/* Fills `list` with the process IDs of the main thread's children, as many as fit. Each ID is
+ * followed by a space, so one that was cut short can be recognised. Returns false on failure. */
 static bool list_children(char list[LIST_SIZE]) {
     snprintf(list, LIST_SIZE, "/proc/self/task/%ld/children", (long)getpid());
     File file = file_open(list, OPEN_READ);
@@ -208,7 +218,8 @@ static bool list_children(char list[LIST_SIZE]) {
     return size >= 0;
 }
 
-/* Returns whether there were any. */
+/* Reaps the orphans that have ended. With `by_force`, it kills them all first. Returns whether
+ * there were any orphans. */
 static bool collect_orphans(bool by_force) {
     char list[LIST_SIZE], *next = list;
     if (!adopting || !list_children(list)) return false;
@@ -219,7 +230,8 @@ static bool collect_orphans(bool by_force) {
 
 void process_adopt_orphans(void) {
 #ifdef __linux__
-    /* Children that came with the process, from a shell's `exec`, are not ours to stop. */
+    /* If a shell started us with `exec`, we may have inherited its children. We must not kill
+     * those, so in that case we adopt nothing. */
     char list[LIST_SIZE];
     adopting = list_children(list) && !list[0] && prctl(PR_SET_CHILD_SUBREAPER, 1L) == 0;
 #endif
@@ -228,6 +240,7 @@ void process_adopt_orphans(void) {
 void process_reap_orphans(void) { collect_orphans(false); }
 
 void process_kill_orphans(void) {
+    /* Killing an orphan makes orphans of its children, so repeat until none is left. */
     for (int generation = 0; generation < MAX_GENERATIONS && collect_orphans(true); generation++)
         continue;
 }

@@ -1,13 +1,15 @@
-/* An empty data folder for the programs that we start, in place of the user's own. */
+/* A temporary, empty data folder for the programs that we start. When `verify` checks another
+ * engine, this keeps that engine away from the user's real leaderboard. */
 #ifndef SYSTEM_SCRATCH_H
 #define SYSTEM_SCRATCH_H
 
 #include "system/system.h"
 
-/* Makes the folder, and points the environment at it. There is one at a time. False with errno. */
+/* Creates the folder, and points the environment variable for the user's data folder at it. Only
+ * one such folder can exist at a time. Returns false on failure, with the cause in errno. */
 bool scratch_begin(void);
 
-/* Puts the environment back, and removes the folder with all that is in it. */
+/* Restores the environment variable, and removes the folder with everything in it. */
 void scratch_end(void);
 
 #endif

@@ -1,6 +1,7 @@
-/* system.h for WebAssembly, as far as the commands and `bench` need it. The JavaScript host,
- * clients/js/engine.mjs, gives us output, a clock and entropy. There are no files and no threads.
- */
+/* system.h for WebAssembly, as far as the commands and `bench` need it.
+ *
+ * The host, which is the JavaScript in clients/js/engine.mjs, provides output, a clock and random
+ * bits. There are no files and no threads. */
 #include "system/web.h"
 
 #include "system/system.h"
@@ -33,7 +34,7 @@ bool output_write(const char *bytes, size_t size) {
     return true;
 }
 
-/* ---- What the linker needs, though it can only fail or is never reached ---- */
+/* ---- Stubs for the linker. Each either fails or is never called. ---- */
 
 bool thread_create(Thread *thread, void (*run)(void *), void *context) { return unsupported(); }
 void thread_join(Thread *thread) {}

@@ -5,7 +5,7 @@ WEB_BUILD = .build/wasm
 WASM = $(WEB_BUILD)/engine.wasm $(WEB_BUILD)/rules.wasm
 WEB_CC = clang
 WEB_CFLAGS = -O2
-# Without threads, this clang can only compile the C library's errno in one model.
+# The C library's errno is thread-local. Without threads, clang supports only the local-exec model.
 WEB_FEATURES = -msimd128 -mbulk-memory -ftls-model=local-exec
 # Of the tools, only `bench` can work without files.
 WEB_SOURCES = $(filter-out lib/arena/% lib/audit/% lib/judge/% lib/replay/% lib/cli/%,$(SOURCES)) \
@@ -13,6 +13,7 @@ WEB_SOURCES = $(filter-out lib/arena/% lib/audit/% lib/judge/% lib/replay/% lib/
 # The stack comes first in memory, so that an overflow traps instead of overwriting data.
 WEB_LINK = $(LINK) -mexec-model=reactor -Wl,--stack-first,-z,stack-size=2097152,--strip-all \
 	-Wl,--export=web_start,--export=web_feed
+# The commands that rules.wasm replaces with stubs.
 LEFT_OUT = $(shell sed -n 's/^WITHOUT(\(.*\),.*)$$/\1/p' lib/cli/web/rules_only.c)
 
 .PHONY: wasm

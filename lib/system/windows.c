@@ -1,4 +1,5 @@
-/* Windows: the program's surroundings, clocks, threads and streams. */
+/* system.h for Windows: the program's surroundings, clocks, threads and streams. Files are in
+ * windows_file.c. */
 #include "system/windows.h"
 
 #include <winternl.h>
@@ -37,12 +38,13 @@ bool windows_check(bool succeeded) {
 
 /* ---- Arguments and environment ---- */
 
-static char *environment; /* each NAME=VALUE with its NUL, and then an empty string */
+static char *environment; /* NAME=VALUE strings in UTF-8, ended by an empty string */
 
-/* No shell of Windows expands `*.replay`. This asks MinGW's start-up code to do it. */
+/* Windows shells do not expand wildcards such as `*.replay`. This variable asks MinGW's start-up
+ * code to expand them. */
 int _dowildcard = -1;
 
-/* That many units of UTF-16, as UTF-8 that lasts as long as the program. */
+/* Converts `count` units of UTF-16 to UTF-8. The result is never freed. */
 static char *narrow(const wchar_t *wide, size_t count) {
     char *bytes = malloc(3 * count);
     if (!bytes) abort();
@@ -53,8 +55,9 @@ static char *narrow(const wchar_t *wide, size_t count) {
 int main(int argc, char **argv);
 int wmain(int argc, wchar_t **wide);
 
-/* Linked with -municode, the program starts here. Otherwise main's arguments would lose whatever
- * the local code page lacks. */
+/* The program starts here, because it is linked with -municode. This converts the arguments and the
+ * environment to UTF-8, and calls main. The usual start-up code would lose every character that the
+ * local code page lacks. */
 int wmain(int argc, wchar_t **wide) {
     static char **argv;
     argv = calloc((size_t)argc + 1, sizeof *argv);
@@ -121,7 +124,8 @@ static int64_t day_number(WORD year, WORD month, WORD day) {
     return ((int64_t)time.dwHighDateTime << 32 | time.dwLowDateTime) / TICKS_IN_A_SECOND / 86400;
 }
 
-/* The C library's localtime stops at the year 3000, and misreads the TZ that MSYS2 sets. */
+/* This avoids the C library's localtime, which stops at the year 3000 and misreads the TZ variable
+ * that MSYS2 sets. */
 LocalDate clock_local_date(int64_t seconds) {
     int64_t ticks = (seconds + SECONDS_BEFORE_1970) * TICKS_IN_A_SECOND;
     SYSTEMTIME utc = {0}, local = {0};
@@ -167,7 +171,7 @@ void mutex_wait(Mutex *mutex, Nanoseconds time) {
     SleepConditionVariableSRW(&mutex->condition, &mutex->lock, milliseconds_of(time), 0);
 }
 
-/* ---- Streams. A console takes and gives UTF-16; everything else, bytes. ---- */
+/* ---- Streams. A console is read and written in UTF-16, and everything else in bytes. ---- */
 
 enum { CONSOLE_PIECE = 4096, LARGEST_PIECE = 1 << 24, CONTROL_Z = 26 };
 
@@ -214,7 +218,8 @@ bool file_may_wait(File file) {
     return GetFileType(handle_of(file)) == FILE_TYPE_PIPE || file_is_terminal(file);
 }
 
-/* A console gives nothing until Enter has been pressed. */
+/* A read of a console returns only whole lines, so a console is ready once Enter has been
+ * pressed. */
 bool file_is_ready(File file) {
     HANDLE handle = handle_of(file);
     DWORD count = 0;
@@ -251,7 +256,8 @@ static bool write_console(HANDLE console, const char *bytes, size_t size, DWORD 
 bool file_write(File file, const char *bytes, size_t size) {
     HANDLE handle = handle_of(file);
     bool console = file_is_terminal(file);
-    /* A handle that can only append cannot truncate, so we go to the end ourselves. */
+    /* Seek to the end before each write. Files are not opened in Windows' append-only mode, because
+     * such a handle cannot truncate. */
     if (file > STANDARD_ERROR && GetFileType(handle) == FILE_TYPE_DISK)
         SetFilePointer(handle, 0, &(LONG){0}, FILE_END);
     for (DWORD written; size > 0; bytes += written, size -= written)
@@ -273,12 +279,14 @@ bool output_write(const char *bytes, size_t size) {
     return false;
 }
 
+/* The thread that output_watch starts. It polls the state of the output pipe, and ends the program
+ * when the reader has gone. */
 static void look_for_reader(void *context) {
     enum { PIPE_CLOSING = 4 };
     (void)context;
     for (FILE_PIPE_LOCAL_INFORMATION pipe = {0}; pipe.NamedPipeState != PIPE_CLOSING;) {
         Sleep(250);
-        mutex_lock(&reading_input); /* so that this sleeps on while the engine is idle */
+        mutex_lock(&reading_input); /* blocks here for as long as the engine is idle */
         mutex_unlock(&reading_input);
         if (NtQueryInformationFile(handle_of(STANDARD_OUTPUT), &(IO_STATUS_BLOCK){0}, &pipe,
                                    sizeof pipe, FilePipeLocalInformation) != 0)

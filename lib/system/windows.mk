@@ -17,7 +17,8 @@ THREADS =
 BASE_FLAGS += -D__USE_MINGW_ANSI_STDIO=1
 LINK += -municode -static -Wl,--stack,8388608
 LIBS += -lntdll -ladvapi32
-# Windows aligns the stack to 16 bytes, and gcc stores AVX registers there as if it were 32 or 64.
+# Windows aligns the stack to 16 bytes, but gcc saves AVX registers there with instructions that
+# need 32 or 64. This option makes the assembler use the unaligned forms, which do not crash.
 ifeq ($(findstring clang,$(shell $(CC) --version)),)
 BASE_FLAGS += -Wa,-muse-unaligned-vector-move
 endif

@@ -1,13 +1,14 @@
-/* Windows: files and folders. Every file is opened so that others may read, write and rename it
- * meanwhile, as they may on POSIX. */
+/* system.h for Windows: files and folders. file_open lets other processes read, write and rename a
+ * file while we have it open, as they can on POSIX. */
 #include "system/windows.h"
 
 enum { PATH_SIZE = 4096, ASCII_NAME_SIZE = 64 };
 
 /* ---- Paths ---- */
 
-/* A path for Windows' calls, with room to add a short name. One near the old limit of 260
- * characters gets the prefix that lifts the limit. */
+/* Converts a path to an absolute one in UTF-16, and leaves room to append a short name. A path that
+ * comes near the traditional limit of 260 characters gets the \\?\ prefix, which lifts that
+ * limit. */
 static bool widen_path(const char *path, wchar_t wide[PATH_SIZE]) {
     wchar_t given[PATH_SIZE], full[PATH_SIZE - 2 * ASCII_NAME_SIZE];
     if (!windows_check(MultiByteToWideChar(CP_UTF8, 0, path, -1, given, PATH_SIZE))) return false;
@@ -28,7 +29,7 @@ static File open_wide(const wchar_t *path, DWORD access, DWORD creation, DWORD f
     return file;
 }
 
-/* Opens a file or folder only to ask about it. */
+/* Opens a file or folder without access to its contents, to query its properties. */
 static File open_to_ask(const wchar_t *path) {
     return open_wide(path, 0, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS);
 }
@@ -54,6 +55,7 @@ File file_open(const char *path, OpenMode mode) {
     return NO_FILE;
 }
 
+/* Appends `start` and then `number` in hexadecimal to a path. */
 static void add_name(wchar_t *path, const wchar_t *start, uint64_t number) {
     swprintf(path + wcslen(path), ASCII_NAME_SIZE, L"%ls%08x%08x", start, (unsigned)(number >> 32),
              (unsigned)number);
@@ -84,8 +86,11 @@ bool file_truncate(File file, uint64_t size) {
 
 bool file_sync(File file) { return windows_check(FlushFileBuffers(handle_of(file))); }
 
-/* Windows refuses reads of locked bytes, so the lock is on one byte far past the end. A second lock
- * would wait for the first, where on POSIX it takes its place. */
+/* Locks on Windows are mandatory: other processes cannot read locked bytes. To get an advisory
+ * lock, we lock one byte far past the end of the file.
+ *
+ * Any lock that we already hold is released first. On POSIX a new lock replaces the old one, but
+ * here it would wait for it. */
 bool file_lock(File file, LockMode mode) {
     OVERLAPPED place = {.OffsetHigh = 1 << 30};
     DWORD flags = (mode == LOCK_SHARED ? 0 : LOCKFILE_EXCLUSIVE_LOCK) |
@@ -122,10 +127,10 @@ bool path_status(const char *path, FileStatus *status) {
 /* A lack of permission shows only when the file is opened. */
 bool path_is_readable(const char *path) { return path_status(path, &(FileStatus){0}); }
 
-/* Windows puts a file's name on the disk with the file. */
+/* There is nothing to do, since Windows syncs a file's name together with the file. */
 void path_sync(const char *path) { (void)path; }
 
-/* They take the permissions of the folder above, and the data folder is the user's alone. */
+/* New folders inherit the permissions of their parent, and the data folder is already private. */
 void path_make_folders(const char *path) {
     wchar_t wide[PATH_SIZE];
     if (!widen_path(path, wide)) return;
@@ -154,21 +159,21 @@ bool folder_list(const char *path, void (*visit)(void *context, const char *name
     return whole;
 }
 
-/* ---- Replacing a file whole ---- */
+/* ---- Replacing a file atomically ---- */
 
-/* The one true name of a file or folder that exists, after all links. */
+/* Finds the canonical path of an existing file or folder, with all links resolved. */
 static bool resolve(const wchar_t *path, wchar_t target[PATH_SIZE]) {
     enum { ROOM = PATH_SIZE - MAX_PATH - ASCII_NAME_SIZE };
     File file = open_to_ask(path);
     if (file == NO_FILE) return false;
     DWORD size = GetFinalPathNameByHandleW(handle_of(file), target, ROOM, 0);
     file_close(file);
-    /* Some drives, such as disks in memory, cannot say. */
+    /* Some drives, such as RAM disks, cannot give a canonical path. Use the path as it is. */
     if (size == 0 || size >= ROOM) wcscpy(target, path);
     return true;
 }
 
-/* A new file with the permissions and attributes of an old one. */
+/* Creates a file with the permissions of `old`, and with its hidden and encrypted attributes. */
 static File create_like(const wchar_t *path, const wchar_t *old) {
     DWORD descriptor[2048];
     SECURITY_ATTRIBUTES security = {sizeof security, descriptor, FALSE};
@@ -181,8 +186,8 @@ static File create_like(const wchar_t *path, const wchar_t *old) {
     return file;
 }
 
-/* A file cannot be renamed over while anyone has it open, as a virus scanner or the next process in
- * line may for a moment. */
+/* Renames `from` over `to`, and retries for about two seconds. Windows refuses while anyone has
+ * `to` open, as a virus scanner or another engine may for a moment. */
 static bool rename_over(const wchar_t *from, const wchar_t *to) {
     for (int tries = 200;
          !MoveFileExW(from, to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH); Sleep(10)) {
@@ -192,7 +197,8 @@ static bool rename_over(const wchar_t *from, const wchar_t *to) {
     return true;
 }
 
-/* The true name of a file, or the one that it will have: that of its folder, and then its own. */
+/* Finds the canonical path of a file that need not exist yet. For a missing file, that is the
+ * canonical path of its folder followed by the file's name. */
 static bool find_target(const char *path, wchar_t target[PATH_SIZE]) {
     wchar_t given[PATH_SIZE], folder[PATH_SIZE];
     if (!widen_path(path, given)) return false;
@@ -205,8 +211,8 @@ static bool find_target(const char *path, wchar_t target[PATH_SIZE]) {
     return true;
 }
 
-/* A hidden file beside the target. Its name follows from the target's own, so that every process,
- * on any machine, finds the same one. */
+/* Names a helper file in the target's folder: `start`, followed by a hash of the target's name.
+ * Every process, on any machine, therefore arrives at the same name. */
 static void name_beside(const wchar_t *target, const wchar_t *start, wchar_t path[PATH_SIZE]) {
     wchar_t *last = wcsrchr(wcscpy(path, target), '\\') + 1;
     uint64_t hash = 0;
@@ -216,10 +222,14 @@ static void name_beside(const wchar_t *target, const wchar_t *start, wchar_t pat
     add_name(path, start, hash);
 }
 
-/* Waiting for a lock on the file itself would keep it open, so that it could not be replaced. The
- * lock is instead a file beside it, which only one process can have open, and which Windows removes
- * when that one closes it or dies. While it goes, opening it is denied; if that lasts, the folder
- * is not ours to write, and so we can only read. */
+/* Waits for the lock. Returns true with `lock` set to NO_FILE if we may only read.
+ *
+ * We cannot lock the target itself, because a waiting process would hold it open, and an open file
+ * cannot be replaced. So the lock is a separate file beside the target. Only one process can have
+ * the lock file open, and Windows deletes it when that process closes it or dies.
+ *
+ * While Windows is deleting the lock file, opening it fails with "access denied". If that error
+ * persists, the real cause is that we may not write to the folder. */
 static bool take_turn(LockedFile *held, const wchar_t *target) {
     wchar_t path[PATH_SIZE];
     name_beside(target, L".lock-", path);
@@ -242,10 +252,10 @@ bool locked_open(LockedFile *held, const char *path) {
         errno = status.kind == KIND_FOLDER ? EISDIR : EINVAL;
         return false;
     }
-    wchar_t target[PATH_SIZE], draft[PATH_SIZE];
+    wchar_t target[PATH_SIZE], temporary[PATH_SIZE];
     if (!find_target(path, target) || !take_turn(held, target)) return false;
-    name_beside(target, L".update-", draft);
-    if (held->lock != NO_FILE) DeleteFileW(draft);
+    name_beside(target, L".update-", temporary);
+    if (held->lock != NO_FILE) DeleteFileW(temporary);
     held->file = file_open(path, OPEN_READ);
     held->missing = held->file == NO_FILE && errno == ENOENT;
     if (held->missing) held->file = file_open("NUL", OPEN_READ);
@@ -265,18 +275,18 @@ bool locked_replace(LockedFile *held, const char *bytes, size_t size) {
         file_close(empty);
         held->missing = false;
     }
-    wchar_t target[PATH_SIZE], draft[PATH_SIZE];
+    wchar_t target[PATH_SIZE], temporary[PATH_SIZE];
     if (!find_target(held->path, target)) return false;
     errno = EACCES;
     if (GetFileAttributesW(target) & FILE_ATTRIBUTE_READONLY) return false;
 
-    name_beside(target, L".update-", draft);
-    File file = create_like(draft, target);
+    name_beside(target, L".update-", temporary);
+    File file = create_like(temporary, target);
     if (file == NO_FILE) return false;
     bool written = file_write(file, bytes, size) && file_sync(file);
     file_close(file);
-    if (written && rename_over(draft, target)) return true;
-    DeleteFileW(draft);
+    if (written && rename_over(temporary, target)) return true;
+    DeleteFileW(temporary);
     return false;
 }
 

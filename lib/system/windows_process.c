@@ -1,25 +1,27 @@
-/* Windows: Ctrl-C, and other programs.
+/* process.h for Windows: Ctrl-C and child processes.
  *
- * A command runs inside a job: Windows' name for a group of processes. All that it starts stays in
- * the job, and is killed when the job's handle is closed, even by our death. A Process's `id` is
- * its handle, and its `guard` the job's. */
+ * Each child runs in a job object, which is Windows' way to group processes. Everything that the
+ * child starts stays in the job. Windows kills the whole job when its handle is closed, which also
+ * happens if we die. So the job serves as the watchdog: a Process's `id` is the child's handle, and
+ * its `watchdog` is the job's handle. */
 #include "system/windows.h"
 
 #include <stdatomic.h>
 
-/* ---- Requests to stop ---- */
+/* ---- Stop signals ---- */
 
 static atomic_bool caught;
 
 static BOOL WINAPI note_request(DWORD event) {
     caught = true;
-    /* When the console is closed, the program lasts only until this returns. */
+    /* When the console is closed, Windows ends the program as soon as this handler returns. Block
+     * here, to give the other threads time to clean up. */
     if (event != CTRL_C_EVENT && event != CTRL_BREAK_EVENT) Sleep(INFINITE);
     return TRUE;
 }
 
 bool signals_catch(void) {
-    /* Programs inherit this, so one that crashes or lacks a DLL exits without showing a dialog. */
+    /* Children inherit this mode, so one that crashes or lacks a DLL exits without a dialog box. */
     SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
     return windows_check(SetConsoleCtrlHandler(note_request, TRUE));
 }
@@ -34,8 +36,8 @@ void signals_pass_on(void) {
 
 enum { PIPE_SIZE = 1 << 16, WRITE_SIZE = 4096, COMMAND_SIZE = 8192 };
 
-/* Only a named pipe can be read with a time limit. Returns our end, and the program's in `theirs`.
- */
+/* Opens a pipe to or from a child. Returns our end, and puts the child's end in `theirs`. It is a
+ * named pipe, because an anonymous one cannot be read with a time limit. */
 static File open_pipe(bool we_write, File *theirs) {
     char name[64];
     snprintf(name, sizeof name, "\\\\.\\pipe\\2048-engine-%llx", system_entropy());
@@ -58,8 +60,9 @@ static File share_standard_error(void) {
                : NO_FILE;
 }
 
-/* Lets a command be written as for /bin/sh, where cmd.exe would misread it: a comment is dropped,
- * and a program's path gets backslashes. Returns whether it needs a shell. */
+/* Rewrites a command in place, so that one written for /bin/sh also works in cmd.exe. It drops a
+ * trailing `# comment`, and turns the slashes in each program's path into backslashes. Returns
+ * whether the command uses variables, pipes or other syntax that needs a shell. */
 static bool translate(wchar_t *command) {
     bool quoted = false, in_path = true, in_word = false, needs_shell = false;
     for (wchar_t *at = command; *at; at++) {
@@ -77,7 +80,8 @@ static bool translate(wchar_t *command) {
     return needs_shell;
 }
 
-/* In a group of its own it does not get our Ctrl-C. It starts nothing until it is in the job. */
+/* Creates the child in a process group of its own, so that it does not get our Ctrl-C. It is
+ * created suspended, so that it cannot start other processes before it has joined the job. */
 static bool create(wchar_t *line, STARTUPINFOW *streams, PROCESS_INFORMATION *started) {
     return CreateProcessW(NULL, line, NULL, NULL, TRUE, CREATE_NEW_PROCESS_GROUP | CREATE_SUSPENDED,
                           NULL, NULL, streams, started);
@@ -87,7 +91,7 @@ static bool create_shell(const wchar_t *command, STARTUPINFOW *streams,
                          PROCESS_INFORMATION *started) {
     wchar_t path[COMMAND_SIZE] = L"", line[2 * COMMAND_SIZE + 32];
     GetCurrentDirectoryW(COMMAND_SIZE, path);
-    if (wcsncmp(path, L"\\\\", 2) == 0) { /* it would run the command in another folder */
+    if (wcsncmp(path, L"\\\\", 2) == 0) { /* cmd.exe would switch to another folder */
         static const char advice[] =
             "In a network folder with no drive letter, a command must be "
             "an .exe and its arguments, since cmd.exe cannot work there.\n";
@@ -106,7 +110,7 @@ static bool start_in_job(Process *process, const char *command, File output, Fil
     if (!MultiByteToWideChar(CP_UTF8, 0, command + strspn(command, " \t"), -1, line, COMMAND_SIZE))
         return false;
     HANDLE job = CreateJobObjectW(NULL, NULL);
-    process->guard = job ? file_of(job) : NO_FILE;
+    process->watchdog = job ? file_of(job) : NO_FILE;
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
                                                        JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE};
     STARTUPINFOW streams = {.cb = sizeof streams,
@@ -118,7 +122,8 @@ static bool start_in_job(Process *process, const char *command, File output, Fil
     if (!job ||
         !SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits))
         return false;
-    /* Only the shell finds scripts and its own commands. */
+    /* Try to start a plain command directly. If that fails, use the shell, which also finds scripts
+     * and built-in commands. */
     process->in_shell = translate(line) || !create(line, &streams, &started);
     if (process->in_shell && !create_shell(line, &streams, &started)) return false;
     process->id = file_of(started.hProcess);
@@ -129,7 +134,7 @@ static bool start_in_job(Process *process, const char *command, File output, Fil
 }
 
 bool process_start(Process *process, const char *command, bool pipe_errors) {
-    /* One at a time, or a program could inherit another's pipes. */
+    /* Start one child at a time, or a child could inherit the pipes that are meant for another. */
     static SRWLOCK starting = SRWLOCK_INIT;
     File output = NO_FILE, errors = NO_FILE;
     *process = (Process){NO_FILE, NO_FILE, NO_FILE, NO_FILE, NO_FILE, NO_FILE, false};
@@ -155,20 +160,21 @@ bool process_start(Process *process, const char *command, bool pipe_errors) {
 
 /* ---- Talking ---- */
 
-/* Such a pipe takes nothing of a write that does not fit, so the pieces are small. */
+/* A non-blocking pipe accepts none of a write that does not fit whole, so we write small pieces. */
 ptrdiff_t process_write(Process *process, const char *bytes, size_t size) {
     DWORD written = size < WRITE_SIZE ? (DWORD)size : WRITE_SIZE;
     if (!windows_check(WriteFile(handle_of(process->input), bytes, written, &written, NULL)))
         return -1;
     if (written > 0) return (ptrdiff_t)written;
-    /* The pipe is full. While we hold its other end, we cannot see whether the program does. */
+    /* The pipe is full, perhaps because the child has closed its end. Our copy of that end would
+     * hide this, so close the copy. The next write then fails if no reader is left. */
     file_close(process->unread);
     process->unread = NO_FILE;
     return 0;
 }
 
-/* A read of no bytes ends when some have come. There is no such wait for room to write, so the
- * writer only pauses and tries again. */
+/* To wait for data, we read zero bytes, which completes as soon as any have arrived. Windows has no
+ * such way to wait for room in a pipe, so a writer just pauses and tries again. */
 bool pipe_wait(File pipe, bool to_write, Nanoseconds time) {
     if (!to_write)
         return windows_read_pipe(handle_of(pipe), &(char){0}, &(DWORD){0}, milliseconds_of(time)) !=
@@ -179,12 +185,13 @@ bool pipe_wait(File pipe, bool to_write, Nanoseconds time) {
 
 static JOBOBJECT_BASIC_ACCOUNTING_INFORMATION count_processes(const Process *process) {
     JOBOBJECT_BASIC_ACCOUNTING_INFORMATION job = {.ActiveProcesses = 1};
-    QueryInformationJobObject(handle_of((File)process->guard), JobObjectBasicAccountingInformation,
-                              &job, sizeof job, NULL);
+    QueryInformationJobObject(handle_of((File)process->watchdog),
+                              JobObjectBasicAccountingInformation, &job, sizeof job, NULL);
     return job;
 }
 
-/* A look into the pipe would wait behind a read of it, so we look only once all have ended. */
+/* Peeking into the pipe would block while the child is reading it. So we peek only after every
+ * process in the job has ended. */
 size_t process_unread_input(const Process *process, Nanoseconds time) {
     for (; count_processes(process).ActiveProcesses > 0; time -= 10 * CLOCK_MILLISECOND) {
         if (time <= 0) return 0;
@@ -202,7 +209,7 @@ void process_close_input(Process *process) {
 
 /* ---- Stopping ---- */
 
-/* What an exit code says about a program that never ran, or "". */
+/* If the exit code shows that the program never ran, returns the reason. Otherwise returns "". */
 static const char *why_unstarted(const Process *process, DWORD code) {
     switch (code) {
     case 0xC0000135: return " (a DLL is missing)";
@@ -213,7 +220,8 @@ static const char *why_unstarted(const Process *process, DWORD code) {
     case 9009: return " (command not found)";
     default: break;
     }
-    /* cmd.exe has no status of its own for this, but it is then the only process that ever ran. */
+    /* cmd.exe exits with a plain 1 when it cannot find a command. We recognise that case because
+     * the shell is then the only process that ever ran in the job. */
     bool alone = process->in_shell && code == 1 && count_processes(process).TotalProcesses == 1;
     return alone ? " (command not found)" : "";
 }
@@ -234,12 +242,12 @@ bool process_has_ended(const Process *process, ProcessEnd *end) {
 
 void process_kill(Process *process) {
     if (process->id != NO_FILE) {
-        TerminateJobObject(handle_of((File)process->guard), 1);
+        TerminateJobObject(handle_of((File)process->watchdog), 1);
         TerminateProcess(handle_of((File)process->id), 1);
         WaitForSingleObject(handle_of((File)process->id), INFINITE);
     }
     file_close((File)process->id);
-    file_close((File)process->guard);
+    file_close((File)process->watchdog);
     process_close_input(process);
     file_close(process->output);
 }

@@ -1,22 +1,24 @@
+/* scratch.h for Windows, where LOCALAPPDATA names the user's data folder. */
 #include "system/scratch.h"
 #include "system/windows.h"
 
 enum { LONGEST_PATH = 1024 };
 
 static const wchar_t variable[] = L"LOCALAPPDATA";
-static wchar_t folder[LONGEST_PATH], users[LONGEST_PATH];
+static wchar_t folder[LONGEST_PATH], saved_value[LONGEST_PATH];
 
 bool scratch_begin(void) {
     DWORD size = GetTempPathW(MAX_PATH + 1, folder);
     if (!windows_check(size > 0)) return false;
     swprintf(folder + size, LONGEST_PATH - size, L"2048-engine-%08x", (unsigned)system_entropy());
-    users[0] = 0;
-    GetEnvironmentVariableW(variable, users, LONGEST_PATH);
+    saved_value[0] = 0;
+    GetEnvironmentVariableW(variable, saved_value, LONGEST_PATH);
     return windows_check(CreateDirectoryW(folder, NULL) &&
                          SetEnvironmentVariableW(variable, folder));
 }
 
-/* `path` has room for LONGEST_PATH characters. A link to a folder is removed, and not followed. */
+/* Removes a folder and everything in it. `path` must have room for LONGEST_PATH characters, since
+ * names are appended to it in place. A link to a folder is removed without being followed. */
 static void remove_folder(wchar_t *path) {
     size_t size = wcslen(path);
     WIN32_FIND_DATAW found;
@@ -37,6 +39,6 @@ static void remove_folder(wchar_t *path) {
 }
 
 void scratch_end(void) {
-    SetEnvironmentVariableW(variable, users[0] ? users : NULL);
+    SetEnvironmentVariableW(variable, saved_value[0] ? saved_value : NULL);
     remove_folder(folder);
 }

@@ -5,6 +5,7 @@
 
 enum { SIDE = PACKED_SIDE, HELD_OUT_ONE_IN = 6 };
 
+/* A stream of random numbers. */
 typedef struct {
     uint64_t seed, draws;
 } Dice;
@@ -13,7 +14,8 @@ static int roll(Dice *dice, int sides) {
     return (int)(core_draw(dice->seed, ++dice->draws) % (unsigned)sides);
 }
 
-/* The lengths of the rows never grow, and every such shape is as likely. */
+/* Draws a shape of `count` cells, as the lengths of its rows. No row is longer than the one above.
+ * Lengths are drawn until they fit, so every such shape is equally likely. */
 static void draw_shape(Dice *dice, int count, int lengths[SIDE + 1]) {
     for (int total = 0; total != count;) {
         total = lengths[SIDE] = 0;
@@ -24,7 +26,8 @@ static void draw_shape(Dice *dice, int count, int lengths[SIDE + 1]) {
     }
 }
 
-/* Tiles fall along every row and every column. */
+/* Draws a formation whose tiles get smaller along every row and every column. It works from the
+ * smallest tile up, each time taking a cell with nothing left to its right or below it. */
 static void draw_slope(Dice *dice, Formation *formation) {
     int lengths[SIDE + 1];
     draw_shape(dice, formation->count, lengths);
@@ -35,7 +38,8 @@ static void draw_slope(Dice *dice, Formation *formation) {
     }
 }
 
-/* Each tile is next to the one before. False if the walk got stuck before it filled its shape. */
+/* Draws a formation in which each tile is next to the one before, by a random walk from the corner.
+ * Returns false if the walk got stuck before it filled its shape. */
 static bool draw_snake(Dice *dice, Formation *formation) {
     int lengths[SIDE + 1], row = 0, column = 0;
     unsigned visited = 1;
@@ -53,7 +57,8 @@ static bool draw_snake(Dice *dice, Formation *formation) {
     return true;
 }
 
-/* What most people do: full rows of two, three or four, which may turn back at their ends. */
+/* The formations that most people play: rows of two, three or four tiles, which either all run the
+ * same way (even kinds) or turn back at each end like a snake (odd kinds). */
 enum { USUAL_KINDS = 6 };
 
 static Formation usual(int kind, int count) {
@@ -66,8 +71,8 @@ static Formation usual(int kind, int count) {
     return formation;
 }
 
-/* A formation and its transpose have one name. */
-static uint64_t name_of(const Formation *formation) {
+/* Returns a number that identifies a formation, and is the same for its transpose. */
+static uint64_t key_of(const Formation *formation) {
     Packed ranks = 0;
     for (int i = 0; i < formation->count; i++)
         ranks |= (Packed)(i + 1) << 4 * formation->cells[i];
@@ -77,15 +82,19 @@ static uint64_t name_of(const Formation *formation) {
 Formation formation_draw(uint64_t seed, int count) {
     Dice dice = {.seed = seed};
     Formation formation = {.count = count};
+
+    /* A quarter of the draws are usual formations, a quarter are snakes, and half are slopes. */
     int kind = roll(&dice, 4);
     if (kind == 0) return usual(roll(&dice, USUAL_KINDS), count);
     if (kind > 1) draw_slope(&dice, &formation);
     while (kind == 1 && !draw_snake(&dice, &formation))
         continue;
-    formation.held_out = core_draw(name_of(&formation), 1) % HELD_OUT_ONE_IN == 0;
+
+    /* A hash decides which are held out, so every draw agrees. A usual one never is. */
+    formation.held_out = core_draw(key_of(&formation), 1) % HELD_OUT_ONE_IN == 0;
     for (kind = 0; kind < USUAL_KINDS; kind++) {
         Formation other = usual(kind, count);
-        formation.held_out &= name_of(&other) != name_of(&formation);
+        formation.held_out &= key_of(&other) != key_of(&formation);
     }
     return formation;
 }
@@ -109,10 +118,10 @@ void formation_extend(Formation *formation, uint64_t seed, int more) {
     for (; more > 0; more--) {
         int last = formation->cells[formation->count - 1], found = 0;
         CoreCell neighbours[CORE_DIRECTIONS];
-        for (CoreCell cell = 0; cell < SIDE * SIDE; cell++)
+        for (int cell = 0; cell < SIDE * SIDE; cell++)
             if (abs(cell / SIDE - last / SIDE) + abs(cell % SIDE - last % SIDE) == 1 &&
                 !memchr(formation->cells, cell, (size_t)formation->count))
-                neighbours[found++] = cell;
+                neighbours[found++] = (CoreCell)cell;
         if (found == 0) return;
         formation->cells[formation->count++] = neighbours[roll(&dice, found)];
     }

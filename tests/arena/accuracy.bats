@@ -1,12 +1,12 @@
-# `report --accuracy`.
+# Tests `report --accuracy`, which reviews the games of a results file and grades each bot.
 load ../helpers
 
 match() { "$ENGINE" match --out r.csv "$@" >/dev/null; }
 
-# figures NAME: that field of each bot in the JSON on standard input, one a line.
+# figures NAME: prints that field of each bot in the JSON on standard input, one bot to a line.
 figures() { grep -oE "\"$1\":(\[[^]]*|[^,]*)" | sed 's/.*://; s/\[//; s/,/ /'; }
 
-@test "one game's accuracy and luck are those of review" {
+@test "report --accuracy gives a single game the accuracy and luck that review gives it" {
     match --games 1 --seed 5 builtin:greedy
     local reply json
     reply=$(last "new 5 play=$(sed -n '2s/.*,//p' r.csv)" review)
@@ -15,7 +15,7 @@ figures() { grep -oE "\"$1\":(\[[^]]*|[^,]*)" | sed 's/.*://; s/\[//; s/,/ /'; }
     same "$(figures luck <<<"$json" | tr -d . | awk '{ print $1 + 0 }')" "$(field luck "$reply")"
 }
 
-@test "accuracy orders the bots, with intervals apart after few games, on any number of threads" {
+@test "report --accuracy tells two bots apart after four games, on any number of threads" {
     match --games 4 --size 2x3 builtin:random builtin:hint
     "$ENGINE" report --accuracy --json r.csv >json
     figures accuracy_interval <json | awk '$1 <= high { exit 1 } { high = $2 } END { exit NR != 2 || high != 1000 }'
@@ -25,7 +25,7 @@ figures() { grep -oE "\"$1\":(\[[^]]*|[^,]*)" | sed 's/.*://; s/\[//; s/,/ /'; }
     lacks "$("$ENGINE" report r.csv)" accuracy
 }
 
-@test "what cannot be reviewed is said to be unknown" {
+@test "report --accuracy says unknown for games with no moves, and for luck on 8x8" {
     match --games 2 builtin:greedy
     run -0 "$ENGINE" report --accuracy <(cut -d, -f1-8 r.csv)
     contains "$output" 'accuracy  unknown: no row holds'
@@ -36,7 +36,7 @@ figures() { grep -oE "\"$1\":(\[[^]]*|[^,]*)" | sed 's/.*://; s/\[//; s/,/ /'; }
     contains "$("$ENGINE" report --accuracy --json r.csv)" '"luck":null,"luck_interval":null,"luck_unit":null,"worst":[]'
 }
 
-@test "a bot's three worst moves are those that lost the most in the reviews of all its games" {
+@test "report --accuracy lists the three moves of a bot that lost the most in all its games" {
     need jq
     match --games 5 --seed 11 --size 2x3 builtin:random
     local seed play
@@ -50,7 +50,7 @@ figures() { grep -oE "\"$1\":(\[[^]]*|[^,]*)" | sed 's/.*://; s/\[//; s/,/ /'; }
         "$(cat expected)"
 }
 
-@test "about 95 intervals in 100 hold the accuracy of all games together, and a luck of 0" {
+@test "about 95% of report's intervals contain the true accuracy, and a luck of 0" {
     match --games 2000 --size 2x3 builtin:random
     local whole
     whole=$("$ENGINE" report --accuracy --json r.csv | figures accuracy)

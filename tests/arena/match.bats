@@ -1,4 +1,5 @@
-# `match`: what bots are sent, how games end, and that no bot can hang it or outlive it.
+# Tests `match`, which plays bots on the same seeds: what a bot is sent, how its games end, and that
+# no bot can hang the match or outlive it.
 load ../helpers
 
 # A bot that plays the first legal move.
@@ -7,10 +8,10 @@ FIRST='while read -r s; do case $s in *over*) ;; *) printf "%.1s\n" "${s#*legal=
 
 match() { "$ENGINE" match "$@"; }
 
-# column N FILE: the values in that column, counted from the right, where 1 is `play`.
+# column N FILE: prints one column of a results file. N counts from the right, so 1 is `play`.
 column() { awk -F, -v n="$1" 'NR > 1 { print $(NF + 1 - n) }' "$2" | xargs; }
 
-# all_gone: whether no process that is listed in the file `pids` still runs.
+# all_gone: succeeds if every process that is listed in the file `pids` has ended.
 all_gone() {
     local pid
     [ -s pids ] || return
@@ -21,7 +22,7 @@ all_gone() {
 
 has_lines() { [ -f "$2" ] && [ "$(wc -l <"$2")" -ge "$1" ]; }
 
-@test "every row replays to its figures, and game i has seed S+i modulo 2^64" {
+@test "match writes rows that replay to their figures, and its seeds count up modulo 2^64" {
     match --games 3 --seed 0xfffffffffffffffe --size 3x4 --four 50 --out r.csv builtin:random \
         builtin:greedy builtin:hint:1 builtin:hint --max-moves 100 >report
     same "$(column 8 r.csv | xargs -n 1 | uniq | xargs)" '18446744073709551614 18446744073709551615 0'
@@ -34,7 +35,7 @@ has_lines() { [ -f "$2" ] && [ "$(wc -l <"$2")" -ge "$1" ]; }
     done < <(tail -n +2 r.csv)
 }
 
-@test "a program is started once, and is sent each STATE and nothing else" {
+@test "match starts a bot once, and sends it each position and nothing else" {
     local json
     for json in '' --json; do
         match $json --games 2 --seed 77 --size 2 --out "r$json.csv" \
@@ -65,7 +66,8 @@ has_lines() { [ -f "$2" ] && [ "$(wc -l <"$2")" -ge "$1" ]; }
 
 @test "builtin:random's first move is uniform, whatever the opening spawns" {
     match --games 6000 --max-moves 1 --size 3 --out r.csv builtin:random
-    # Chi-square over the moves and the row of the first spawn, where all four moves are legal.
+    # This is a chi-square test of the first move against the row of the first spawn. It counts only
+    # the openings in which all four moves are legal.
     paste <(seq -f $'new %g size=3\nevents' 6000 | "$ENGINE" | paste - - - -) <(column 1 r.csv | xargs -n 6000 | tr ' ' '\n') |
         awk '/legal=LRUD/ { row = substr($9, 4, 1); rows[row]++; seen[row, $NF]++ }
         END { for (row = 0; row < 3; row++) for (i = 1; i <= 4; i++)
@@ -73,7 +75,7 @@ has_lines() { [ -f "$2" ] && [ "$(wc -l <"$2")" -ge "$1" ]; }
               print chi; exit !(chi < 27.9) }'
 }
 
-@test "results do not depend on --jobs" {
+@test "a match's results do not depend on --jobs" {
     local jobs
     for jobs in 1 3; do
         run -1 --separate-stderr match --games 9 --size 3 --jobs $jobs --out $jobs.csv \
@@ -85,18 +87,18 @@ has_lines() { [ -f "$2" ] && [ "$(wc -l <"$2")" -ge "$1" ]; }
     same "$("$ENGINE" report 3.csv)" "$(cat 1.txt)"
 }
 
-@test "a bot that is given twice plays twice" {
+@test "a bot that is named twice in a match plays twice" {
     run -0 match --games 3 builtin:greedy builtin:greedy
     contains "$output" 'builtin:greedy #2' 'the same scores as builtin:greedy' 'moves a second'
 }
 
-@test "an answer is its first word, in any case, with any line ending" {
+@test "a bot's move is the first word of its line, in any case and with any line ending" {
     match --games 1 --seed 42 --max-moves 4 --out r.csv \
         "for answer in 'RIGHT\\r\\n' '  u because\\n' 'Left\\td\\r' d; do read -r s; printf \"\$answer\"; done"
     same "$(column 1 r.csv)" RULD
 }
 
-@test "a failed game keeps its score, the bot restarts, and each kind is explained once" {
+@test "a failed bot keeps its score and is restarted, and match explains each kind once" {
     # shellcheck disable=SC2016 # for the bot's own shell
     run -1 --separate-stderr match --games 6 --timeout 1000 --out r.csv 'echo >>starts
         for i in 1 2 3 4 5 6 7 8; do read -r s; printf "%.1s\n" "${s#*legal=}"; done; read -r s
@@ -113,7 +115,7 @@ has_lines() { [ -f "$2" ] && [ "$(wc -l <"$2")" -ge "$1" ]; }
     same "$(grep -o ',[0-9],4x4,10,[0-9]*,[0-9]*,8,' r.csv)" "$(grep -o ',[0-9],4x4,.*,8,' cut.csv)"
 }
 
-@test "a move that changes nothing is illegal" {
+@test "a bot's move that changes nothing is illegal in a match" {
     run -1 match --games 1 --out r.csv 'while read -r s; do echo L; done'
     contains "$output" 'that move changes nothing'
     lacks "$(field legal "$(last "new 1 play=$(column 1 r.csv)")")" L
@@ -130,7 +132,7 @@ has_lines() { [ -f "$2" ] && [ "$(wc -l <"$2")" -ge "$1" ]; }
     done
 }
 
-@test "a line that nobody asked for is illegal, and is shown" {
+@test "a line that a bot prints unasked is illegal, and match shows it" {
     local answer
     for answer in 'printf "left\nup is worse\n"' 'echo left; sleep 0.1; echo up is worse; sleep 9'; do
         rm -f r.csv
@@ -140,7 +142,7 @@ has_lines() { [ -f "$2" ] && [ "$(wc -l <"$2")" -ge "$1" ]; }
     done
 }
 
-@test "a bot that is paused has not crashed, though macOS reports it among those that have ended" {
+@test "a paused bot has not crashed, even though waitid on macOS reports it as if it had ended" {
     need cc
     [ "$(uname)" = Linux ] || skip 'the stand-in is for Linux'
     cc -shared -fPIC "$ROOT/tests/arena/macos_waitid.c" -o waitid.so
@@ -150,15 +152,15 @@ has_lines() { [ -f "$2" ] && [ "$(wc -l <"$2")" -ge "$1" ]; }
     contains "$output" 'failures  none'
 }
 
-@test "a bot that answers state=over, or exits on it, is told so" {
+@test "match explains the mistake of a bot that answers state=over, or exits on it" {
     # shellcheck disable=SC2016 # for the bot's own shell
     run -1 match --games 2 --size 2 'while read -r s; do printf "%.1s\n" "${s#*legal=}"; done' \
         "${FIRST/) ;;/) exit ;;}"
     contains "$output" 'which it must not' 'must keep reading'
 }
 
-@test "a slow start is allowed for" {
-    # The sleep is longer than --timeout however busy the machine is, and far within the allowance.
+@test "match lets a bot take longer than --timeout to start" {
+    # The sleep is longer than --timeout, but far shorter than the time that a bot gets to start.
     match --games 1 --max-moves 1 --timeout 1 --out r.csv "sleep 0.1; $FIRST"
     same "$(column 2 r.csv)" max-moves
 }
@@ -171,11 +173,12 @@ has_lines() { [ -f "$2" ] && [ "$(wc -l <"$2")" -ge "$1" ]; }
     contains "$output" '1 cut at 2 moves' 'failures  none'
 }
 
-@test "a scheduler's SIGTERM leaves no failure, whatever the bots do when theirs comes first" {
+@test "a SIGTERM that reaches the bot before the match is not recorded as the bot's failure" {
     local reaction code
     for reaction in - 'exit 0' 'exit 1' 'echo bye'; do
         rm -f r.csv
-        # In its second game the bot is signalled, and the match only once the bot has restarted.
+        # The bot gets its signal as its first game ends. The match gets its own only once the bot
+        # has been restarted.
         code=0
         match --games 3 --size 2 --out r.csv "[ ! -e started ] || { kill \$PPID; exec sleep 60; }
             touch started; trap '$reaction' TERM; ${FIRST/) ;;/) kill \$\$ ;;}" >report 2>errors || code=$?
@@ -196,7 +199,7 @@ has_lines() { [ -f "$2" ] && [ "$(wc -l <"$2")" -ge "$1" ]; }
     same "$(wc -l <starts)" 4
 }
 
-@test "a command that cannot start ends the match at once, before any game" {
+@test "a bot that cannot start ends the match at once, before any game" {
     touch plain
     local command
     for command in no-such-bot ./plain 'sh no-such-script' 'if then'; do
@@ -229,14 +232,14 @@ has_lines() { [ -f "$2" ] && [ "$(wc -l <"$2")" -ge "$1" ]; }
     all_gone
 }
 
-@test "nor does it outlive a SIGKILL" {
+@test "nothing that a bot started outlives a match that is killed by SIGKILL" {
     "$ENGINE" match 'sleep 60 & echo $! >pids; echo $$ >>pids; wait' 3>&- &
     eventually has_lines 2 pids
     kill -KILL $!
     eventually all_gone
 }
 
-@test "Ctrl-C leaves whole rows, a report of them, and no child" {
+@test "Ctrl-C in a match leaves whole rows, a report of them, and no child process" {
     "$ENGINE" match --games 100000 --jobs 2 --out r.csv "sleep 60 & echo \$! >>pids; $FIRST" \
         >report 2>errors 3>&- &
     eventually has_lines 4 r.csv
@@ -249,7 +252,7 @@ has_lines() { [ -f "$2" ] && [ "$(wc -l <"$2")" -ge "$1" ]; }
     same "$("$ENGINE" report r.csv 2>&1)" "$(grep -v speed report)"
 }
 
-@test "Ctrl-C stops a built-in game too" {
+@test "Ctrl-C stops a match while a built-in bot is in the middle of a game" {
     "$ENGINE" match --size 8 builtin:greedy "read -r s; echo U; echo >started; $FIRST" >report 3>&- &
     eventually has_lines 1 started
     kill -INT $!
@@ -257,7 +260,7 @@ has_lines() { [ -f "$2" ] && [ "$(wc -l <"$2")" -ge "$1" ]; }
     same "$(cat report)" 'There is no game to report.'
 }
 
-@test "progress shows on a terminal, and only there" {
+@test "match shows its progress on a terminal, and only there" {
     run -0 --separate-stderr match --games 2 builtin:random
     same "$stderr" ''
     need script
@@ -267,7 +270,7 @@ has_lines() { [ -f "$2" ] && [ "$(wc -l <"$2")" -ge "$1" ]; }
     lacks "$(cat report)" /2
 }
 
-@test "wrong usage is status 2, and names the cause" {
+@test "wrong usage of match is status 2, with a message that names the cause" {
     refuses() {
         run -2 match "${@:2}"
         contains "$output" "$1"

@@ -1,4 +1,5 @@
-# Results files: `match --out` writes and resumes them, and `report` reads them.
+# Tests results files, the CSV files with one row for each game of a match. `match --out` writes and
+# resumes them, and `report` reads them.
 load ../helpers
 
 SAMPLE=$ROOT/tests/samples/results-1.csv
@@ -7,10 +8,11 @@ HEADER=bot,seed,size,four,score,max,moves,end,play
 match() { "$ENGINE" match "$@"; }
 report() { "$ENGINE" report "$@"; }
 
-# The match that wrote the sample.
+# Runs the match that wrote $SAMPLE.
 sample_match() { match --games 5 --seed 999 builtin:random builtin:greedy "$@"; }
 
-# games BOT SEED:SCORE...: rows with no moves to check.
+# games BOT SEED:SCORE...: prints a row for each game. The rows have no moves, so `report` cannot
+# check their scores.
 games() {
     local game
     for game in "${@:2}"; do echo "$1,${game%:*},4x4,10,${game#*:},64,50,over,"; done
@@ -22,14 +24,14 @@ refused() {
     contains "$output" "$@"
 }
 
-@test "the same match still writes the stored sample, and report agrees with it" {
+@test "match writes the stored sample of a results file, and report agrees with the match" {
     sample_match --out r.csv >played
     cmp r.csv "$SAMPLE"
     same "$(report "$SAMPLE")" "$(grep -v speed played)"
     same "$(report "$ROOT/tests/samples/results-1-spreadsheet.csv" 2>&1)" "$(report "$SAMPLE")"
 }
 
-@test "the figures are those worked out by hand" {
+@test "report's means, intervals and differences are those that the formulas give" {
     # a: variance 25000, so the margin is 2.776445 * sqrt(25000 / 5) = 196.324.
     # b - a on seeds 2, 3, 4 is 40, 50, 60, so the margin is 4.302653 * 10 / sqrt(3) = 24.841.
     { echo $HEADER && games a 1:100 2:200 3:300 4:400 5:500 && games b 2:240 3:350 4:460 9:9000; } |
@@ -44,7 +46,7 @@ refused() {
     contains "$output" '"paired":{"bot":"a","games":3,"difference":50.000,"interval":[25.159,74.841],"ahead":3,"behind":0,"verdict":"better","unchecked":3}}],"left_out":[]}'
 }
 
-@test "each verdict is given, and one game has no interval" {
+@test "report gives each kind of verdict, and no interval for a single game" {
     { echo $HEADER && games a 1:100 2:200 && games b 1:50 2:152 && games c 1:150 2:210 &&
         games d 1:100 2:200 && games e 2:900 && games f 3:900; } >r.csv
     same "$(report r.csv | sed -n 's/ (unchecked)//; s/  verdict   //p')" 'worse than a
@@ -56,14 +58,14 @@ too few common seeds to compare with a'
     contains "$(report --json r.csv)" '"mean":900.000,"interval":null' '"games":0,"difference":null,"interval":null'
 }
 
-@test "a repeated game counts once, and the order of games changes nothing" {
+@test "report counts a repeated game once, and ignores the order of the rows" {
     { head -n 2 "$SAMPLE" && tail -n +2 "$SAMPLE" | sort -t, -k5 && cat "$SAMPLE"; } >r.csv
     expected=$(report "$SAMPLE")
     contains "$expected" verdict
     same "$(report r.csv "$SAMPLE" 2>&1)" "$expected"
 }
 
-@test "a game with two different results is left out and counted" {
+@test "report leaves out and counts a game that has two different results" {
     { echo $HEADER && games a {1..5}:100; } >low.csv
     { echo $HEADER && games a {3..5}:200 6:400; } >high.csv
     run -1 report low.csv high.csv low.csv
@@ -72,10 +74,10 @@ too few common seeds to compare with a'
     contains "$output" '"disputed":3,' '"left_out":[{"bot":"a","contradicted":0,"disputed":3}]'
 }
 
-# edit AWK: the sample, with that done to builtin:random's rows.
+# edit AWK: prints the sample, with that awk code applied to each row of builtin:random.
 edit() { awk -F, -v OFS=, "\$1 == \"builtin:random\" { $1 } 1" "$SAMPLE"; }
 
-@test "false scores give no verdict, with or without their moves" {
+@test "report gives no verdict on scores that their moves contradict" {
     local change
     # shellcheck disable=SC2016 # for awk
     for change in '$5 *= 10' '$5 *= 10; $9 = "-"'; do
@@ -88,7 +90,7 @@ edit() { awk -F, -v OFS=, "\$1 == \"builtin:random\" { $1 } 1" "$SAMPLE"; }
     done
 }
 
-@test "a row that its moves contradict in any column is left out, and the column is named" {
+@test "report leaves out a row that its moves contradict, and names the column" {
     local change
     # shellcheck disable=SC2016 # for awk
     for change in 'bot $1 = "builtin:greedy"' 'seed $2 = 7' 'seed $3 = "3x3"' 'seed $4 = 90' 'score $5 += 4' \
@@ -98,7 +100,7 @@ edit() { awk -F, -v OFS=, "\$1 == \"builtin:random\" { $1 } 1" "$SAMPLE"; }
     done
 }
 
-@test "games whose moves are missing are called unchecked, and so is a verdict on them" {
+@test "report calls games with no moves unchecked, and also a verdict that rests on them" {
     cut -d, -f1-8 "$SAMPLE" >r.csv
     run -0 report r.csv
     contains "$output" 'unchecked 5, since' 'better than builtin:random (unchecked)'
@@ -107,7 +109,7 @@ edit() { awk -F, -v OFS=, "\$1 == \"builtin:random\" { $1 } 1" "$SAMPLE"; }
     lacks "$(report r.csv "$SAMPLE")" unchecked
 }
 
-@test "games under different rules are never averaged together" {
+@test "report never averages games that were played under different rules" {
     match --games 2 --out r.csv builtin:random
     match --games 3 --out r.csv --size 3x4 builtin:random
     match --games 4 --out r.csv --four 0 builtin:random
@@ -121,7 +123,7 @@ edit() { awk -F, -v OFS=, "\$1 == \"builtin:random\" { $1 } 1" "$SAMPLE"; }
     contains "$output" 'another --max-moves'
 }
 
-@test "a match resumes from a file cut anywhere" {
+@test "a match resumes from a results file that was cut at any byte" {
     ln -s "$ROOT/examples/bots/corner.sh" bot
     local command=(match --games 2 --max-moves 3 $'./bot # "a",\n#b') size
     "$ENGINE" "${command[@]}" --out whole.csv
@@ -132,7 +134,7 @@ edit() { awk -F, -v OFS=, "\$1 == \"builtin:random\" { $1 } 1" "$SAMPLE"; }
     done
 }
 
-@test "resuming plays only what is missing, and reports only this match" {
+@test "a resumed match plays only the missing games, and reports only its own bots and seeds" {
     match --games 3 --size 2 --out r.csv builtin:random "$ROOT/examples/bots/corner.sh"
     cp r.csv before.csv
     run -0 match --games 3 --seed 2 --size 2 --out r.csv builtin:random
@@ -142,7 +144,7 @@ edit() { awk -F, -v OFS=, "\$1 == \"builtin:random\" { $1 } 1" "$SAMPLE"; }
     same "$(tail -n +8 r.csv | cut -d, -f1,2)" builtin:random,4
 }
 
-@test "a random seed is told, differs each time, and is taken up again from the file" {
+@test "match --seed random reports a new seed each time, and resumes with the file's seed" {
     seed_of() { match --seed random --json builtin:random "$@" | sed 's/.*"seed":"\([0-9]*\)".*/\1/'; }
     match --games 1 --out r.csv builtin:random
     local seed
@@ -153,12 +155,12 @@ edit() { awk -F, -v OFS=, "\$1 == \"builtin:random\" { $1 } 1" "$SAMPLE"; }
     same "$(tail -n +3 r.csv)" "$(tail -n +2 again.csv)"
 }
 
-@test "random seeds have at most the 15 digits that a spreadsheet keeps" {
+@test "a match's random seed has at most the 15 digits that a spreadsheet keeps" {
     for _ in {1..20}; do match --seed random --games 1 --size 2 builtin:random 2>&1; done >told
     same "$(grep -cE 'the seed is [1-9][0-9]{9,14}$' told)" 20
 }
 
-# Each of these saves a file again, as some program does.
+# Each of these filters rewrites a results file as some spreadsheet or editor would save it.
 windows() { printf '\xef\xbb\xbf' && sed 's/,/;/g; s/$/\r/'; }
 quoted() { printf '\xef\xbb\xbf' && sed 's/[^,]*/"&"/g'; }
 reordered() { awk -F, -v OFS='\t' '{ print $9, $8, $7, $6, $5, $4, $3, $2, $1 }'; }
@@ -166,7 +168,7 @@ old_mac() { tr '\n' '\r'; }
 utf16() { printf '\xff\xfe' && sed 's/,/\t/g; s/$/\r/' | iconv -t UTF-16LE; }
 annotated() { printf 'My games\n\n' && sed '1s/.*/\U&;note, or two/; 2,$s/$/;/; s/,\([^ ]\)/; \1/g'; }
 
-@test "a file that was saved again is read, and is added to in its own form, but UTF-16 as UTF-8" {
+@test "a results file that another program saved keeps its form, but UTF-16 becomes UTF-8" {
     need iconv
     local form
     for form in windows quoted reordered old_mac utf16 annotated; do
@@ -181,14 +183,14 @@ annotated() { printf 'My games\n\n' && sed '1s/.*/\U&;note, or two/; 2,$s/$/;/; 
     done
 }
 
-@test "a file in UTF-16 resumes from a cut in the middle of a character" {
+@test "a results file in UTF-16 resumes from a cut in the middle of a character" {
     need iconv
     { head -n 6 "$SAMPLE" | utf16 && printf b; } >r.csv
     contains "$(sample_match --out r.csv)" resumed
     same "$(report r.csv 2>&1)" "$(report "$SAMPLE")"
 }
 
-@test "restyled numbers are read" {
+@test "report reads numbers that a spreadsheet restyled, such as 1,000 and 1e+03" {
     local style
     for style in 1000.0 '"1,000"' '1 000' 1.000 1e+03 1.000E+3 "'1000" 01000; do
         same "$(sed "s/,1000,/,$style,/" "$SAMPLE" | report - 2>&1)" "$(report "$SAMPLE")"
@@ -197,7 +199,7 @@ annotated() { printf 'My games\n\n' && sed '1s/.*/\U&;note, or two/; 2,$s/$/;/; 
     { echo $HEADER && games a 1:10.5; } | refused 'score must be a whole number'
 }
 
-@test "a seed that a spreadsheet rounded is named" {
+@test "report refuses and names a seed that a spreadsheet rounded" {
     match --games 1 --seed 17999999999999999999 --out r.csv builtin:random
     local seed
     for seed in 1.8E+19 '"1,8E+19"' 1.85E+19 18000000000000000000 1.7999999999999997952e+19; do
@@ -205,7 +207,7 @@ annotated() { printf 'My games\n\n' && sed '1s/.*/\U&;note, or two/; 2,$s/$/;/; 
     done
 }
 
-@test "damage is named, with its line" {
+@test "report names the damage in a results file, and its line" {
     sed '3s/,over,/,won,/' "$SAMPLE" | refused 'line 3' 'end must be'
     sed '4s/,4x4,/,/' "$SAMPLE" | refused 'line 4' 'the header has 9 cells'
     sed '4s/$/,x/' "$SAMPLE" | refused 'line 4' 'has 10'
@@ -219,7 +221,7 @@ annotated() { printf 'My games\n\n' && sed '1s/.*/\U&;note, or two/; 2,$s/$/;/; 
     contains "$output" 'line 11' 'cut short' 'games     4,'
 }
 
-@test "a long game is checked to its end, and is unchecked if a spreadsheet cut its moves" {
+@test "report checks a long game to its end, unless a spreadsheet cut its moves short" {
     match --games 1 --size 8 --max-moves 300000 --out r.csv builtin:random
     lacks "$(report r.csv)" unchecked
     run -1 report <(sed 's/,10,/,10,1/' r.csv)
@@ -228,7 +230,7 @@ annotated() { printf 'My games\n\n' && sed '1s/.*/\U&;note, or two/; 2,$s/$/;/; 
     contains "$output" 'unchecked 1,'
 }
 
-@test "a file that cannot take more games is left as it is" {
+@test "match --out refuses a file that it cannot add games to, and leaves it as it is" {
     local content
     for content in 'my notes' $'a,b\n1,2' "$(cut -d, -f1-8 "$SAMPLE")" "$(sed '5s/^/"/' "$SAMPLE")"; do
         printf %s "$content" >r.csv
@@ -239,14 +241,14 @@ annotated() { printf 'My games\n\n' && sed '1s/.*/\U&;note, or two/; 2,$s/$/;/; 
     run -2 sample_match --out .
 }
 
-@test "two matches cannot write to one file at once" {
+@test "two matches cannot write to one results file at once" {
     match --games 1 --max-moves 1 --out r.csv \
         "\"\$ENGINE\" match --out r.csv builtin:random 2>second; echo \$? >>second; echo U"
     contains "$(cat second)" 'another match is writing' $'\n2'
     same "$(wc -l <r.csv)" 2
 }
 
-@test "a match whose file is replaced, rewritten or removed stops and says so, and resumes" {
+@test "a match stops and says so if its results file is changed or removed, and then resumes" {
     ln -s "$ROOT/examples/bots/corner.sh" bot
     local change command=(match --games 3 --size 2 --out r.csv
         'sh change; echo >change; ./bot')
@@ -266,7 +268,7 @@ annotated() { printf 'My games\n\n' && sed '1s/.*/\U&;note, or two/; 2,$s/$/;/; 
     contains "$output" 'during the match'
 }
 
-@test "a full disk is status 2, and leaves whole rows" {
+@test "a full disk ends a match with status 2, and leaves whole rows" {
     fill() { ulimit -f 1 && sample_match --out r.csv; }
     run -2 fill
     contains "$output" "cannot write to 'r.csv'"
@@ -275,7 +277,7 @@ annotated() { printf 'My games\n\n' && sed '1s/.*/\U&;note, or two/; 2,$s/$/;/; 
     cmp r.csv "$SAMPLE"
 }
 
-@test "--out may be a pipe" {
+@test "match --out can write to a pipe" {
     mkfifo pipe
     sample_match --out pipe >played 3>&- &
     timeout "${PATIENCE:-30}" cat pipe >r.csv
@@ -294,7 +296,7 @@ annotated() { printf 'My games\n\n' && sed '1s/.*/\U&;note, or two/; 2,$s/$/;/; 
     contains "$output" 'has 6 of the 6 games'
 }
 
-@test "ranges of seeds in separate files give the figures of one run" {
+@test "report on several files, each with a range of seeds, gives the figures of one match" {
     local seed
     for seed in 1 26 51 76; do match --seed $seed --games 25 --out part-$seed.csv builtin:random builtin:greedy; done
     contains "$(report part-*.csv)" 'games     100, seeds 1 to 100'

@@ -1,17 +1,19 @@
-# A match resumes only for the bots that played its saved games.
+# Tests that `match --out` resumes only if each bot still plays as it did in the saved games.
+# Otherwise one bot's figures would mix the games of two different programs.
 # shellcheck disable=SC2016 # the bots' own shells expand these
 load ../helpers
 
 match() { "$ENGINE" match --size 3 --out r.csv "$@"; }
 
-# write_bot FILE CODE: a bot that plays the move at the place in `legal` that the code leaves in $at.
+# write_bot FILE CODE: writes a bot that runs CODE in each turn, and then plays the legal move at
+# index $at. The index is 0 unless CODE sets it.
 write_bot() {
     printf '#!/bin/bash\nwhile read -r board _ moves state legal; do [ "$state" = state=over ] && continue
         legal=${legal#legal=} moves=${moves#moves=} at=0; %s; echo "${legal:at:1}"; done\n' "$2" >"$1"
     chmod +x "$1"
 }
 
-# refused BOT: the match is status 2, says how to go on, and leaves the file alone.
+# refused BOT: the match exits with status 2, says how to go on, and leaves the results file alone.
 refused() {
     cp r.csv before.csv
     run -2 match --games 20 "$@"
@@ -19,7 +21,7 @@ refused() {
     cmp r.csv before.csv
 }
 
-@test "a changed script is refused, and each way to go on works" {
+@test "match will not resume a changed bot, except under a new name or with --same-bots" {
     write_bot bot :
     match --games 10 ./bot
     write_bot bot at=-1
@@ -30,7 +32,7 @@ refused() {
     contains "$output" 'resumed   10 from the file; in 10, unchecked that the bot is the same'
 }
 
-@test "so is a change in a file that the command does not name" {
+@test "match will not resume a bot that changed in a file that its command does not name" {
     write_bot bot '. ./strategy'
     echo at=0 >strategy
     match --games 10 ./bot
@@ -43,7 +45,7 @@ refused() {
     refused ./bot
 }
 
-@test "so is a change to one move of the last game, and a mended crash" {
+@test "match will not resume a bot that changed one move of its last game, or fixed a crash" {
     write_bot bot :
     match --games 3 --max-moves 5 ./bot
     local opening
@@ -57,7 +59,7 @@ refused() {
     refused ./bot
 }
 
-@test "a timeout proves no change, whether it was then or is now" {
+@test "a timeout, in a saved game or on resuming, does not count as a change in the bot" {
     write_bot bot '[ ! -e slow.flag ] || ((moves < 2)) || sleep 9'
     match --games 1 --timeout 300 ./bot
     touch slow.flag
@@ -70,7 +72,7 @@ refused() {
     contains "$output" 'resumed   1 from the file; in 1, unchecked'
 }
 
-@test "a bot that was edited but plays the same moves resumes, and the report counts its saved games" {
+@test "an edited bot that plays the same moves resumes, and the report counts its saved games" {
     write_bot bot :
     match --games 3 ./bot builtin:greedy
     write_bot bot ': a comment'
@@ -80,7 +82,7 @@ refused() {
     contains "$(match --games 5 --json --same-bots ./bot)" '"resumed":5,"resumed_unchecked":5'
 }
 
-@test "saved games that the bot was not shown are counted as unchecked" {
+@test "a resumed match calls saved games unchecked if a slow bot was not shown them" {
     write_bot bot '[ ! -e slow.flag ] || sleep 0.06'
     match --games 10 ./bot
     touch slow.flag
@@ -99,7 +101,7 @@ refused() {
     done
 }
 
-@test "a bot that plays at random is called unchecked, even if its file is newer than its games" {
+@test "a bot that plays at random resumes as unchecked, even if it is newer than its games" {
     write_bot bot 'at=$((RANDOM % ${#legal}))'
     match --games 4 ./bot
     touch -t 202001010000 r.csv
@@ -108,7 +110,7 @@ refused() {
     contains "$output" 'resumed   4 from the file; in 4, unchecked'
 }
 
-@test "a bot that seeds each game alike is refused once its moves have changed" {
+@test "a bot with a fixed random seed cannot resume once its moves have changed" {
     write_bot bot '((moves)) || RANDOM=1; at=$((RANDOM % ${#legal}))'
     match --games 4 ./bot
     contains "$(match --games 4 ./bot)" $'resumed   4 from the file\n'
@@ -116,7 +118,7 @@ refused() {
     refused ./bot
 }
 
-@test "another release's builtin:hint is refused, and resumes under a name of its own" {
+@test "match will not resume another release's builtin:hint, except under a new name" {
     match --games 2 --max-moves 60 builtin:hint:1
     run -0 match --games 3 --max-moves 60 builtin:hint:1
     contains "$output" $'resumed   2 from the file\n'
@@ -126,7 +128,7 @@ refused() {
     contains "$("$ENGINE" report r.csv)" 'of 2 common seeds'
 }
 
-@test "a contradicted row is counted, and its game is played again" {
+@test "a resumed match counts a row that its moves contradict, and plays that game again" {
     match --games 3 builtin:greedy
     cp r.csv whole.csv
     sed '3s/,10,/,10,1/' whole.csv >r.csv

@@ -1,4 +1,6 @@
-# `audit`: right games, the report, and programs that fail. findings.bats has the games that differ.
+# Tests `audit`, which plays whole games against another 2048 and checks them against the rules.
+# This file covers correct games, the report, and programs that fail. findings.bats covers games
+# that break a rule.
 # shellcheck disable=SC2016 # the quoted commands are for the audit's shell
 load ../helpers
 
@@ -17,14 +19,14 @@ answers() {
     run -1 grep -vE '^(new [0-9]+|move [LRUD])$' sent
 }
 
-@test "so does the example game" {
+@test "the example game in examples/adapter passes the audit" {
     need python3
     run -0 "$ENGINE" audit --games 1 "python3 -B '$ROOT/examples/adapter/adapter.py'"
     lacks "$output" 'broken  '
     contains "$output" 'ok        The state is won'
 }
 
-@test "other rules pass only when the audit is told of them" {
+@test "a game with other rules passes the audit only when the options name those rules" {
     printf '%s\n' >other 'while read -r line; do' 'case $line in new*) line+=" size=2x3 four=50 goal=16" ;; esac' \
         'echo "$line"' 'done | "$ENGINE"'
     run -0 "$ENGINE" audit --size 2x3 --four 50 --goal 16 'bash other'
@@ -34,12 +36,12 @@ answers() {
     contains "$output" 'broken    A reply' '4 rows of 4' 'ok        A move slides'
 }
 
-@test "what a short audit could not see is called untested" {
+@test "a rule that a short audit had no chance to see is called untested" {
     answers 1 'ok board=2,0/0,2 score=0 state=playing'
     contains "$output" 'untested  A move slides' 'no game reached the goal' 'no game came to its end' '0 spawns are too few'
 }
 
-@test "the seed decides what is sent" {
+@test "audit --seed decides which commands the program is sent" {
     local seed
     for seed in 5 0x5 6; do "$ENGINE" audit --games 1 --seed $seed --size 2 "tee $seed | \"\$ENGINE\"" || true; done
     [ -s 5 ]
@@ -47,7 +49,7 @@ answers() {
     run -1 cmp 5 6
 }
 
-@test "the first case of each rule is drawn, and the others are counted" {
+@test "the audit draws the first case of each broken rule, and counts the others" {
     local opening='ok state=playing x=1 score=0 board=2,4/0,0'
     answers 1 "$opening" 'ok board=2,0/8,4 score=0 state=playing' 'ok board=4,4/4,4 score=0 state=over'
     contains "$output" ", move 1: board differs
@@ -63,7 +65,7 @@ answers() {
     same "$(grep -c '# A move slides' <<<"$output")" 1
 }
 
-@test "a reply that cannot be read is explained" {
+@test "the audit explains a reply that it cannot read" {
     answers 1 'err no-game'
     contains "$output" 'the command failed' 'broken    A reply is one line'
     answers 1 $'\e[2Jhello' 'ok board=2,0/0,2 score=0 state=playing'
@@ -78,7 +80,7 @@ answers() {
     contains "$output" 'state: expected' 'actual lost'
 }
 
-@test "a wrong opening is found" {
+@test "the audit finds an opening that is not two tiles, each a 2 or a 4" {
     local board
     for board in 0,0/0,0 2,0/0,0 2,2/2,0 8,0/0,2; do
         answers 1 "ok board=$board score=0 state=playing"
@@ -86,7 +88,7 @@ answers() {
     done
 }
 
-@test "a crash or a hang is told as verify tells it" {
+@test "the audit reports a program's crash or hang in the words that verify uses" {
     answers 1 'ok board=2,0/0,2 score=0 state=playing'
     contains "$output" 'move 1: the engine exited with status 0 before it replied' 'then the program failed'
     run -1 "$ENGINE" audit --timeout 1 'sleep 300'
@@ -95,7 +97,7 @@ answers() {
     same "$output" ''
 }
 
-@test "wrong usage is status 2" {
+@test "wrong usage of audit is status 2, and a bad option starts no program" {
     run -2 "$ENGINE" audit python3 adapter.py
     contains "$output" 'one command, in quotes'
     run -2 "$ENGINE" audit ./missing

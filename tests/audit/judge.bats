@@ -1,4 +1,6 @@
-# One judge serves the rules suite and the audit, so both say the same of the same game.
+# Tests that the rules suite (replays/rules, run by `verify --engine`) and the audit say the same of
+# the same game. Both get their findings from lib/judge. The game is tests/support/quirky_game.c,
+# whose arguments name the ways in which it differs from the rules.
 load ../helpers
 
 GAME=$PROGRAMS/support/quirky_game
@@ -12,8 +14,9 @@ findings() { sed -nE 's/^(broken|differs) +([^:]*).*/\1 \2/p'; }
 suite() { "$ENGINE" verify --engine "exec '$GAME' $1" "$ROOT/replays/rules" | findings; }
 audit() { "$ENGINE" audit --games 3 "${@:2}" "exec '$GAME' $1" | findings; }
 
-# finds FAULT IN-THE-AUDIT [IN-THE-SUITE]: the game with that fault, alone and beside each harmless
-# difference, breaks that rule and no other.
+# finds FAULT IN-THE-AUDIT [IN-THE-SUITE]: the game with that fault breaks the given rule and no
+# other, alone and together with each harmless difference. The third argument is for a rule that the
+# suite words differently.
 finds() {
     local difference
     for difference in '' goal-128 no-score stops-at-win clock-seed; do
@@ -24,7 +27,7 @@ finds() {
     done
 }
 
-# A script for sed that deletes the line of this harmless difference.
+# without DIFFERENCE: prints a sed script that deletes the finding for that harmless difference.
 without() {
     case $1 in
     goal-128) echo "/^$GOAL/d" ;;
@@ -34,27 +37,27 @@ without() {
     esac
 }
 
-# both QUIRKS FINDING...: these are all that either check finds.
+# both QUIRKS FINDING...: the suite and the audit each make exactly these findings.
 both() {
     same "$(suite "$1")" "$(printf '%s\n' "${@:2}")"
     same "$(audit "$1")" "$(printf '%s\n' "${@:2}")"
 }
 
-@test "a right game with a harmless difference gets that one line, and breaks no rule" {
+@test "suite and audit give a harmless difference one line, and blame no rule for it" {
     both goal-128 "$GOAL"
     both no-score "$NO_SCORE"
     both stops-at-win "$STOPS"
     same "$(suite clock-seed)$(audit clock-seed)" "$REPEATS"
 }
 
-@test "several harmless differences together break no rule" {
+@test "suite and audit blame no rule for several harmless differences together" {
     both 'goal-128 no-score stops-at-win' "$NO_SCORE" "$GOAL" "$STOPS"
     both 'goal-128 exits-at-win' "$GOAL" "$STOPS"
     both 'goal-128 over-at-win' "$GOAL" "$STOPS"
     both 'goal-128 stays-won' "$GOAL" 'differs A game that was won stays won when no move is left'
 }
 
-@test "a game may stop in the winning or the losing move itself, or only at a goal that it made" {
+@test "suite and audit let a game stop in its last move, or win only by merging to the goal" {
     both 'goal-128 won-by-merge stops-at-win' "$GOAL" "$STOPS"
     both 'goal-128 won-by-merge exits-in-winning-move' "$GOAL" "$STOPS"
     both 'goal-128 no-state stops-at-win' 'differs The replies have no state, so it is unchecked' "$GOAL" "$STOPS"
@@ -62,13 +65,13 @@ both() {
     both exits-in-losing-move 'differs The program exits when a game is over, so later moves are unchecked'
 }
 
-@test "a legal move that is refused is a wrong slide" {
+@test "suite and audit count a legal move that is refused as a wrong slide" {
     same "$(audit 'mirrored refuses-null-moves' | grep broken)" 'broken A move slides and merges the tiles'
     same "$(suite 'mirrored refuses-null-moves')" 'broken Tiles slide all the way to the edge, in order
 differs A null move is answered with err'
 }
 
-@test "a game that ends at 2048 need not merge two of them" {
+@test "the rules suite does not ask a game that ends at 2048 to merge two 2048s" {
     same "$(suite ends-at-goal)" "$STOPS"
 }
 
@@ -78,13 +81,13 @@ differs A null move is answered with err'
     same "$(audit goal-128 --goal 128)" ''
 }
 
-@test "a wrong slide is found by both, beside each harmless difference" {
+@test "suite and audit find a wrong slide, beside each harmless difference" {
     local slide='A move slides and merges the tiles'
     finds double-merge "$slide" 'A merged tile does not merge again in the same move'
     finds mirrored "$slide" 'Tiles slide all the way to the edge, in order'
 }
 
-@test "a wrong spawn is found by both, beside each harmless difference" {
+@test "suite and audit find a wrong spawn, beside each harmless difference" {
     local spawn='A move spawns one 2 or 4, in a cell that it left empty'
     local forced='A forced spawn goes to its row and column, and no other tile appears'
     finds no-spawn "$spawn" "$forced"
@@ -92,25 +95,25 @@ differs A null move is answered with err'
     finds null-spawn 'A null move changes nothing, and spawns nothing'
 }
 
-@test "a wrong score is found by both, beside each harmless difference" {
+@test "suite and audit find a wrong score, beside each harmless difference" {
     finds half-score 'The score is the sum of the merged tiles'
     finds score-carries-over 'The score is the sum of the merged tiles'
 }
 
-@test "a wrong ending is found by both, beside each harmless difference" {
+@test "suite and audit find a wrong ending, beside each harmless difference" {
     local fault
     for fault in over-when-full never-over won-when-lost; do
         finds $fault 'The state is over when no move is left, and only then'
     done
 }
 
-@test "games that repeat are counted once, which still shows too many 4s" {
+@test "the audit counts games that repeat only once, and still finds too many 4s in them" {
     run -0 "$ENGINE" audit "'$GAME' clock-seed"
     contains "$output" 'only 3 of 150 count as distinct' 'each a 2 or a 4: 3 cases' '0 rules broken'
     same "$(audit 'clock-seed 25-percent')" "$REPEATS"$'\nbroken 10% of spawns are 4s'
 }
 
-@test "a comment's words decide nothing" {
+@test "the words of a comment in a replay file do not decide which rule is blamed" {
     local comment
     for comment in 'Equal neighbours merge' 'Equal neighbours merge at the far end' 'A move adds up the score' 'rule=of thumb'; do
         printf '%s\n' "# $comment" '> new board=2,2,4,0/0,0,0,0/0,0,0,0/0,0,0,0' 'ok score=0 ...' \
@@ -121,14 +124,14 @@ differs A null move is answered with err'
     done
 }
 
-@test "a difference that breaks no rule is explained, and blames none" {
+@test "verify --engine explains a difference that breaks no rule, and blames none" {
     printf 'new 42\nmove L\n' | "$ENGINE" --record t.replay
     run -1 "$ENGINE" verify --engine "'$GAME'" t.replay
     contains "$output" 't.replay:2: board, ' '1 more difference in this game'
     same "$(findings <<<"$output")" ''
 }
 
-@test "a game with rules of its own passes the files that were written for it" {
+@test "a game with rules of its own passes the replay files that were written from it" {
     printf '> %s\n' 'new board=2,2,4,0/0,0,0,0/0,0,0,0/0,0,0,0' 'move L@3,3:2' 'move R@0,0:2' >t.replay
     "$ENGINE" verify --update --engine "'$GAME' double-merge" t.replay
     same "$("$ENGINE" verify --engine "'$GAME' double-merge" t.replay)" '1 passed, 0 failed'

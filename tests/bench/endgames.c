@@ -1,12 +1,19 @@
-/* How often the default hint doubles the largest tile of a 4x4 endgame.
+/* Measures how often the hint doubles the largest tile of a 4x4 endgame.
  *
  *     endgames known|block|row GAMES [FIRST_SEED [DEPTH]]
  *     endgames held-out|trained GAMES FORMATIONS TILES
  *
- * `block` has six tiles from 16384 down in a block of two by three, and `row` has them in the
- * player's own formation. The known endgames are compared with best play while the tiles are held.
- * Random formations of 5 to 9 tiles end in 128; those of eight are compared with following their
- * exact table until another 128 is made, and then the hint. */
+ * The first word chooses the positions. DEPTH is the default depth unless it is given.
+ *
+ *     known     the endgames of known_endgames.h, beside best play with the large tiles held
+ *     block     six tiles from 16384 down in a block of two by three, in each of its orders
+ *     row       the same six tiles in the player's own formation, with four in a row
+ *     held-out  random formations that the trainer skips (see train/formation.h)
+ *     trained   random formations that the trainer does not skip
+ *
+ * A random formation has 5 to 9 tiles, of which the smallest is 128. One of eight tiles is also
+ * played a second way, for comparison: by its exact table until another 128 is made, and by the
+ * hint from there on. */
 #include "../support/hints.h"
 #include "calibration.h"
 #include "known_endgames.h"
@@ -38,7 +45,8 @@ static bool holds_two_of(const CoreBoard *board, CoreTile tile) {
     return count > 1;
 }
 
-/* `table` is NULL to follow the hint from the start. */
+/* Plays one game, and returns whether it doubled the largest tile. The game follows `table` until
+ * the goal is made or out of reach, and then the hint. `table` is NULL to use only the hint. */
 static bool doubles(const CoreBoard *start, uint64_t seed, const Question *table) {
     CoreGame game = core_new_from(core_classic_rules(), seed, start->cells, 0);
     while (table && !holds_two_of(&game.board, table->goal)) {
@@ -66,8 +74,8 @@ static double percent_doubled(const CoreBoard *start, uint64_t first_seed, int g
     return 100.0 * doubled / games;
 }
 
-/* The table whose goal is on the better of the free cells beside the smallest held tile, or
- * anywhere if there is none. */
+/* Returns the question whose target is the free cell beside the smallest held tile with the best
+ * chance, and sets `percent` to that chance. If there is no such cell, the goal counts anywhere. */
 static Question best_table(const CoreBoard *board, double *percent) {
     Question best = {.four = FOUR, .held = solver_largest(board, HELD)};
     int smallest = __builtin_ctzll(best.held ^ solver_largest(board, HELD - 1));
@@ -100,7 +108,7 @@ static void play_known(int games, uint64_t first_seed) {
     }
 }
 
-/* A block in one of its orders, or the same tiles in two rows of four. */
+/* Returns a board with the tiles from 16384 down to 512 in this formation, and some small tiles. */
 static CoreBoard six_tiles(Formation formation) {
     CoreBoard board = {{0, 0, 0, 0, 0, 0, 0, 0, 3, 2, 1, 0, 1, 0, 0, 0}, 4, 4};
     for (int rank = 0; rank < formation.count; rank++)
@@ -118,7 +126,7 @@ static double play_six_tiles(Formation formation, uint64_t first_seed, int games
     return percent;
 }
 
-/* The snake gets all the games, and the other orders share as many again. */
+/* Plays `games` games from the snake order, and about as many from the other orders together. */
 static void play_blocks(int games, uint64_t first_seed) {
     enum { OTHERS = BLOCK_ORDERS - 1 };
     play_six_tiles(formation_block(0), first_seed, games);

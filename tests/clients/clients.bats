@@ -1,9 +1,11 @@
-# The clients to copy. Each plays the first legal move until the game is over.
+# Tests the small clients in examples/clients, which are there to be copied. The shell client and
+# the C program each play the first legal move until the game is over.
 load ../helpers
 
 CLIENTS=$ROOT/examples/clients
 
-# plays_like_the_engine COMMAND...: on the largest seed, which a double would round.
+# plays_like_the_engine COMMAND...: the client gets the same score and number of moves as the
+# engine, and refuses a seed with a line break. The seed is the largest, which a double would round.
 plays_like_the_engine() {
     local seed=18446744073709551615 moves='' reply legal
     coproc "$ENGINE"
@@ -19,12 +21,12 @@ plays_like_the_engine() {
     lacks "$output" ' moves'
 }
 
-@test "the shell client" {
+@test "the shell client plays the engine's game, and fails if its engine exits" {
     plays_like_the_engine "$CLIENTS/client.sh"
     ENGINE=true run ! "$CLIENTS/client.sh"
 }
 
-@test "the shell client refuses what gets no reply and a field that is not there, and goes on" {
+@test "the shell client refuses a line that would get no reply, or a missing field, and goes on" {
     sed '/^ask "new/,$d' "$CLIENTS/client.sh" >script
     cat >>script <<'END'
 for command in '' ' ' '#hi' ' # hi' 'new
@@ -63,13 +65,13 @@ END
     done
 }
 
-@test "the C program needs the core alone" {
+@test "embed.c builds with core.c alone, and plays the engine's game" {
     cp "$ROOT"/core.[ch] "$CLIENTS/embed.c" .
     cc -std=c11 embed.c core.c -o embed
     plays_like_the_engine ./embed
 }
 
-@test "jq imports the web game's state, whose cells go column by column" {
+@test "import.jq reads the original web game's state, whose cells go column by column" {
     need jq
     jq -rf "$CLIENTS/import.jq" >script <<'END'
 {"grid": {"size": 2, "cells": [

@@ -1,4 +1,4 @@
-# The Python package's Engine.
+# Tests Engine, the Python package's class with one method for each command.
 load ../helpers
 load python
 
@@ -7,7 +7,7 @@ setup() {
     need python3
 }
 
-@test "Engine takes real values, and never sends two commands" {
+@test "Python's Engine takes lists, tuples and arrays, and no value can add a second command" {
     need numpy
     with_python 'import numpy' <<'END'
 rows = [[2, 2], [0, 4]]
@@ -31,7 +31,7 @@ with Engine() as engine:
 END
 }
 
-@test "each method sends its command, and the reply has just the fields of its type" {
+@test "each method of Python's Engine sends its command, and its reply fits its declared type" {
     with_python 'import typing; from engine2048 import replies' <<'END'
 def fits(value, kind):
     origin, parts = typing.get_origin(kind), typing.get_args(kind)
@@ -89,7 +89,7 @@ with Engine(scores="scores", threads=2) as engine, Engine(scores="other") as twi
 END
 }
 
-@test "Engine sends more commands at once than the pipes hold" {
+@test "Python's Engine.ask_many sends more commands at once than the pipes hold" {
     with_python <<'END'
 with Engine() as engine:
     replies = engine.ask_many(f"new {seed} # {'.' * 300}" for seed in range(5000))
@@ -104,7 +104,7 @@ with Engine() as engine:
 END
 }
 
-@test "stop cuts a command short, and at no moment puts the replies out of step" {
+@test "Python's Engine.stop cuts a command short, and never puts the replies out of step" {
     with_python 'import threading' <<'END'
 done = threading.Event()
 def keep_stopping():
@@ -125,7 +125,7 @@ with Engine() as engine:
 END
 }
 
-@test "Ctrl-C stops the command and keeps the game, whenever it comes" {
+@test "Ctrl-C in a call of Python's Engine stops the command and keeps the game, at any moment" {
     with_python 'import random, signal' <<'END'
 def interrupt(seconds, call, *arguments, **options):
     def run():
@@ -153,7 +153,7 @@ with Engine() as engine:
 END
 }
 
-@test "an engine that is missing or dies is a clear error, never another's reply" {
+@test "Python's Engine raises a clear error if its process is missing, dead or out of step" {
     printf '#!/bin/sh\nread -r line && kill -9 $$\n' >dying
     chmod +x dying
     with_python 'import pickle' <<'END'
@@ -176,7 +176,7 @@ raises("closed", engine.status, kind=EngineLost)
 END
 }
 
-@test "Ctrl-C between two calls does not end the engine" {
+@test "Ctrl-C between two calls of Python's Engine does not end its process" {
     with_python 'import os, signal' <<'END'
 os.setpgid(0, 0)  # as a shell does for a job
 signal.signal(signal.SIGINT, lambda *_: None)
@@ -187,7 +187,7 @@ with Engine() as engine:
 END
 }
 
-@test "Engine closes while forked workers live, which have engines of their own" {
+@test "Python's Engine closes while forked workers live, and each fork has its own process" {
     with_python 'import multiprocessing' <<'END'
 def play(seed):
     return int(engine.new(seed)["seed"])

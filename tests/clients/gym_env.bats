@@ -1,4 +1,5 @@
-# The Python package's environments, under the real Gymnasium.
+# Tests the Python package's two Gymnasium environments, for one game and for many, under the real
+# Gymnasium.
 load ../helpers
 load python
 
@@ -9,7 +10,7 @@ setup() {
 
 with_gym() { with_python 'import copy, pickle, gymnasium as gym, numpy as np; ID = "engine2048:Engine2048-v0"'; }
 
-@test "one game passes check_env, and is the engine's game of its seed under the usual wrappers" {
+@test "the Gymnasium environment passes check_env, and plays its seed's game under wrappers" {
     with_gym <<'END'
 from gymnasium import wrappers
 from gymnasium.utils.env_checker import check_env
@@ -40,7 +41,7 @@ with wrappers.FrameStackObservation(env, 2) as env:
 END
 }
 
-@test "many games in one engine are seeded, stepped and cut short as in Gymnasium's own vectors" {
+@test "the Gymnasium vector is seeded, stepped and truncated as Gymnasium's own vectors are" {
     with_gym <<'END'
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.wrappers import vector as wrappers
@@ -75,7 +76,7 @@ for options in None, {"boards": [[5, 0], [0, 0]]}:
         after = after[range(16), actions]
         boards, rewards, over, truncated, infos = envs.step(actions)
         assert boards in envs.observation_space
-        assert ((boards == after) | (after == 0))[~ended].all()  # the others go on with their game
+        assert ((boards == after) | (after == 0))[~ended].all()   # unfinished games go on
         assert ((boards[ended] > 0).sum(axis=(1, 2)) == (1 if options else 2)).all()
         assert [info["seed"] for info in infos] == (seeds + 16 * ended).tolist()
         assert not rewards[ended].any() and not over[ended].any()
@@ -96,7 +97,7 @@ envs.close()
 END
 }
 
-@test "a vector's masks go into sample, and reset_mask starts some games and their clocks again" {
+@test "the Gymnasium vector's masks suit sample, and reset_mask restarts games and step counts" {
     with_gym <<'END'
 envs = gym.make_vec(ID, 50, max_episode_steps=3)
 _, info = envs.reset(seed=1, options={"boards": np.diag([1, 0, 0, 0])})
@@ -116,7 +117,7 @@ envs.close()
 END
 }
 
-@test "both environments, in their wrappers, are copied and pickled with their future" {
+@test "a copy or pickle of either Gymnasium environment, with its wrappers, plays on alike" {
     with_gym <<END
 from pathlib import Path
 
@@ -145,7 +146,7 @@ for env in bare, envs[1]:
 END
 }
 
-@test "a picture shows each tile in its place, in a look of its own" {
+@test "an rgb_array frame shows each tile in its place, and no two values look alike" {
     with_gym <<'END'
 board = np.arange(32).reshape(4, 8) % 31
 with gym.make(ID, size=(4, 8), render_mode="rgb_array") as env:
@@ -162,7 +163,7 @@ envs.close()
 END
 }
 
-@test "a policy that is stuck on one move is truncated, in one game and in many" {
+@test "both Gymnasium environments truncate a policy that is stuck on a null move" {
     with_gym <<'END'
 stuck = {"boards": np.diag([1, 0, 0, 0])}
 for settings, limit in ({}, 100), ({"max_null_moves": 1}, 1):
@@ -182,7 +183,7 @@ for most_steps in 3, 4, 9:
 END
 }
 
-@test "a game from a given board and a new seed does not know the real game's spawns" {
+@test "an environment reset to a board with a new seed cannot foresee the real game's spawns" {
     with_gym <<'END'
 env, scratch = gym.make(ID), gym.make(ID)
 foreseen = {"copy": 0, "reset": 0}

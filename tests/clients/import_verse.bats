@@ -1,4 +1,5 @@
-# examples/clients/import_verse.py, which reads the games of the 2048verse site.
+# Tests examples/clients/import_verse.py, which turns a replay from the 2048verse site into a `new`
+# command. The site has a current format and an old one.
 load ../helpers
 
 IMPORT=$ROOT/examples/clients/import_verse.py
@@ -24,7 +25,7 @@ refused() {
     contains "$stderr" "'game': $2"
 }
 
-@test "both formats give the command that replays the game, however the text was saved" {
+@test "import_verse.py turns both formats into the same command, however the text was saved" {
     for text in "$CURRENT" "$OLD"; do
         printf %s "$text" | iconv -f UTF-8 -t LATIN1 >latin-1
         same "$("$IMPORT" latin-1)" "$COMMAND"
@@ -33,13 +34,13 @@ refused() {
     contains "$(ask "$COMMAND")" 'ok board=2,0,2,4/2,0,4,2 score=0 moves=4 '
 }
 
-@test "the old format is 4x4 unless it says otherwise, and a space or a # is a record" {
+@test "import_verse.py takes the old format as 4x4 by default, and a space or # as a record" {
     same "$(printf 'replay_/. \n' | "$IMPORT" -)" \
         'new board=0,0,0,0/0,0,0,0/0,0,0,2/0,0,0,2 play=U@0,0:2'
     same "$(printf 'replay_#?' | "$IMPORT" -)" 'new board=0,0,0,0/0,0,0,0/0,0,0,0/2,0,0,4 play=-'
 }
 
-@test "a damaged or cut file gets a message that names the record" {
+@test "import_verse.py names the record at which a file is damaged or cut short" {
     refused "${CURRENT%0}" 'record 6 is cut short'
     refused "${CURRENT/00l/0?l}" "record 4 is damaged: it holds '?'"
     refused "${CURRENT/00l/0\\xffl}" 'record 4 is damaged: it holds'

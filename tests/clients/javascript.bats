@@ -1,5 +1,5 @@
-# The JavaScript package on the native engine, from a plain checkout. It never hangs and never gets
-# out of step. tests/web has its use with WebAssembly.
+# Tests the JavaScript package on the native engine, from a plain checkout. It must never hang, and
+# never give one call the reply to another. tests/web tests the package on WebAssembly.
 load ../helpers
 
 setup() {
@@ -9,7 +9,7 @@ setup() {
     cp -R "$ROOT/clients/js" project/clients
 }
 
-# Runs the JavaScript on standard input, where start() gives an engine. The limit only ends a hang.
+# Runs the JavaScript on standard input, where start() gives an engine. The timeout ends a hang.
 with_package() {
     {
         echo 'import { Engine } from "./project/clients/js/index.mjs";'
@@ -19,7 +19,7 @@ with_package() {
     timeout 60 node program.mjs
 }
 
-@test "JavaScript stays in step after an abandoned call, a refused one and thousands at once" {
+@test "the JavaScript Engine stays in step after abandoned, refused and thousands of calls" {
     run -0 with_package <<'END'
 const engine = start();
 await engine.new(42);
@@ -36,7 +36,7 @@ END
     same "${lines[*]}" "TypeError TypeError TypeError TypeError $((65536 * 16)) true"
 }
 
-@test "JavaScript never sends two commands, and a value stays one word" {
+@test "the JavaScript Engine lets no value add a second command or a second option" {
     run -0 with_package <<'END'
 const engine = start(true, "--scores", "scores");
 const name = `Bob "B" O'Neil [#1] size=5`;
@@ -58,7 +58,7 @@ END
     same "${lines[*]}" '0 TypeError bad-argument bad-argument bad-argument TypeError 12 bad-argument LDRU'
 }
 
-@test "JavaScript fails the calls that come after the engine's end, and needs no close()" {
+@test "the JavaScript Engine rejects calls once its process has ended, and needs no close()" {
     printf '#!/bin/sh\nread -r _\nprintf %s\nkill -9 $$\n' "'{\"ok\":tr'" >dying
     chmod +x dying
     run -0 with_package <<'END'
@@ -76,7 +76,7 @@ END
     same "${lines[*]}" "true $stopped 2 $stopped 4 $stopped $missing $stopped"
 }
 
-@test "a signal stops the native engine's long command, though other calls wait behind it" {
+@test "an AbortSignal stops the native engine's long command, though other calls wait behind it" {
     run -0 with_package <<'END'
 const engine = start();
 await engine.new(42, { size: 8 });
@@ -92,7 +92,7 @@ END
     same "${lines[*]}" 'TimeoutError TimeoutError 8x8'
 }
 
-@test "JavaScript takes \$ENGINE, then a build, with or without .exe, then the PATH" {
+@test "the JavaScript Engine takes \$ENGINE, then a build, with or without .exe, then the PATH" {
     local place real=$ENGINE
     mkdir bin
     for place in bin/2048-engine project/engine.exe project/engine engine.exe engine chosen; do

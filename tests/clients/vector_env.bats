@@ -1,4 +1,4 @@
-# The Python package's VectorEnv, and the examples that use it.
+# Tests VectorEnv, the Python package's class for many games at once, and the examples that use it.
 load ../helpers
 load python
 
@@ -9,7 +9,7 @@ setup() {
 
 with_env() { with_python 'import copy, os, pickle, numpy as np; from engine2048 import *'; }
 
-@test "each game is the single game of the seed in info, also after autoresets and masked resets" {
+@test "each game of VectorEnv is the engine's game of the seed in info, also after any reset" {
     with_env <<'END'
 random = np.random.default_rng(0)
 with VectorEnv(3, size=(2, 3), four=30) as env, Engine() as engine:
@@ -40,7 +40,7 @@ with VectorEnv(3, size=(2, 3), four=30) as env, Engine() as engine:
 END
 }
 
-@test "runs with neighbouring seeds share no game" {
+@test "VectorEnv runs with neighbouring seeds share no game" {
     with_env <<'END'
 with VectorEnv(64, size=8) as env:
     runs = [env.reset(seed=seed) for seed in (1, 2, 3, None)]
@@ -49,7 +49,7 @@ assert np.diff(np.sort([info["seed"][0] for _, info in runs])).min() > 2**40
 END
 }
 
-@test "a copy or a pickle has the same future, and moves alone" {
+@test "a copy or pickle of VectorEnv plays on alike, and independently of the original" {
     with_env <<'END'
 actions = np.random.default_rng(0).integers(4, size=(60, 70))
 def future(env):
@@ -73,7 +73,7 @@ for options in None, {"boards": [[1, 0, 0], [0, 0, 3]]}:
     for turn, action in enumerate(actions, 1):
         assert [plain(twin.step(action)) for twin in pair] == [expected[turn]] * 2
 
-# A search tree has more nodes than a process may have files.
+# A search tree may hold more copies than a process may have open files.
 import resource
 resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
 tree = [copy.deepcopy(VectorEnv())]
@@ -86,7 +86,7 @@ for node, twin in zip(tree, pickle.loads(pickle.dumps(tree))):
 END
 }
 
-@test "a pickle of each format goes on as it would have, and a new one has no private name" {
+@test "VectorEnv resumes a stored pickle of each format, and pickles no private name" {
     with_env <<END
 for format, limit in (1, None), (2, 3):
     with open(f"$ROOT/tests/samples/vector-env-{format}.pickle", "rb") as file:
@@ -115,7 +115,7 @@ for env in VectorEnv(), WithSlot(), WithOwnState():
 END
 }
 
-@test "a game is truncated after so many null moves in a row, and then starts again" {
+@test "VectorEnv truncates a game after max_null_moves null moves in a row, and restarts it" {
     with_env <<'END'
 random = np.random.default_rng(0)
 for settings, limit in ({}, 100), *(({"max_null_moves": n}, n) for n in (1, 3, 130)):
@@ -146,7 +146,7 @@ raises("at least 1", VectorEnv, max_null_moves=0)
 END
 }
 
-@test "Ctrl-C stops evaluate, and the games stay" {
+@test "Ctrl-C stops VectorEnv.evaluate, and keeps the games" {
     with_env <<'END'
 import signal
 
@@ -159,7 +159,7 @@ with VectorEnv(2000) as env, VectorEnv(2000) as twin:
 END
 }
 
-@test "evaluate gives each board's hint, for any number of boards" {
+@test "VectorEnv.evaluate gives each board's hint, for any number of boards" {
     with_env <<'END'
 random = np.random.default_rng(1)
 with VectorEnv(3, four=20, threads=2) as env, Engine() as engine:
@@ -183,7 +183,7 @@ with VectorEnv(3, four=20, threads=2) as env, Engine() as engine:
 END
 }
 
-@test "a reset with no seed follows from the last seed, and one number is a square size" {
+@test "VectorEnv.reset with no seed follows from the last seed, and size=5 means 5x5" {
     with_env <<'END'
 with VectorEnv(8, size=5) as env, VectorEnv(8, size=(5, 5)) as twin:
     assert env.reset()[1]["seed"][0] != twin.reset()[1]["seed"][0]
@@ -195,7 +195,7 @@ with VectorEnv(8, size=5) as env, VectorEnv(8, size=(5, 5)) as twin:
 END
 }
 
-@test "after an interrupted step, the next is an error until reset; a forked worker has its own games" {
+@test "VectorEnv needs a reset after an interrupted step, and in a forked worker" {
     # The first engine to start interrupts its caller instead of answering a second command.
     cat >interrupting <<'END'
 #!/bin/sh
@@ -224,7 +224,7 @@ with VectorEnv(2, engine="./interrupting") as env, VectorEnv(2) as twin:
 END
 }
 
-@test "afterstates of any array of boards are what peek gives" {
+@test "VectorEnv.afterstates gives what peek gives, for any array of boards" {
     with_env <<'END'
 random = np.random.default_rng(1)
 with VectorEnv() as env, Engine() as engine:
@@ -257,7 +257,7 @@ with VectorEnv() as env, Engine() as engine:
 END
 }
 
-@test "games start from given boards, and their afterstates move nothing" {
+@test "VectorEnv starts games from given boards, and afterstates leaves them as they are" {
     with_env <<'END'
 start, other = [[1, 2], [0, 3]], [[11, 11], [0, 0]]
 with VectorEnv(2, size=2) as env:
@@ -287,7 +287,7 @@ END
     contains "$(cat text.csv)" "$(tail -n 1 json.csv)"
 }
 
-@test "the learner gets better, and saves its weights" {
+@test "the example learn.py learns to beat greedy play, and saves its weights" {
     run -0 env -u PYTHONPATH "$PYTHON" -W error "$ROOT/examples/learn.py" --games 600 --out weights.npy
     [[ $output =~ 600\ games.*mean\ +([0-9]+) ]]
     ((BASH_REMATCH[1] > 4000)) # random play makes 1,100, and the greedy bot 3,100
@@ -296,7 +296,7 @@ END
     with_env <<<'assert np.load("weights.npy").max() > 0'
 }
 
-@test "large tiles and gains are decoded" {
+@test "VectorEnv decodes large tiles and gains in the engine's reply" {
     printf '#!/bin/sh\nwhile read -r _; do echo "ok cells=09arg100 legal=a0 gain=0abcdef400000000"; done\n' >fake
     chmod +x fake
     with_env <<'END'
@@ -309,7 +309,7 @@ assert info["action_mask"].tolist() == [[False, True, False, True], [False] * 4]
 END
 }
 
-@test "a mistake raises an error that names it, and moves no game" {
+@test "a wrong argument to VectorEnv raises an error that names it, and moves no game" {
     with_env <<'END'
 with VectorEnv(2) as env, VectorEnv(2) as twin:
     raises("reset first", env.step, [0, 0])

@@ -63,7 +63,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Lines lines = {.limit = 2000};
     Text rest = {(const char *)data, size}, line;
     for (LinesEvent event; (event = lines_next(&lines, &line)) != LINES_END;)
-        if (event == LINES_HUNGRY) {
+        if (event == LINES_NEED_INPUT) {
             Text piece = text_head(rest, rest.size < 1 + size % 97 ? rest.size : 1 + size % 97);
             lines_feed(&lines, piece);
             rest = text_from(rest, piece.size);

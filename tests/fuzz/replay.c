@@ -10,7 +10,7 @@ static bool has_laborious_line(Text bytes) {
     Text line;
     lines_feed(&lines, bytes);
     for (LinesEvent event; !found && (event = lines_next(&lines, &line)) != LINES_END;)
-        if (event == LINES_HUNGRY) {
+        if (event == LINES_NEED_INPUT) {
             lines_feed(&lines, text_of(""));
         } else {
             text_take_until(&line, '>');

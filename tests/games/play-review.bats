@@ -1,7 +1,7 @@
-# The terminal game's review.
+# Tests the review screen of the terminal game, examples/play. terminal.bash has the helpers.
 load terminal
 
-# Answers `review` with the file `answer`, as soon as there is one.
+# Makes the game's engine answer `review` with the file `answer`, as soon as that file exists.
 review_from_file() {
     stand_in <<'END'
 if [ "${command% *}" = review ]; then
@@ -19,7 +19,7 @@ LESSER='mistake move=0 played=L best=D loss=12351 board=0,0,0,0/0,2,0,0/0,0,4,0/
 SLIGHT='mistake move=1 played=L best=D loss=49 board=0,0,0,0/0,2,0,0/0,0,2,0/0,0,0,0 grade=slight'
 TOTALS='ok moves=3 agreed=0 loss=21400 depth=1 unit=millimoves accuracy=875 luck=-3'
 
-@test "the worst grade comes first, on its board, and the game is left as it was" {
+@test "the terminal review shows the worst grade first, on its board, and keeps the game" {
     review_from_file
     start --seed 1
     press m
@@ -43,7 +43,7 @@ TOTALS='ok moves=3 agreed=0 loss=21400 depth=1 unit=millimoves accuracy=875 luck
     shows_game '1 play=LLUR'
 }
 
-@test "a review with nothing to show says why" {
+@test "a terminal review with no mistakes to show says why" {
     review_from_file
     answer "$SLIGHT" "$TOTALS inaccuracies=0 mistakes=0 blunders=0"
     start --seed 1
@@ -55,7 +55,7 @@ TOTALS='ok moves=3 agreed=0 loss=21400 depth=1 unit=millimoves accuracy=875 luck
     shows_game '1 play=L'
 }
 
-@test "Esc stops a long review" {
+@test "Esc stops a long review in the terminal game" {
     stand_in <<'END'
 case $command in review*) read -r next && [ "$next" = stop ] && printf 'err stopped x: y\nok\n' >&3 && continue ;; esac
 END
@@ -68,7 +68,7 @@ END
     shows_game '1 play=LU'
 }
 
-@test "a long review shows how far it has come" {
+@test "a long review in the terminal game shows its progress" {
     stand_in <<'END'
 case $command in review*)
     printf 'progress done=%s total=1500 unit=moves\n' 300 600 >&2
@@ -82,7 +82,7 @@ END
     shows 'you stopped it'
 }
 
-@test "Ctrl-C during a long review saves the game" {
+@test "Ctrl-C during a long review saves the terminal game" {
     review_from_file
     start --seed 1
     press Left m
@@ -92,7 +92,7 @@ END
     contains "$(saved_games)" play=L
 }
 
-# shows_review GAME: the screen comes to show the engine's accuracy and its worst blunder.
+# shows_review GAME: waits until the screen shows the engine's accuracy and its worst blunder.
 shows_review() {
     local -A words=([L]=left [R]=right [U]=up [D]=down)
     local review worst accuracy
@@ -103,7 +103,7 @@ shows_review() {
     eventually board_is "$(field board "$worst")"
 }
 
-@test "the review is the engine's, of a game that is over and of the whole of a watched one" {
+@test "the terminal review matches the engine's, for a finished game and a whole watched one" {
     local game
     game=$(last "new 1 play=$(repeat 17 LDRU)" export | cut -c 4-)
     save_holds "game seconds=0 $game"

@@ -1,4 +1,5 @@
-# The terminal game's save, and the ways in which the game can end.
+# Tests the save file of the terminal game, examples/play, and the ways in which the program can
+# end. A window is one running copy of the game, and several windows may share one save file.
 # shellcheck disable=SC2034 # terminal.bash reads WINDOW and WINDOWS
 load terminal
 
@@ -13,7 +14,7 @@ play_a_little() {
 
 is_saved() { grep -x 'game seconds=[0-9]* seed=1 size=4x4 four=10 goal=2048 play=LLUR' "$SAVE"; }
 
-@test "quitting saves, and the next start resumes, with undo" {
+@test "quitting the terminal game saves it, and the next start resumes it with its undo history" {
     play_a_little
     quit
     is_saved
@@ -24,7 +25,7 @@ is_saved() { grep -x 'game seconds=[0-9]* seed=1 size=4x4 four=10 goal=2048 play
     shows_game '1 play=LLU'
 }
 
-@test "undone moves can be redone after a restart, until another move is made" {
+@test "the terminal game can redo undone moves after a restart, until another move is made" {
     play_a_little
     press Down u u u u u q
     ends 0
@@ -41,7 +42,7 @@ is_saved() { grep -x 'game seconds=[0-9]* seed=1 size=4x4 four=10 goal=2048 play
     same "$(saved_games)" "seed=1 $RULES play=LLUD"
 }
 
-@test "a save of format 2 opens" {
+@test "the terminal game opens a save of format 2" {
     cp "$ROOT/tests/samples/play-v2" "$SAVE"
     start
     shows_game '1 play=LL'
@@ -51,7 +52,7 @@ is_saved() { grep -x 'game seconds=[0-9]* seed=1 size=4x4 four=10 goal=2048 play
     shows_game '7 size=3x5 four=50 play=D'
 }
 
-@test "the new save is on the disk before it replaces the old one" {
+@test "the terminal game syncs a new save to the disk before it replaces the old one" {
     mkdir tools
     # shellcheck disable=SC2016 # for that script
     printf '#!/bin/sh\ncat "$1" >synced; exit 1\n' >tools/sync
@@ -65,7 +66,7 @@ is_saved() { grep -x 'game seconds=[0-9]* seed=1 size=4x4 four=10 goal=2048 play
     same "$(cat "$SAVE")" $'2048-play 1\nname Ann'
 }
 
-@test "Ctrl-C and signals save the game and restore the terminal" {
+@test "Ctrl-C, SIGTERM and SIGHUP save the terminal game and restore the terminal" {
     play_a_little
     press C-c
     ends 130
@@ -85,7 +86,7 @@ is_saved() { grep -x 'game seconds=[0-9]* seed=1 size=4x4 four=10 goal=2048 play
     eventually is_saved
 }
 
-@test "an engine that dies loses nothing" {
+@test "the terminal game is saved when its engine dies" {
     printf '#!/bin/sh\necho $$ >engine-pid\nexec "%s"\n' "$ENGINE" >mortal
     chmod +x mortal
     with ENGINE=./mortal
@@ -96,7 +97,7 @@ is_saved() { grep -x 'game seconds=[0-9]* seed=1 size=4x4 four=10 goal=2048 play
     is_saved
 }
 
-@test "other options keep the saved game, and Tab goes back to it" {
+@test "starting the terminal game with other options keeps the saved game, and Tab returns to it" {
     play_a_little
     quit
     start --daily
@@ -112,7 +113,7 @@ is_saved() { grep -x 'game seconds=[0-9]* seed=1 size=4x4 four=10 goal=2048 play
     shows_game '2 size=3 play=LD'
 }
 
-@test "what another window saved meanwhile is kept" {
+@test "the terminal game keeps what another window saved in the meantime" {
     play_a_little
     save_holds 'best size=4x4 four=10 score=500' 'game seconds=3 seed=9 play=L'
     quit
@@ -120,7 +121,7 @@ is_saved() { grep -x 'game seconds=[0-9]* seed=1 size=4x4 four=10 goal=2048 play
     contains "$(cat "$SAVE")" score=500 'seed=9 play=L'
 }
 
-@test "a window in which nothing was played writes nothing" {
+@test "a terminal window in which nothing was played leaves the save file alone" {
     with SOURCE_DATE_EPOCH=1767225600 TZ=UTC0
     start --daily
     start --daily
@@ -140,7 +141,7 @@ is_saved() { grep -x 'game seconds=[0-9]* seed=1 size=4x4 four=10 goal=2048 play
     done
 }
 
-@test "two windows that go on from one game keep both, and giving up drops only what is shown" {
+@test "two windows that play on from one save keep both games, and giving up drops only one" {
     save_holds "game seconds=1 seed=1 $RULES play=LL"
     start
     start
@@ -161,7 +162,7 @@ is_saved() { grep -x 'game seconds=[0-9]* seed=1 size=4x4 four=10 goal=2048 play
     same "$(saved_games)" "seed=1 $RULES play=LLR"
 }
 
-@test "windows that are closed at once all save" {
+@test "terminal windows that are closed at the same moment all save their games" {
     local size
     for size in 3 4 5 6; do launch --seed 1 --size $size; done
     for WINDOW in 1 2 3 4; do
@@ -176,8 +177,9 @@ is_saved() { grep -x 'game seconds=[0-9]* seed=1 size=4x4 four=10 goal=2048 play
     same "$(ls "${SAVE%/*}")" play
 }
 
-# The next window to save stops with the lock held and the save read, until the folder `stalled` is
-# removed. Other windows wait for it without sleeping.
+# Makes the next window that saves hang just before its rename, while it holds the lock, until the
+# folder `stalled` is removed. It also makes `sleep` return at once, so other windows soon stop
+# waiting for the lock.
 stall_next_rename() {
     mkdir tools
     cat >tools/mv <<END
@@ -190,7 +192,7 @@ END
     with "PATH=$PWD/tools:$PATH"
 }
 
-@test "a window that is stuck with the lock neither blocks another nor overwrites it" {
+@test "a window that hangs with the save's lock neither blocks another nor overwrites its game" {
     stall_next_rename
     play_a_little
     press q
@@ -204,7 +206,7 @@ END
     same "$(saved_games)" "seed=1 $RULES play=LLUR"$'\n'"seed=2 $RULES play=D"
 }
 
-@test "the lock of a killed window is removed, and its half-written text ignored" {
+@test "the save's lock from a killed window is removed, and its half-written text is ignored" {
     save_holds 'game seconds=3 seed=9 play=L'
     printf '2048-play 1\ngame sec' >"$SAVE.lock.$HOSTNAME.$(sh -c 'echo $$')"
     start --seed 1
@@ -216,7 +218,7 @@ END
 
 mode_of() { find "$1" -prune -perm "$2" | grep .; }
 
-@test "the save keeps its link and its mode, and new folders are private" {
+@test "the terminal game's save keeps its symbolic link and mode, and new folders are private" {
     mkdir 'dot files'
     touch 'dot files/save'
     chmod 640 'dot files/save'
@@ -236,7 +238,7 @@ mode_of() { find "$1" -prune -perm "$2" | grep .; }
     for folder in .local .local/state .local/state/2048-engine; do mode_of "$HOME/$folder" 700; done
 }
 
-@test "a save as an editor leaves it is read: other line endings, a byte-order mark, blank lines" {
+@test "the terminal game reads a save with other line endings, a byte-order mark or blank lines" {
     local sample=$ROOT/tests/samples/play-v1 file
     { printf '\xef\xbb\xbf' && sed $'s/$/ \r/; 3s/^/\t/' "$sample" && echo; } >crlf
     tr '\n' '\r' <"$sample" >cr
@@ -249,7 +251,7 @@ mode_of() { find "$1" -prune -perm "$2" | grep .; }
     done
 }
 
-@test "a save of format 1 opens, under XDG_STATE_HOME" {
+@test "the terminal game opens a save of format 1, under XDG_STATE_HOME" {
     mkdir -p state/2048-engine
     cp "$ROOT/tests/samples/play-v1" state/2048-engine/play
     with "XDG_STATE_HOME=$PWD/state"
@@ -262,7 +264,7 @@ mode_of() { find "$1" -prune -perm "$2" | grep .; }
     contains "$(cat state/2048-engine/play)" 'theme light' 'name Zoë' score=20268 seed=2026
 }
 
-@test "a damaged or newer save is named, and left as it is" {
+@test "the terminal game refuses a damaged or newer save, and leaves it as it is" {
     local line
     # shellcheck disable=SC2016 # it must stay text
     for line in 'best size=4x4 four=10 score=x[$(touch ran)]' 'game seconds=08 seed=1 play=L' \
@@ -280,7 +282,7 @@ mode_of() { find "$1" -prune -perm "$2" | grep .; }
     same "$(cat "$SAVE")" '2048-play 3'
 }
 
-@test "a game that cannot be saved is printed instead" {
+@test "the terminal game prints a game that it cannot save" {
     play_a_little
     echo '2048-play 3' >"$SAVE"
     press q

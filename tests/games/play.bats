@@ -1,7 +1,8 @@
-# The terminal game: keys, the picture, the leaderboard and watching.
+# Tests the terminal game, examples/play: its keys, its screen, the leaderboard, and watching a
+# game. terminal.bash runs it in tmux.
 load terminal
 
-# A 2x2 game, and the same but for its last move, which is to the left.
+# ENDED is a finished 2x2 game. nearly_ended starts it just before its last move, which is left.
 ENDED='3 size=2 play=LLLRLULULL'
 
 nearly_ended() {
@@ -11,7 +12,7 @@ nearly_ended() {
     start
 }
 
-@test "arrows, WASD and hjkl move, in either form of escape sequence" {
+@test "the terminal game moves by WASD, hjkl and arrows in either form of escape sequence" {
     start --seed 1
     shows_game 1
     press Left Down Right Up a s d w h j l k A
@@ -19,13 +20,13 @@ nearly_ended() {
     shows_game '1 play=LDRULDRULDRULDR'
 }
 
-@test "the panel shows the gain, the best score and a timer that ticks by itself" {
+@test "the terminal game's panel shows the gain, the best score and a timer that ticks" {
     start --seed 1
     press Left Left Up Right # two 2s merge, then two more
     shows 'Score \+4 +8$' 'Best +8$' 'm +review' 'Time +0:(0[1-9]|[1-5].)'
 }
 
-@test "undo, redo and a new game" {
+@test "in the terminal game u undoes, r redoes, and n asks before it starts a new game" {
     start --seed 1
     press u
     shows 'Nothing to undo'
@@ -42,7 +43,7 @@ nearly_ended() {
     shows 'Best +[1-9]'
 }
 
-@test "a hint is the engine's, and autoplay runs until a key" {
+@test "the terminal game shows the engine's hint, and its autoplay runs until a key is pressed" {
     local -A words=([L]=left [R]=right [U]=up [D]=down)
     start --seed 1
     press i
@@ -58,7 +59,7 @@ nearly_ended() {
 
 board_picture() { screen | head -n 22 | cut -c 1-52 | sed 's/ *$//'; }
 
-@test "tiles slide through places between cells, and leave no trace" {
+@test "the terminal game slides tiles through places between cells, and leaves no trace" {
     start --watch 'seed=1 board=0,0,0,0/0,0,2,0/0,0,0,0/0,0,2,4 play=-'
     shows 'End of'
     local still
@@ -68,7 +69,8 @@ board_picture() { screen | head -n 22 | cut -c 1-52 | sed 's/ *$//'; }
     terminal pipe-pane -t "$WINDOW:" 'cat >output'
     press Right
     shows_game '1 play=R'
-    # Cells start 11 columns apart, so a tile's top edge in a fifth column is on its way.
+    # A tile at rest starts in one of four screen columns. A top edge that was drawn in a fifth
+    # column therefore belongs to a tile that was sliding.
     on_the_way() { (($(grep -aoE '[0-9]+H.\[0;1m\+-' output | sort -u | wc -l) > 4)); }
     eventually on_the_way
     press Down
@@ -77,13 +79,13 @@ board_picture() { screen | head -n 22 | cut -c 1-52 | sed 's/ *$//'; }
     eventually is_still
 }
 
-@test "a flood of keys is played in full" {
+@test "the terminal game plays every key of a flood" {
     start --seed 3 --size 8
     type_text "$(repeat 100 $'\e[D\e[B\e[C\e[A')"
     shows_game "3 size=8 play=$(repeat 100 LDRU)"
 }
 
-@test "a win offers to go on, once" {
+@test "the terminal game announces a win once, and offers to go on" {
     start --seed 1 --goal 4
     press Left Left
     shows 'You made 4!'
@@ -92,7 +94,7 @@ board_picture() { screen | head -n 22 | cut -c 1-52 | sed 's/ *$//'; }
     lacks "$(screen)" 'You made'
 }
 
-@test "game over takes a name in any script, and shows the leaderboard by period" {
+@test "the terminal game takes a name in any script, and shows the leaderboard by period" {
     with LC_ALL=C.UTF-8 NO_COLOR= SOURCE_DATE_EPOCH=1768478400 TZ=UTC0 # Thursday 15 January 2026
     local days name
     for name in 40:December 10:January 3:Monday; do
@@ -119,7 +121,7 @@ board_picture() { screen | head -n 22 | cut -c 1-52 | sed 's/ *$//'; }
     lacks "$(cat "$SAVE")" 'game '
 }
 
-@test "the last name is offered, --scores is passed on, and an entry can be watched" {
+@test "the terminal game offers the last name used, obeys --scores, and can replay an entry" {
     save_holds 'name Zoë' "game seconds=0 $(last "new $ENDED" export | cut -c 4-)"
     start --scores 'my scores'
     press Enter
@@ -134,7 +136,7 @@ board_picture() { screen | head -n 22 | cut -c 1-52 | sed 's/ *$//'; }
     shows Leaderboard
 }
 
-@test "the leaderboard has one row for each name, and watches that row's game" {
+@test "the terminal leaderboard has one row for each name, and Enter replays that row's game" {
     ask 'new 1 play=LLUR' 'submit Ann' 'new 1 play=LLURLDRULDRU' 'submit Ann' 'new 1 play=LL' 'submit Bob'
     start --seed 1
     press Left Up u b
@@ -148,7 +150,7 @@ board_picture() { screen | head -n 22 | cut -c 1-52 | sed 's/ *$//'; }
     shows_game '1 play=LU'
 }
 
-@test "at game over the seed is shown, and u undoes" {
+@test "the terminal game shows the seed only at game over, where u still undoes" {
     start --size 2
     lacks "$(screen)" Seed
     type_text "$(repeat 50 asdw)"
@@ -163,7 +165,7 @@ board_picture() { screen | head -n 22 | cut -c 1-52 | sed 's/ *$//'; }
     lacks "$(screen)" Seed
 }
 
-@test "a submission that fails can be tried again, and is not given up unasked" {
+@test "the terminal game can retry a failed submission, and asks before it drops the score" {
     mkdir -p "$HOME/.local/share/2048-engine/scores"
     nearly_ended
     press Left Enter A Enter
@@ -178,7 +180,7 @@ board_picture() { screen | head -n 22 | cut -c 1-52 | sed 's/ *$//'; }
     shows 'Moves +0$'
 }
 
-@test "--watch takes a line or a file, and steps both ways" {
+@test "play --watch takes a line or a file, and steps forwards and backwards" {
     start --watch 'ok seed=1 size=4x4 four=10 goal=2048 play=LLUR'
     press + + + +
     shows 'End of the game'
@@ -192,7 +194,7 @@ board_picture() { screen | head -n 22 | cut -c 1-52 | sed 's/ *$//'; }
     shows_game '5 size=3 play=LDR'
 }
 
-@test "--watch takes a row of a results file, however that was saved" {
+@test "play --watch takes a row of a results file, however that file was saved" {
     local samples=$ROOT/tests/samples file
     watches() {
         start --watch "${@:2}"
@@ -213,7 +215,7 @@ board_picture() { screen | head -n 22 | cut -c 1-52 | sed 's/ *$//'; }
     refused 'cannot read a game from rounded.csv' --watch rounded.csv
 }
 
-@test "a hint pauses a watched game" {
+@test "asking for a hint pauses a game that is being watched in the terminal" {
     local -A words=([L]=left [R]=right [U]=up [D]=down)
     start --watch 'seed=1 size=4x4 four=10 goal=2048 play=LLUR'
     press Left Left Left Left Right i
@@ -221,7 +223,7 @@ board_picture() { screen | head -n 22 | cut -c 1-52 | sed 's/ *$//'; }
     shows_game '1 play=L'
 }
 
-@test "--four, --size and --daily reach the engine" {
+@test "the terminal game passes --four, --size and --daily on to the engine" {
     with SOURCE_DATE_EPOCH=1767225600 TZ=WEST5 # still 2025 there
     start --daily --four=50 --size 3x5
     shows 2025-12-31
@@ -229,7 +231,7 @@ board_picture() { screen | head -n 22 | cut -c 1-52 | sed 's/ *$//'; }
     shows_game '20251231 four=50 size=3x5 play=LDRU'
 }
 
-@test "themes differ, and NO_COLOR has no colour" {
+@test "the terminal game's themes have different colours, and NO_COLOR turns them off" {
     with LC_ALL=C.UTF-8 NO_COLOR=
     start --theme light
     eventually has '48;5;231m' -e
@@ -242,7 +244,7 @@ board_picture() { screen | head -n 22 | cut -c 1-52 | sed 's/ *$//'; }
     lacks "$(screen -e)" '8;5;'
 }
 
-@test "large tiles are written out where there is room, and 8x8 fits 80x24" {
+@test "the terminal game writes large tiles in full where there is room, and 8x8 fits 80x24" {
     local empty=/0,0,0,0,0,0,0,0
     start --watch "seed=0 board=1073741824,2,0,0,0,0,0,0$(repeat 6 $empty)/0,0,0,0,0,0,0,4 play=-"
     eventually tiles_are "2^30,2$(repeat 61 ,0),4"
@@ -250,7 +252,7 @@ board_picture() { screen | head -n 22 | cut -c 1-52 | sed 's/ *$//'; }
     eventually tiles_are "1073741824,2$(repeat 61 ,0),4"
 }
 
-@test "a small window says so and takes no move; a narrow one drops the panel" {
+@test "the terminal game takes no move in too small a window, and drops its panel in a narrow one" {
     SIZE=29x11 start --seed 1
     shows 'too small' 'needs 30x11'
     # Ctrl-L redraws, which shows that the key before it has been read.
@@ -266,7 +268,7 @@ board_picture() { screen | head -n 22 | cut -c 1-52 | sed 's/ *$//'; }
 row() { screen | sed -n "$1s/ *\$//p"; }
 row_is() { same "$(row "$1")" "$2"; }
 
-@test "a narrow window drops whole figures, sentences and words" {
+@test "in a narrow window the terminal game drops whole figures, sentences and words" {
     local game='seed=2 size=4x4 four=10 goal=2048' reply score moves
     game+=" play=$(field play "$(last "new $game play=$(repeat 28 LDRU)" export)")"
     reply=$(last "new $game") score=$(field score "$reply") moves=$(field moves "$reply")
@@ -280,7 +282,7 @@ row_is() { same "$(row "$1")" "$2"; }
     shows "^Score $score  Best 20268  Moves $moves  1[23]:[0-9]{2}$"
 }
 
-@test "a narrow leaderboard cuts no seed and no character" {
+@test "in a narrow window the terminal leaderboard cuts no seed and no character in half" {
     with LC_ALL=C.UTF-8
     ask 'new 123456789 play=LDRU' 'submit 李李李李李李李李李李李李李李'
     SIZE=40x11 start --seed 123456789
@@ -289,7 +291,7 @@ row_is() { same "$(row "$1")" "$2"; }
     shows '^>  1 +[0-9]+  李李李李李李李李李李\.\.\. *$'
 }
 
-@test "Ctrl-Z gives the terminal back, and fg takes it again" {
+@test "Ctrl-Z in the terminal game restores the terminal, and fg resumes the game" {
     open_window env "${SETTINGS[@]}" bash --norc -i
     press "${PLAY[*]@Q} --seed 1" Enter
     shows Moves
@@ -305,7 +307,7 @@ row_is() { same "$(row "$1")" "$2"; }
     eventually test -f "$SAVE"
 }
 
-@test "bad options are named, as text" {
+@test "the terminal game names a bad option, and prints no control character from it" {
     misused() {
         run -2 "${PLAY[@]}" "${@:2}"
         contains "$output" "$1"
@@ -324,7 +326,7 @@ row_is() { same "$(row "$1")" "$2"; }
     refused "cannot find the engine 'missing'"
 }
 
-@test "with no terminal it says so, but --help and --version work" {
+@test "the terminal game refuses to start without a terminal, but --help and --version work" {
     run -2 "${PLAY[@]}" </dev/null
     contains "$output" 'needs a terminal'
     run -0 "${PLAY[@]}" --help
@@ -335,7 +337,7 @@ row_is() { same "$(row "$1")" "$2"; }
     same "$(ENGINE=./later "${PLAY[@]}" --version)" '2048-play 9.8.7'
 }
 
-@test "joined into one file, it finds the engine beside itself, or else on the PATH" {
+@test "the terminal game, joined into one file, finds the engine beside itself or on the PATH" {
     mkdir 'my bin'
     "$ROOT/examples/terminal/join" >'my bin/2048-play'
     ln -s "$ENGINE" 'my bin/2048-engine'
@@ -350,7 +352,7 @@ row_is() { same "$(row "$1")" "$2"; }
     shows_game 2
 }
 
-@test "it finds an engine.exe" {
+@test "the terminal game finds an engine whose name ends in .exe" {
     mkdir bin
     "$ROOT/examples/terminal/join" >bin/2048-play
     PLAY[1]=bin/2048-play
@@ -362,7 +364,7 @@ row_is() { same "$(row "$1")" "$2"; }
     shows_game 2
 }
 
-@test "through symbolic links, it finds its parts and the build's engine" {
+@test "the terminal game finds its parts and the built engine through symbolic links" {
     mkdir -p 'the source' bin/games
     cp -R "$ROOT/examples" 'the source'
     ln -s "$ENGINE" 'the source/engine'

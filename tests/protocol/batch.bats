@@ -1,8 +1,9 @@
-# `batch`, `step` and `expand`. tests/unit/batch_test.c holds every lane and afterstate to the core.
+# Tests `batch`, `step` and `expand`, which play many games at once. Each game of a batch is called
+# a lane. tests/unit/batch_test.c compares lanes and their afterstates with core.c in more depth.
 load ../helpers
 load ../kernels
 
-# steps COUNT LANES: that many `step` lines of random letters.
+# steps COUNT LANES: prints that many `step` commands with random moves.
 steps() {
     awk -v count="$1" -v lanes="$2" 'BEGIN {
         while (count--) {
@@ -13,7 +14,7 @@ steps() {
     }'
 }
 
-@test "a lane is the game that new and move play, and then that of its next seed" {
+@test "a lane of a batch plays the game of its seed, and then the game of its next seed" {
     local moves
     moves=$(repeat 30 LURD)
     { echo 'batch 3 100 size=2x3 four=40' && fold -w 1 <<<"$moves" | sed 's/.*/step &&&/'; } |
@@ -27,7 +28,7 @@ steps() {
     same "$(board "cells=$next")" "$(board seed=104)"
 }
 
-@test "every kernel gives the same bytes" {
+@test "batch and step give the same bytes on every kernel" {
     for rules in size=4 'size=3x7 four=50' 'size=2 four=100'; do
         echo "batch 600 9 $rules" && steps 150 600
     done >script
@@ -49,7 +50,7 @@ steps() {
         "$(last 'batch 3 1' 'step UDL')"
 }
 
-@test "a batch that is refused leaves the old one in play" {
+@test "a batch command that is refused leaves the old batch in play" {
     fails no-game batch 'new 1' 'step L'
     fails bad-argument 65536 'batch 65537 1'
     same "$(last 'batch 2 1' 'batch 0 2' 'batch 2 2 size=9' 'batch 2' 'step UD')" \
@@ -57,20 +58,20 @@ steps() {
 }
 
 @test "the batch and the single game leave each other alone" {
-    # The replies that protocol.md and the rules give for each alone.
+    # Each reply is the one that the game or the batch would give if the other did not exist.
     contains "$(last 'new 1 board=2,2/0,0' 'batch 2 1' 'step LR' 'move L')" 'ok board=4,' ' moves=1 '
     same "$(last 'batch 3 42' 'new 1 size=3' 'move U' 'step LRU')" \
         'ok cells=100020001000000000000010000200002001000100000000 legal=aff gain=000000000000000400000000'
 }
 
-@test "65,536 lanes of the largest board keep their fixed widths" {
+@test "a batch of 65,536 lanes of the largest board keeps the fixed widths of its fields" {
     ask 'batch 65536 0 size=8' "step $(repeat 16384 LRUD)" >replies
     same "$(awk '{ print $1, length($2) - 6, length($3) - 6, length($4) - 5 }' replies | uniq -c | xargs)" \
         "2 ok $((65536 * 64)) 65536 $((65536 * 8))"
     same "$(head -n 1 replies | cut -d ' ' -f 2 | tail -c 65)" "$(field cells "$(last 'batch 1 65535 size=8')")"
 }
 
-# boards COUNT CELLS: that many random boards, one on each line. Many have tiles past 32768.
+# boards COUNT CELLS: prints that many random boards, one to a line. Many have tiles past 32768.
 boards() {
     awk -v count="$1" -v cells="$2" 'BEGIN {
         while (count--) {
@@ -107,7 +108,7 @@ DIGITS='function digits(board,    tiles, count, i, all) {
     done
 }
 
-@test "lanes from given boards are the games that new plays from them" {
+@test "a batch that starts from given boards plays the games that new plays from them" {
     boards 20 8 | sed 's/$/0000000/' >given # with room for four moves
     wanted=$(awk '{ print "new", 6 + NR, "size=3x5 four=30 cells=" $0, "play=LDRU" }' given | "$ENGINE" |
         awk -F '[ =]' "$DIGITS"'{ printf "%s", digits($3) }')
@@ -117,7 +118,7 @@ DIGITS='function digits(board,    tiles, count, i, all) {
     same "$(field cells "$output")" "$wanted"
 }
 
-@test "bad digits get an error that names the board, and change nothing" {
+@test "bad cells= in batch or expand get an error that names the board, and change nothing" {
     local command bad=()
     for command in 'expand size=2' 'batch 3 1 size=2'; do
         fails bad-argument 'board 1 needs an exponent' "$command cells=110011v01100"
@@ -135,7 +136,7 @@ DIGITS='function digits(board,    tiles, count, i, all) {
     same "$(last 'batch 2 1' "${bad[@]}" expand 'step UD')" "$(last 'batch 2 1' 'step UD')"
 }
 
-@test "a long value ends at the first blank, wherever that is" {
+@test "a long cells= value ends at the first blank, whatever its length" {
     for count in 63 64 65 128; do
         same "$(field legal "$(last "expand cells=$(repeat $count 1100)"$'\t'"size=2 # $(repeat 300 x)")")" \
             "$(repeat $count b)"

@@ -1,13 +1,15 @@
+# Tests the engine's command line: script files, options, exit statuses and messages for wrong
+# usage.
 load ../helpers
 
-@test "files run in order on one game, and - is standard input" {
+@test "script files run in order on one game, and - is standard input" {
     echo 'new 42' >'first é'
     echo export >-last
     run -0 "$ENGINE" 'first é' - -- -last <<<'move L'
     same "${lines[2]}" 'ok seed=42 size=4x4 four=10 goal=2048 play=L'
 }
 
-@test "an error in a file names the file, and makes the status 1" {
+@test "an error in a script file names the file, and makes the exit status 1" {
     mkdir "$(repeat 100 d)"
     printf 'new 1\noops\nquit\n' >"$(repeat 100 d)/game.txt"
     run -1 "$ENGINE" d*/game.txt
@@ -27,7 +29,8 @@ load ../helpers
     contains "${lines[0]}" 'Usage: 2048-engine'
 }
 
-# refused WORDS ARGUMENT...
+# refused WORDS ARGUMENT...: the engine exits with status 2, prints no reply, and has those words in
+# its message.
 refused() {
     local status=0
     "$ENGINE" "${@:2}" >out 2>message </dev/null || status=$?
@@ -35,7 +38,7 @@ refused() {
     contains "$(cat message)" '2048-engine: ' "$1"
 }
 
-@test "wrong usage is status 2, with a message that names the cause, before anything runs" {
+@test "wrong usage of the engine is status 2 before anything runs, and names the cause" {
     echo 'new 1' >good
     refused "'verfy' is no file and no tool; did you mean 'verify'?" verfy replays
     refused "a tool's name comes first" --json report
@@ -51,7 +54,7 @@ refused() {
     refused 'options only' bench now
 }
 
-@test "the words that people try first lead to the command that they mean" {
+@test "a common guess at a command, such as save or exit, is pointed to the real command" {
     local pair
     for pair in save:export load:new print:board play:new show:board score:status start:new \
         RESTART:new leaderboard:top q:quit exit:quit mvoe:move; do
@@ -61,7 +64,7 @@ refused() {
     fails bad-argument "did you mean 'size=5'?" 'new 1 5'
 }
 
-@test "at a terminal, one line on standard error points to help" {
+@test "at a terminal, the engine points to help in one line on standard error" {
     need script
     run -0 script -qec "'$ENGINE' >out" /dev/null <<<quit
     contains "$output" "type 'help'"
@@ -80,7 +83,7 @@ refused() {
     done
 }
 
-@test "the basic commands touch no file" {
+@test "new, move, board, status and top create no file" {
     mkdir "$HOME"
     same "$(ask 'new 1' 'move LDRU' board status top | grep -c '^ok')" 5
     same "$(find . -mindepth 1)" ./home

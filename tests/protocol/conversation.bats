@@ -1,4 +1,5 @@
-# What any client relies on: framing, flushing, help and errors.
+# Tests what every client relies on: where a reply ends, that it is flushed at once, help, and
+# errors. A lock-step client is one that waits for each reply before it sends its next command.
 load ../helpers
 
 commands() { ask help | awk '$1 != "ok" { print $1 }'; }
@@ -37,7 +38,7 @@ commands() { ask help | awk '$1 != "ok" { print $1 }'; }
     same "$output" ok
 }
 
-@test "each command, bare, gets exactly one closing line, and no blank or padded line" {
+@test "each command with no arguments gets one closing ok or err, and no blank or padded line" {
     local command before
     contains "$(commands)" move
     for command in $(commands); do
@@ -79,13 +80,13 @@ commands() { ask help | awk '$1 != "ok" { print $1 }'; }
     fails unknown-command 'verify FILE' '> new 1'
 }
 
-@test "a bare direction is told to write move" {
+@test "a direction that is sent as a command gets an error that says to write move" {
     fails unknown-command "write 'move L'" L
     fails unknown-command "write 'move left'" 'new 1' left
     fails unknown-command "write 'move LLUR'" LLUR
 }
 
-@test "an error names its line, counting blank ones, and its cause" {
+@test "an error names its cause and its line number, which counts blank lines" {
     fails no-game "'new 42'" '' '# a comment' 'move X'
     fails no-game 'batch' 'new 1' 'step L'
     fails bad-argument 'a seed is needed' 'new size=4'
@@ -100,7 +101,7 @@ commands() { ask help | awk '$1 != "ok" { print $1 }'; }
     fails bad-argument "text or json, not 'xml'" 'format xml'
 }
 
-@test "digits and WASD are refused with the reason" {
+@test "move refuses digits, WASD and an empty list, and gives the reason" {
     local list
     for list in w A s 0 L3; do
         fails bad-argument 'different things in different programs' 'new 1' "move $list"
@@ -109,14 +110,14 @@ commands() { ask help | awk '$1 != "ok" { print $1 }'; }
     fails bad-argument "'L#x' is not a move" 'new 1' 'move L#x'
 }
 
-@test "new random tells a seed that gives the same game, and differs each time" {
+@test "new random reports a different seed each time, and that seed gives the same game" {
     local first second
     first=$(ask 'new random') second=$(ask 'new seed=RANDOM')
     same "$(ask "new $(field seed "$first")")" "$first"
     [ "$(field seed "$first")" != "$(field seed "$second")" ]
 }
 
-@test "a full board with one equal pair, in each place, is not over" {
+@test "a full board with one equal pair is not over, wherever the pair is" {
     local cell other cells
     for cell in {0..15}; do
         for other in $((cell % 4 < 3 ? cell + 1 : -1)) $((cell < 12 ? cell + 4 : -1)); do
@@ -129,7 +130,7 @@ commands() { ask help | awk '$1 != "ok" { print $1 }'; }
     done
 }
 
-@test "the manual's statement of the random stream, rebuilt in Bash, gives the engine's openings" {
+@test "the manual's random stream, rebuilt in Bash, gives the engine's openings" {
     local seed k z cell cells index
     for seed in 0 1 42 2048 9007199254740993; do
         cells=(0 0 0 0 0 0 0 0 0)

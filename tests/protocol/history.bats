@@ -1,6 +1,7 @@
+# Tests a game's history through `undo`, `redo` and `export`. The last test covers --json.
 load ../helpers
 
-@test "a list whose last move is bad leaves the game, and what could be redone, untouched" {
+@test "a move list with a bad last move changes neither the game nor what can be redone" {
     local bad start=('new 7 size=6' "move $(repeat 100 LDRU)" 'undo 150')
     for bad in "move $(repeat 100 RULD)X" 'move RULD L@0,0:2 L@0,0:2 L@0,0:2' 'new 1 play=LLX'; do
         ask "${start[@]}" "$bad" status 'redo 999' export >replies || true
@@ -28,7 +29,7 @@ load ../helpers
     fails bad-argument 'too many' 'new 1' 'redo 1 2'
 }
 
-@test "export leaves out null moves and undone ones, and play takes every spelling" {
+@test "export leaves out null moves and undone moves, however play= spelt them" {
     local play
     for play in LLD left,left,down '"l l d"' '[L, L, D]'; do
         same "$(last "new 42 play=$play" 'move R' undo export)" \
@@ -36,7 +37,7 @@ load ../helpers
     done
 }
 
-@test "games exported by protocol 1 open whole" {
+@test "each stored export of protocol 1 opens, and exports unchanged" {
     local game
     while read -r game; do
         same "$(last "new $game" export)" "ok $game"

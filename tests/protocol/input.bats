@@ -1,4 +1,4 @@
-# Text as editors, shells and accidents produce it.
+# Tests that the engine reads its input as editors, shells and accidents produce it.
 load ../helpers
 
 setup() {
@@ -18,17 +18,17 @@ answers_the_same() { "$ENGINE" | cmp - expected; }
     sed $'s/ /\xc2\xa0/g; s/$/\xe2\x80\xaf/' clean | answers_the_same
 }
 
-@test "UTF-16 with a byte-order mark is read in both orders" {
+@test "input in UTF-16 with a byte-order mark is read in both byte orders" {
     need iconv
     { printf '\xff\xfe' && sed $'s/$/\r/' clean | iconv -f UTF-8 -t UTF-16LE; } | answers_the_same
     { printf '\xfe\xff' && iconv -f UTF-8 -t UTF-16BE clean; } | answers_the_same
 }
 
-@test "a comment may hold any bytes" {
+@test "a comment in the engine's input may hold any bytes" {
     { printf '# caf\xe9 \0\n' && cat clean; } | answers_the_same
 }
 
-@test "a NUL or broken UTF-8 gets one err, escaped, and changes nothing" {
+@test "a line with a NUL or broken UTF-8 gets one err with the bytes escaped, and changes nothing" {
     run -1 "$ENGINE" < <(printf 'new 42\nmove L\0R\nnew 1\xff\nst\0tus\n\033[2J\nexport\n')
     same "${#lines[@]}" 6
     contains "${lines[1]}" 'err bad-argument line 2: ' '\x00R'
@@ -38,7 +38,7 @@ answers_the_same() { "$ENGINE" | cmp - expected; }
     same "${lines[5]}" 'ok seed=42 size=4x4 four=10 goal=2048 play=-'
 }
 
-@test "a binary file gets short, harmless errors, and the engine goes on" {
+@test "a binary file as input gets short, harmless errors, and the engine goes on" {
     { head -c 100000 "$ENGINE" && echo && cat clean; } | "$ENGINE" >replies || true
     tail -n 8 replies | cmp - expected
     run -1 env LC_ALL=C grep -aE '[[:cntrl:]]|.{300}' replies

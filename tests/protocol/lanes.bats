@@ -1,8 +1,8 @@
-# `lanes` and `place`, which save and replace the games of a batch.
+# Tests `lanes` and `place`, which save and replace the games of a batch. A lane is one such game.
 load ../helpers
 load ../kernels
 
-# steps COUNT LANES: so many `step` commands, with moves that are often not legal.
+# steps COUNT LANES: prints that many `step` commands with random moves, which are often not legal.
 steps() {
     awk -v count="$1" -v lanes="$2" 'BEGIN { srand(count); while (count--) { printf "step "
         for (i = 0; i < lanes; i++) printf "%s", substr("LRUD", 1 + int(rand() * 4), 1); print "" } }'
@@ -17,7 +17,7 @@ steps() {
     same "$(field spawns "$(last 'batch 1 42' 'step L' 'step L' lanes)")" 00000003
 }
 
-@test "a batch that was saved and placed has the same future, on every kernel" {
+@test "a batch that is saved by lanes and restored by place plays on alike, on every kernel" {
     local kernel setup saved
     steps 30 600 >past
     steps 40 600 >future

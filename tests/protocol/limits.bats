@@ -1,13 +1,14 @@
-# Each limit in protocol.md, just below and just above, under caps on memory and processor time.
-# The caps are far from what is needed: they catch a blow-up, and measure nothing.
+# Tests each limit in docs/formats.md, at the limit and just past it. The engine runs under caps on
+# memory and processor time. The caps are generous: they catch a blow-up, and are no benchmark.
 load ../helpers
 
 LINE=$((64 << 20))
 
-# capped MEBIBYTES ARGUMENT...
+# capped MEBIBYTES ARGUMENT...: runs the engine with that much address space.
 capped() { (ulimit -t 120 -v $(($1 * 1024)) && exec "$ENGINE" "${@:2}"); }
 
-# edge BELOW ABOVE COMMAND: the command, with each in place of its %s.
+# edge BELOW ABOVE COMMAND: the command succeeds with BELOW in place of its %s, and is refused with
+# ABOVE.
 edge() {
     run -1 capped 256 <<<"new board=2,0/0,0
 ${3/\%s/$1}
@@ -18,7 +19,7 @@ ${3/\%s/$2}"
 
 fill() { head -c "$1" /dev/zero | tr '\0' "$2"; }
 
-@test "each argument is taken at its limit and refused just past it" {
+@test "each command takes an argument at its limit, and refuses one just past it" {
     edge 8 9 'new 1 size=%s'
     edge 2x8 1x8 'new 1 size=%s'
     edge 100 101 'new 1 four=%s'
@@ -51,7 +52,7 @@ fill() { head -c "$1" /dev/zero | tr '\0' "$2"; }
     contains "${lines[2]}" 'ok seed=1 '
 }
 
-@test "a line far past the limit is not kept, and one that does not fit in memory is err limit" {
+@test "a line far past 64 MiB is err limit without being stored, as is one too big for memory" {
     run -1 capped 128 < <(fill $((4 * LINE)) x && printf '\nquit')
     same "${lines[0]:0:17} ${lines[1]}" 'err limit line 1: ok'
     run -1 capped 24 < <(fill $((LINE / 2)) x && printf '\nquit')

@@ -1,4 +1,5 @@
-# Given boards, forced spawns and looking ahead.
+# Tests how the engine reads a position that the user gives (`board=` and `cells=`), move lists with
+# their forced spawns, and `peek`.
 load ../helpers
 
 @test "a board is read in each notation that people paste" {
@@ -35,7 +36,7 @@ load ../helpers
     contains "$(ask 'new cells=[10,11,1,0] play=[D]')" 'ok board=' ' moves=1 '
 }
 
-@test "a number that is not exactly a tile is named" {
+@test "a number in a board that is not exactly a tile is refused and named" {
     local number
     for number in 2.5 -2 1.3107e+05 2.0481e+03 2.0000000000000000001 2e-1 2e 1e99 4294967298 inf true 0x2; do
         fails bad-argument "'$number' is not a tile" "new board=[[$number, 0], [0, 2]]"
@@ -44,7 +45,7 @@ load ../helpers
     fails bad-argument 'values use board=' 'new cells=[2048,0,0,0]'
 }
 
-@test "each usual way to print nothing is an empty cell" {
+@test "None, null, nan and the other usual ways to print nothing are empty cells in a board" {
     local nothing
     for nothing in None null NULL nil undefined - . _ nan NaN '<NA>' -- "''" '""'; do
         contains "$(ask "new board=[[$nothing,2],[4, $nothing]]")" 'ok board=0,2/4,0 '
@@ -53,7 +54,7 @@ load ../helpers
     contains "$(ask 'new board=-,2/4,-')" 'ok board=0,2/4,0 '
 }
 
-@test "what could be meant in two ways is refused, and the same cells load once it is plain" {
+@test "a board that could be read in two ways is refused, and loads once it is unambiguous" {
     local boards
     for boards in 'tensor([[[2,0],[0,4]],[[2,0],[0,8]]])' '[[2,0],[0,4]] [[2,0],[0,8]]' \
         '[array([[2,0],[0,4]]), array([[2,0],[0,8]])]' '[[2,0/0,4],[2,0/0,8]]' '[[[2,0]],[[0,4]]]'; do
@@ -73,7 +74,7 @@ load ../helpers
     contains "$(ask 'new board=[2 0 / 0 4]')" 'ok board=2,0/0,4 '
 }
 
-@test "arrows are moves, with or without the emoji mark" {
+@test "arrow characters are moves, with or without the emoji variation selector" {
     local moves mark=$'\xef\xb8\x8f'
     for moves in '←↓→↑' '⬅ ⬇, ➡ ⬆' "⬅$mark⬇$mark➡$mark⬆$mark" 'L↓right↑'; do
         same "$(last 'new 42' "move $moves")" "$(last 'new 42' 'move LDRU')"
@@ -81,7 +82,7 @@ load ../helpers
     contains "$(last 'new 42' 'move ←@3,3:4')" ' spawn=3,3:4'
 }
 
-@test "a word that is no move is quoted whole, and WASD is explained only to those who use it" {
+@test "move quotes a bad word whole, and mentions WASD only if the word looks like WASD" {
     fails bad-argument "'lol' is not a move; use L" 'new 42' 'move lol'
     fails bad-argument "'dude' is not a move; use L" 'new 42' 'move up dude left'
     fails bad-argument "'what's' is not a move; use L" 'new 42' "move what's up"
@@ -91,12 +92,12 @@ load ../helpers
     fails bad-argument "goes wrong at 'XU'" "new 42 play=$(repeat 99 LR)XU"
 }
 
-@test "a board that is pasted a row on each line is told to go on one" {
+@test "a board that is pasted over several lines gets an error that says to use one line" {
     fails unknown-command 'a board goes on one line' 'new board=[[2, 0, 0, 0],' ' [8, 8, 4, 0]]'
     fails unknown-command 'a board goes on one line' '8 8 4 0'
 }
 
-@test "what is not a board gets its cause" {
+@test "new refuses a malformed board, and names the cause" {
     fails bad-argument 'cells=' 'new board=0x1234'
     fails bad-argument 'exponents use cells=' 'new board=1,2/3,0'
     fails bad-argument 'cells=' 'new board=EDC2BA9187621100'
@@ -127,7 +128,7 @@ load ../helpers
     [ "$(field score "$output")" -ge $((6 << 36)) ]
 }
 
-@test "a bad forced spawn says why" {
+@test "move refuses a bad forced spawn, and says why" {
     local game='new board=2,2/0,0'
     fails bad-argument 'occupied cell' "$game" 'move L@0,0:2'
     fails bad-argument 'move 2 of the list, U@1,1:2, changes nothing' "$game" 'move L@0,1:2 U@1,1:2'

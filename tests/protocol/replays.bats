@@ -1,3 +1,4 @@
+# Runs the golden replays: the files in replays/, which hold commands with their expected replies.
 load ../helpers
 
 @test "every golden replay passes" {
@@ -5,7 +6,7 @@ load ../helpers
     contains "$output" ' passed, 0 failed'
 }
 
-@test "the exact replays are matched byte for byte, without the help of verify" {
+@test "the engine's output matches the exact replays byte for byte, without the help of verify" {
     local name file
     for name in games merges seeds events history endings spelling batch; do
         file=$ROOT/replays/$name.replay
@@ -20,7 +21,7 @@ load ../helpers
     contains "$output" ' passed, 0 failed'
 }
 
-@test "nor in a session with bad lines, a long line and the leaderboard" {
+@test "Valgrind finds no error and no leak with bad lines, a long line and the leaderboard" {
     need valgrind
     {
         printf 'help\nhelp new\n\xff\0\nnew 1 size=8 play=' && repeat 20000 LDRU

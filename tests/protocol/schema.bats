@@ -1,7 +1,10 @@
-# Each command's row describes its reply. All that knows a reply follows from the row, or is held to it.
+# Each command's row in the table of lib/commands/commands.c describes its reply. These tests check
+# that the manual and both packages' types agree with the table, and that the tools learn of a new
+# reply from the table alone.
 load ../replay/replay
 
-# against CHECK [SCRIPT]: runs that part of schema.py on the table, as edited by a script of sed.
+# against CHECK [SCRIPT]: runs that check of schema.py on the table, after the sed script has edited
+# the table. The edits show that the check can fail.
 against() {
     need python3
     "$PROGRAMS/support/schema" | sed "${2:-}" | python3 -B "$BATS_TEST_DIRNAME/schema.py" "$1"
@@ -16,13 +19,13 @@ NULLABLE='/"odds"/s/"nullable": false/"nullable": true/'
     contains "$(against manual "$RENAMED")" 'undo: the manual lacks gone' 'undo: the manual shows ok with'
 }
 
-@test "the Python package's types are the table's" {
+@test "the Python package's reply types match the table of commands" {
     run -0 against python
     same "$output" ''
     contains "$(against python "$RENAMED; $NULLABLE")" 'table has gone' 'odds, ok: goal is'
 }
 
-@test "the JavaScript package's types are the table's" {
+@test "the JavaScript package's reply types match the table of commands" {
     PATH=$ROOT/.build/node/node_modules/.bin:$PATH
     need node tsc
     against typescript >right.mts
@@ -32,8 +35,8 @@ NULLABLE='/"odds"/s/"nullable": false/"nullable": true/'
     same "$(grep -c '^wrong.mts' <<<"$output")" 2
 }
 
-# Builds ./grown, an engine with a command `rows` and a field `plan` in `hint`. Only their handlers
-# and their rows are edited.
+# Builds ./grown, an engine with a new command, `rows`, and a new field in `hint`, `plan`. Only
+# their handlers and their rows in the table are edited.
 grow_engine() {
     local build=$PROGRAMS/.. compile objects=() source
     read -ra compile <"$build/flags"
@@ -68,7 +71,7 @@ END
     "${compile[@]}" -O0 -I"$ROOT" -I"$ROOT/lib" commands.c advice.c "${objects[@]}" -lm -o grown
 }
 
-@test "a new kind of line, and a new word in hint, need only their handlers and rows" {
+@test "a new command or field needs only its handler and row to work with --fields and verify" {
     write commands 'new board=2,4/8,0' hint 'format json' hint
     "$ENGINE" --record old.replay commands
     grow_engine

@@ -1,4 +1,5 @@
-# The leaderboard. Scores come from the golden replays: seed 42 has 8 after LDRU, and 0 after L.
+# Tests the leaderboard: `submit`, `top` and the scores file. The expected scores come from the
+# golden replays, where seed 42 has 8 points after LDRU and 0 after L.
 load ../helpers
 
 setup() {
@@ -7,7 +8,7 @@ setup() {
     SCORES=data/2048-engine/scores
 }
 
-# enter NAME [GAME]
+# enter NAME [GAME]: submits the game under that name, and prints the reply.
 enter() { last "new ${2:-42 play=LDRU}" "submit $1"; }
 
 # names OPTION...: the names that top shows, with | between them.
@@ -31,14 +32,14 @@ ok entries=3 skipped=0 size=4x4 four=10 period=all'
     same "$(names 25 size=2)" "$(sort -k1,1nr -k2,2n played | head -n 25 | cut -d ' ' -f 2 | paste -s -d '|' -)"
 }
 
-@test "the same game under the same name adds nothing, and keeps its rank" {
+@test "submitting the same game under the same name adds nothing, and keeps its rank" {
     enter Ann && enter Bo && enter Cy
     cp "$SCORES" before
     same "$(enter Bo '42 play=LLDRU')" 'ok rank=2 entries=3 added=0'
     cmp before "$SCORES"
 }
 
-@test "each size and odds has its own table, and seed narrows one" {
+@test "each size and chance of a 4 has its own leaderboard, and top seed= narrows it" {
     enter Classic && enter Other '1 play=L'
     contains "$(enter Small '42 size=3x4 play=LD')" 'rank=1 '
     contains "$(enter Fours '42 four=50 play=L')" 'rank=1 '
@@ -46,7 +47,7 @@ ok entries=3 skipped=0 size=4x4 four=10 period=all'
         'Classic|Other/Small//Fours/Other'
 }
 
-@test "name shows one player's entries, with their ranks in the whole table" {
+@test "top name= shows one player's entries, with their ranks in the whole table" {
     enter 'Ann Lee' '42 play=L' && enter Bo && enter 'Ann Lee' && enter Cy && enter Ann '42 play=L'
     enter Small '42 size=3 play=LDRULDRU'
     same "$("$ENGINE" -c 'top name="Ann Lee"' --fields rank,score)" $'2 8\n4 0'
@@ -57,7 +58,7 @@ ok entries=3 skipped=0 size=4x4 four=10 period=all'
     fails bad-argument 'empty' 'top name=""'
 }
 
-@test "any name can be asked for: a doubled quote stands for itself, and brackets hold spaces" {
+@test "top name= takes any name: a doubled quote stands for itself, and brackets hold spaces" {
     enter $'Bob "B" O\'Neil' && enter 'Ann Lee' && enter '[bot]' && enter '"' && enter '[a] (b)'
     same "$(names $'name="Bob ""B"" O\'Neil"')" $'Bob "B" O\'Neil'
     same "$(names $'name=\'Bob "B" O\'\'Neil\'')" $'Bob "B" O\'Neil'
@@ -66,7 +67,7 @@ ok entries=3 skipped=0 size=4x4 four=10 period=all'
     fails bad-argument 'double a quote' 'top name="Bob "B""'
 }
 
-@test "unique=yes keeps each name's best entry, and ranks among those, as sort does" {
+@test "top unique=yes keeps each name's best entry, and ranks only those entries" {
     local seed count
     for seed in {1..90}; do
         printf 'new %d size=2 play=%s\nsubmit p%d\n' "$seed" LDRULDRULDRULDRU $((seed * seed % 23))
@@ -82,7 +83,7 @@ ok entries=3 skipped=0 size=4x4 four=10 period=all'
     fails bad-argument 'no or yes' 'top unique=1'
 }
 
-@test "periods are the local day, the week from Monday and the month" {
+@test "top's periods are the local day, the week from Monday, and the month" {
     export TZ=AEST-10
     local monday=1767535200 # 2026-01-05 00:00 there
     SOURCE_DATE_EPOCH=$((monday - 4 * 86400 - 1)) enter December
@@ -100,7 +101,7 @@ ok entries=3 skipped=0 size=4x4 four=10 period=all'
     SOURCE_DATE_EPOCH=soon fails bad-argument SOURCE_DATE_EPOCH 'top period=day'
 }
 
-@test "a day on which the clocks change has 23 hours" {
+@test "top period=day covers 23 hours on the day when the clocks go forward" {
     export TZ=CET-1CEST,M3.5.0,M10.5.0/3
     local sunday=1774738800 # 2026-03-29 00:00 there
     SOURCE_DATE_EPOCH=$((sunday + 23 * 3600 - 1)) enter Late
@@ -108,12 +109,12 @@ ok entries=3 skipped=0 size=4x4 four=10 period=all'
     same "$(SOURCE_DATE_EPOCH=$sunday names period=day)" Late
 }
 
-@test "games=yes gives an entry's game as export does" {
+@test "top games=yes gives an entry's game as export does" {
     enter Ann '42 goal=64 play=LDRU'
     contains "$(ask 'top games=yes')" ' seed=42 size=4x4 four=10 goal=64 play=LDRU name=Ann'
 }
 
-@test "a given board, a forced spawn or no move is refused, and nothing is stored" {
+@test "submit refuses a given board, a forced spawn or a game with no move, and stores nothing" {
     fails refused 'given board' 'new board=2,2/0,0 play=L' 'submit Ann'
     fails refused 'forced spawn' 'new 42 play=L@3,3:2D' 'submit Ann'
     fails refused 'no move' 'new 42' 'submit Ann'
@@ -121,7 +122,7 @@ ok entries=3 skipped=0 size=4x4 four=10 period=all'
     contains "$(last 'new 42 play=LD@0,3:2' undo 'submit Ann')" 'ok rank=1'
 }
 
-@test "a name is the rest of the line, in any script, with no control character" {
+@test "submit takes the rest of the line as the name, in any script, but no control character" {
     local name good=('Zoë #1' '李 白' 'ليلى' '👩‍🚀' 'x name=y check=00000000' '"%s"')
     for name in "${good[@]}"; do enter "  $name "; done
     same "$(names)" "$(IFS='|' && echo "${good[*]}")"
@@ -142,7 +143,7 @@ ok entries=3 skipped=0 size=4x4 four=10 period=all'
     XDG_DATA_HOME='' HOME='' fails io '--scores FILE' top
 }
 
-@test "edited, damaged and torn lines are left out and counted, and cost no other entry" {
+@test "top skips and counts edited, damaged and torn lines of the scores file, and keeps the rest" {
     for name in Ann Edited Escape Bo Torn; do enter "$name"; done
     sed -e '/Edited/s/score=8/score=8000/' -e $'s/Escape/\033[2J/' -e $'/Bo/i\\\n\xff junk' "$SCORES" >edited
     head -c $(($(wc -c <edited) - 5)) edited >"$SCORES"
@@ -151,13 +152,13 @@ ok entries=3 skipped=0 size=4x4 four=10 period=all'
     contains "$(last top)" 'entries=3 skipped=4 '
 }
 
-@test "a name may be corrected by hand, and blanks around it are dropped" {
+@test "a name in the scores file may be corrected by hand, and blanks around it are dropped" {
     enter Anne
     sed 's/name=Anne/name= Ann  /' "$SCORES" >edited && mv edited "$SCORES"
     same "$(names)" Ann
 }
 
-# The check as protocol.md states it.
+# check_of TEXT: computes the checksum of a line in the scores file, as the manual defines it.
 check_of() {
     local hash=${#1} word=0 i byte
     for ((i = 0; i <= ${#1}; i++)); do
@@ -170,13 +171,13 @@ check_of() {
     printf %08x $((hash & 0xFFFFFFFF))
 }
 
-# forge NAME SCORE PLAY
+# forge NAME SCORE PLAY: adds a line with a valid checksum, whether or not PLAY gives that score.
 forge() {
     local start="score=$2 time=1 seed=42 size=4x4 four=10 goal=2048 play=$3"
     echo "$start name=$1 check=$(check_of "$start")" >>"$SCORES"
 }
 
-@test "a line whose check holds is ranked by its score, but is not shown if its game is false" {
+@test "a forged score with a valid checksum takes up a rank, but top does not show it" {
     enter Ann '42 play=L'
     forge Honest 8 LDRU && forge Boaster 9000 LDRU && forge Null 8 LLDRU && forge Letters 8 LXDRU
     same "$("$ENGINE" -c top --fields rank,name | xargs)" '2 Honest 5 Ann'
@@ -186,14 +187,14 @@ forge() {
     same "$(enter Bo)" 'ok rank=5 entries=6 added=1'
 }
 
-@test "replay=N plays no longer game again, and gives it no largest tile" {
+@test "top replay=N shows a game of more than N moves unchecked, with no largest tile" {
     enter Ann '42 play=L'
     forge Unplayable 9000 LLLL
     same "$("$ENGINE" -c 'top replay=3' --fields score,max,moves | xargs)" '9000 - 4 0 4 1'
     same "$(names replay=4)" Ann
 }
 
-@test "a long game of another table costs no entry, even if its line has no ending" {
+@test "a long game of another size hides no entry from top, even if its line has no ending" {
     enter Ann && enter Long "1 size=8 play=$(repeat 40000 LDRU)" && enter Bo
     enter Last "2 size=8 play=$(repeat 40000 LDRU)"
     printf %s "$(cat "$SCORES")" >unended && mv unended "$SCORES"
@@ -202,7 +203,7 @@ forge() {
     contains "$(last top)" ' skipped=0 '
 }
 
-@test "a newer format, or another kind of file, gets err io and is left as it is" {
+@test "a scores file of a newer format, or another kind of file, gets err io and is left alone" {
     local first
     mkdir -p "${SCORES%/*}"
     for first in '# 2048-engine scores, format 2:newer' 'Dear diary:first line'; do
@@ -217,7 +218,7 @@ forge() {
     fails io 'Is a directory' top
 }
 
-@test "a file of format 1 opens whole and takes more, also as editors save it" {
+@test "a scores file of format 1 opens and takes more entries, also as editors save it" {
     need iconv
     local sample=$ROOT/tests/samples/scores-1.txt form
     mkdir -p "${SCORES%/*}" forms
@@ -234,7 +235,7 @@ forge() {
     done
 }
 
-@test "an entry goes to the file that an editor saved while the engine waited for the lock" {
+@test "submit writes to the scores file that an editor saved while it waited for the lock" {
     need python3
     [ -r /proc/locks ] || skip_without /proc/locks
     enter Ann
@@ -254,7 +255,7 @@ END
     same "$(names)" 'Ann|Bo'
 }
 
-@test "eight engines at once, some killed midway, lose no acknowledged entry" {
+@test "eight engines that submit at once, some killed midway, lose no acknowledged entry" {
     local rival seed pids=() stored
     for rival in {1..8}; do
         for seed in {1..200}; do printf 'new %d play=LDRU\nsubmit %d-%d\n' "$seed" "$rival" "$seed"; done |

@@ -1,4 +1,4 @@
-# The options for scripts that need no state file: -c and --fields.
+# Tests -c and --fields, two of the options for scripts. state.bats tests --state.
 load ../helpers
 
 @test "-c lines run in order before any file, and standard input is then read only as -" {
@@ -9,7 +9,7 @@ load ../helpers
     contains "$output" 'ok name=2048-engine '
 }
 
-@test "an error counts the -c lines, and --strict and quit stop them" {
+@test "an error numbers the -c commands as lines, and --strict and quit stop them" {
     run -1 "$ENGINE" --strict -c 'new 1' -c oops -c status
     same "${#lines[@]}" 2
     contains "${lines[1]}" "err unknown-command line 2: 'oops'"
@@ -17,7 +17,7 @@ load ../helpers
     same "$output" ok
 }
 
-@test "a line ending in -c is wrong usage, and nothing runs" {
+@test "a line break inside a -c command is wrong usage, and nothing runs" {
     local ending
     for ending in $'\n' $'\r'; do
         run -2 "$ENGINE" --state game -c 'new 1' -c "move L${ending}new 2"
@@ -47,14 +47,14 @@ load ../helpers
     contains "$stderr" 'err bad-argument line 2: ' '{"ok":false,"error":"unknown-command"'
 }
 
-@test "--fields of an empty table prints nothing, and that is no failure" {
+@test "--fields prints nothing for an empty leaderboard or peek, and that is no failure" {
     run -0 "$ENGINE" -c top --fields rank,name
     same "$output" ''
     run -0 "$ENGINE" -c 'new board=2,4/8,16' -c peek --fields dir
     same "$output" ''
 }
 
-@test "--fields that no reply can have is wrong usage, and nothing runs" {
+@test "--fields with names that no reply can have is wrong usage, and nothing runs" {
     run -2 "$ENGINE" --state game -c 'new 42' --fields score,mvoes
     same "$output" "2048-engine: no reply has the field 'mvoes'; did you mean 'moves'?"
     run -2 "$ENGINE" --state game -c 'new 42' --fields rank,board
@@ -62,7 +62,7 @@ load ../helpers
     [ ! -e game ]
 }
 
-@test "--fields that only other commands give is status 1, and wrong usage is 2" {
+@test "--fields is status 1 if only other commands have those fields, and 2 if it is misused" {
     run -1 "$ENGINE" -c 'new 42' --fields score,max
     same "$output" "2048-engine: no line of the replies had all of the fields 'score,max'"
     run -2 "$ENGINE" -c 'new 42' --fields score --json

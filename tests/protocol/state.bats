@@ -1,12 +1,14 @@
-# --state. What a run must reply is what one unbroken conversation would.
+# Tests --state, which keeps a game in a file from one run of the engine to the next. Separate runs
+# must give the replies that one unbroken conversation would give.
 load ../helpers
 
-# turn COMMAND...: one run on the file `game`.
+# turn COMMAND...: sends the commands to one run of the engine, on the state file `game`.
 turn() { printf '%s\n' "$@" | "$ENGINE" --state game; }
 
 moves() { "$ENGINE" --state "${1:-game}" -c status --fields moves; }
 
-# as_one_run COMMAND...: a run for each command gets the replies that one run for all of them does.
+# as_one_run COMMAND...: running the engine once for each command gives the same replies as running
+# it once for all of them.
 as_one_run() {
     local command
     rm -f game
@@ -15,7 +17,8 @@ as_one_run() {
     same "$(cat replies)" "$(ask "$@")"
 }
 
-# Starts a lock-step client on `game`, to which `say` sends a line. The reply is then in $reply.
+# Starts an engine on the state file `game` and leaves it running. `say` sends it a line, and puts
+# the reply in $reply.
 connect() {
     mkfifo to from
     "$ENGINE" --state game "$@" <to >from 2>message &
@@ -25,24 +28,24 @@ connect() {
 
 say() { echo "$1" >&7 && read -r -t 20 reply <&8; }
 
-@test "a turn of a lasting game is one command" {
+@test "--state carries a game from one run of the engine to the next" {
     "$ENGINE" --state game -c 'new 42' >/dev/null
     same "$("$ENGINE" --state game -c 'move LDRU' --fields score,moves)" '8 4'
 }
 
-@test "undo, redo and events last, on either side of a page of history" {
+@test "--state keeps undo, redo and events, on both sides of a page boundary in the history" {
     as_one_run 'new 7 size=8 four=50 goal=64' events "move $(repeat 64 LDRU)" events status undo \
         events 'undo 127' events export undo 'redo 200' 'undo 129' 'move U' redo 'undo 999' events \
         'redo 999' export
 }
 
-@test "a given board, forced spawns and the largest tile last" {
+@test "--state keeps a given board, forced spawns and the largest tile" {
     as_one_run "new 3 cells=$(repeat 64 u) score=5" 'move LLLUUU' 'move R@7,0:4' \
         "move $(repeat 70 LDRU)" status 'undo 20' export 'undo 999' 'redo 7' events
     grep -q '{' game
 }
 
-@test "a missing or empty file is no game, and a run that changes nothing writes nothing" {
+@test "a missing or empty state file is no game, and a run that changes nothing writes nothing" {
     run -1 turn status 'new oops' 'batch 1 1'
     contains "${lines[0]}" 'err no-game'
     same "$(find . -mindepth 1)" ''
@@ -58,7 +61,7 @@ say() { echo "$1" >&7 && read -r -t 20 reply <&8; }
     contains "${lines[1]}" 'ok board='
 }
 
-@test "twenty runs at once lose no move, and each has the file for all of its commands" {
+@test "twenty runs at once on one state file lose no move, and their commands never interleave" {
     local run pids=()
     turn "new 1 size=8 play=$(repeat 50 LDRU)" 'undo 200'
     for run in {1..20}; do
@@ -70,7 +73,7 @@ say() { echo "$1" >&7 && read -r -t 20 reply <&8; }
     same "$(moves)" 40
 }
 
-@test "an idle client keeps nobody waiting, sees what others play, and records it" {
+@test "an idle engine on a state file blocks nobody, and sees and records what others play" {
     connect --record client.replay
     say 'new 42 play=L'
     same "$(moves)" 1
@@ -87,7 +90,7 @@ say() { echo "$1" >&7 && read -r -t 20 reply <&8; }
     "$ENGINE" verify client.replay
 }
 
-@test "a run that waits on its output blocks nobody, and its changes are on the disk by then" {
+@test "a --state run that waits for its output to be read has saved, and blocks nobody" {
     local count reader
     for count in 3000 90000; do
         { echo "new $count play=L" && yes status | head -n $count; } >script
@@ -102,7 +105,7 @@ say() { echo "$1" >&7 && read -r -t 20 reply <&8; }
     done
 }
 
-@test "what a long script writes grows with the script" {
+@test "--state writes at most 25 times the final file's size during a long script" {
     need_injection
     { echo 'new 1 size=8' && yes $'move L\nmove D\nmove R\nmove U' | head -n 200000; } >script
     # The disk fills after 25 times the size of the last file.
@@ -113,12 +116,12 @@ say() { echo "$1" >&7 && read -r -t 20 reply <&8; }
     same "$output" "$("$ENGINE" script - <<<status | tail -n 1)"
 }
 
-@test "with --fields, errors keep their place among the values" {
+@test "with --state and --fields, errors keep their place among the values" {
     run -1 "$ENGINE" --state game --fields moves -c 'new 42' -c oops -c 'move L'
     same "${lines[0]} ${lines[1]%% *} ${lines[2]}" '0 err 1'
 }
 
-@test "what a kill leaves beside a file is gone after the next run" {
+@test "the next run removes the temporary file of a killed --state or verify --update" {
     need_injection
     mkdir kept
     "$ENGINE" --state kept/game -c 'new 42'
@@ -132,7 +135,7 @@ say() { echo "$1" >&7 && read -r -t 20 reply <&8; }
     same "$(ls -A kept)" $'a.replay\ngame'
 }
 
-@test "a client finds no game once the file is removed, and stops if it is damaged" {
+@test "a running engine finds no game if its state file is removed, and stops if it is damaged" {
     connect
     say 'new 42'
     rm game
@@ -144,7 +147,7 @@ say() { echo "$1" >&7 && read -r -t 20 reply <&8; }
     contains "$(cat game message)" notes 'first line'
 }
 
-@test "a recording starts with the commands that bring the game back, and passes alone" {
+@test "a recording under --state starts by restoring the game, so it passes without the file" {
     turn 'new 42 play=LDRU' 'undo 2'
     run -0 "$ENGINE" --state game --record turn.replay -c redo --fields moves
     same "$output" 3
@@ -155,7 +158,7 @@ say() { echo "$1" >&7 && read -r -t 20 reply <&8; }
     "$ENGINE" verify turn.replay json.replay
 }
 
-@test "the file keeps its mode, and a symbolic link stays one, even to a file that is not there yet" {
+@test "a state file keeps its mode, and a symbolic link stays one, even if it dangles at first" {
     mkdir saves
     ln -s saves/real game
     turn 'new 42'
@@ -165,7 +168,7 @@ say() { echo "$1" >&7 && read -r -t 20 reply <&8; }
     same "$(find saves -type f -perm 640) $(moves saves/real)" 'saves/real 1'
 }
 
-@test "a full disk or a kill leaves the old game whole, and the move gets no reply" {
+@test "a full disk or a kill leaves the state file's old game whole, and the move gets no reply" {
     need_injection
     local fault
     turn "new 1 size=8 play=$(repeat 50 LDRU)"
@@ -189,7 +192,7 @@ undoing() {
     if [ -e fired ]; then same "$status $output $(moves)" '2  800'; else same "$(moves)" 799; fi
 }
 
-@test "when memory runs out, the file has the old game, and the move gets no reply" {
+@test "when memory runs out, the state file keeps the old game, and the move gets no reply" {
     turn "new 1 size=8 play=$(repeat 200 LDRU)"
     cp game before
     each_allocation undoing
@@ -204,7 +207,7 @@ refused() {
     [ ! -e never.replay ]
 }
 
-@test "another kind of file, a damaged one or a newer one is refused and left alone" {
+@test "--state refuses another kind of file, a damaged one or a newer one, and leaves it alone" {
     local sample=$ROOT/tests/samples/state-1.txt edit
     echo 'new 42' >game && refused 'its first line is not'
     sed '1s/1$/2/' "$sample" >game && refused 'needs a newer'
@@ -219,7 +222,7 @@ refused() {
     contains "$output" 'No such file'
 }
 
-@test "a file of format 1 opens whole, also as editors save it, and reading does not rewrite it" {
+@test "a state file of format 1 opens, also as editors save it, and reading does not rewrite it" {
     need iconv
     local sample=$ROOT/tests/samples/state-1.txt form probes=(status export 'redo 999' export 'undo 200')
     ask "new 9 board=2,0,0,0,0/0,0,0,0,0/0,0,0,0,0/0,0,0,0,0/0,0,0,0,2048 score=20 four=25 goal=4096" \
@@ -238,7 +241,7 @@ refused() {
     done
 }
 
-@test "the options for scripts leak nothing" {
+@test "--state, --record, --fields and -c together are clean under Valgrind" {
     need valgrind
     cp "$ROOT/tests/samples/state-1.txt" game
     run -0 checked "$ENGINE" --state game --record all.replay --fields undone -c 'undo 129'

@@ -1,4 +1,5 @@
-# `stop`. The long commands here would run for minutes, so a test that ends has stopped them.
+# Tests `stop`, which interrupts the command before it. The long commands here would run for
+# minutes, so a test can only finish if `stop` has worked.
 load ../helpers
 
 LONG='playout 10000000 length=1000000'
@@ -14,7 +15,7 @@ teardown() { [ -z "${client:-}" ] || kill "$client" 2>/dev/null || true; }
 
 hear() { read -r -t 30 reply <&8 && contains "$reply" "$@"; }
 
-@test "a command that is computing gives up, stop replies ok, and the game goes on" {
+@test "stop ends a command that is computing and replies ok, and the game goes on" {
     connect --threads 2
     echo 'new 42 size=8' >&7 && hear 'ok board='
     local command
@@ -32,7 +33,7 @@ hear() { read -r -t 30 reply <&8 && contains "$reply" "$@"; }
     hear 'playout dir=L games=3000 '
 }
 
-@test "a stop that is there already is obeyed, from a pipe, a file, -c or UTF-16" {
+@test "a stop that is already waiting is obeyed, from a pipe, a file, -c or UTF-16" {
     need iconv
     printf '%s\n' 'new 42 size=8' "$LONG" stop 'move L' >script
     "$ENGINE" <script >expected || same $? 1
@@ -59,7 +60,7 @@ hear() { read -r -t 30 reply <&8 && contains "$reply" "$@"; }
     same "$("$ENGINE" start empty other end)" "$(ask 'new 42' 'hint depth=5' status stop)"
 }
 
-@test "only stop as the very next line stops anything, and no line that was looked at is lost" {
+@test "stop interrupts only as the very next line, and looking ahead for it loses no line" {
     local next work='playout 40000'
     for next in status '' 'stop it' stopped "move $(repeat 999 LD)"; do
         contains "$(ask 'new 42' "$work" "$next")" 'playout dir=L games=40000 '
@@ -69,7 +70,7 @@ hear() { read -r -t 30 reply <&8 && contains "$reply" "$@"; }
     same "$(ask stop)" ok
 }
 
-@test "a recording holds what was really done" {
+@test "a recording of stopped commands holds only the work that was done, and passes verify" {
     run -1 "$ENGINE" --record stopped.replay -c 'new 42 size=8' -c "$LONG" -c stop \
         -c 'hint time=3600000' -c stop
     lacks "$(cat stopped.replay)" '> playout'

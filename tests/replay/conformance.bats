@@ -1,9 +1,11 @@
-# The rules suite: it asks little of an engine, passes a right one, and catches the classic faults.
+# Tests the rules suite, the replay files in replays/rules that check someone else's 2048. The suite
+# must ask little of a program, pass a correct one, and catch the classic faults. Most tests plant a
+# difference in a copy of the example game in examples/adapter, and look at the findings.
 load replay
 
 RULES=$ROOT/replays/rules
 
-# changed OLD NEW...: the example game and its adapter, with each OLD changed to NEW.
+# changed OLD NEW...: copies the example game and its adapter here, with each OLD changed to NEW.
 changed() {
     need python3
     local game adapter
@@ -17,8 +19,9 @@ changed() {
     printf '%s\n' "$adapter" >adapter.py
 }
 
-# finds FINDING...: the whole suite makes just these findings, and explains each broken rule once.
-# Starting Python takes most of the time, so the files are joined, unless FILES names the folder.
+# finds FINDING...: the suite makes exactly these findings, and explains each broken rule once.
+# Starting Python for each file would take most of the time, so the files are joined into one. Set
+# FILES to the suite's folder to run them apart.
 finds() {
     cat "$RULES"/* >all.replay
     run -1 "$ENGINE" verify --engine 'exec python3 -BS adapter.py' "${FILES:-all.replay}"
@@ -36,20 +39,20 @@ SCORE='The score is the sum of the merged tiles'
 OVER='The state is over when no move is left, and only then'
 STOPS='differs: The game stops at the win, so later moves are unchecked'
 
-@test "the suite passes on this engine and on the example game" {
+@test "the rules suite passes on this engine and on the example game" {
     same "$("$ENGINE" verify "$RULES")" '8 passed, 0 failed'
     need python3
     run -0 "$ENGINE" verify --engine "python3 -B '$ROOT/examples/adapter/adapter.py'" "$RULES"
 }
 
-@test "the suite is what its generator writes" {
+@test "the rules suite is exactly what write_rules.py writes" {
     need python3
     mkdir rules
     python3 "$ROOT/tests/scripts/write_rules.py" rules
     diff -r rules "$RULES"
 }
 
-@test "it needs only 4x4 boards and forced spawns, and expects only four fields" {
+@test "the rules suite needs only 4x4 boards and forced spawns, and expects only four fields" {
     local row='[0-9]+(,[0-9]+){3}'
     local board="board=$row(/$row){3}"
     run -1 grep -rvE -e '^(#.*)?$' -e "^> new $board\$" -e '^> move [LRUD](@[0-3],[0-3]:[24])?$' \
@@ -59,7 +62,7 @@ STOPS='differs: The game stops at the win, so later moves are unchecked'
     same "$(grep -lE 'board=[^ ]*(65536|131072)' "$RULES"/*)" "$RULES/large-tiles.replay"
 }
 
-@test "each case names a rule that the judge knows" {
+@test "each case of the rules suite names a rule that the judge knows" {
     same "$(cat "$RULES"/* | grep -c '^# rule=')" "$(cat "$RULES"/* | grep -c '^> new')"
     local name
     while read -r name; do
@@ -67,7 +70,7 @@ STOPS='differs: The game stops at the win, so later moves are unchecked'
     done < <(sed -n 's/^# rule=//p' "$RULES"/* | sort -u)
 }
 
-@test "each direction has all 51 ways for a line's cells to be empty, equal or unequal" {
+@test "the rules suite has all 51 patterns of empty, equal and unequal cells in each direction" {
     local name
     for name in left right up down; do
         same "$(sed -n 's/.*from the edge, \(.*\) gives.*/\1/p' "$RULES/$name.replay" | awk '{
@@ -78,7 +81,7 @@ STOPS='differs: The game stops at the win, so later moves are unchecked'
 
 # ---- Games that differ in one harmless way ----
 
-@test "a missing field is one finding, and no rule is blamed" {
+@test "the rules suite reports a missing field as one finding, and blames no rule for it" {
     changed ' score={game.score}' ''
     finds 'differs: The replies have no score, so it is unchecked'
     same "${#lines[@]}" 2
@@ -90,7 +93,7 @@ STOPS='differs: The game stops at the win, so later moves are unchecked'
     finds "broken: $SCORE: it is always 0; if the game keeps none, leave the field out"
 }
 
-@test "so is a game that stops at the win, however it says so" {
+@test "the rules suite reports a game that stops at the win as one finding, however it stops" {
     local play='moved = self.push(direction)'
     changed "$play" 'moved = not self.is_won() and self.push(direction)'
     finds "$STOPS"
@@ -108,21 +111,21 @@ STOPS='differs: The game stops at the win, so later moves are unchecked'
     finds "$STOPS"
 }
 
-@test "another goal is one finding, and hides no fault in endings" {
+@test "the rules suite reports another goal as one finding, which hides no fault in endings" {
     changed 'GOAL = 2048' 'GOAL = 128'
     finds 'differs: The game has another goal, 128'
     changed 'GOAL = 2048' 'GOAL = 128' ' and not has_pair' ''
     finds "broken: $OVER" 'differs: The game has another goal, 128'
 }
 
-@test "a game whose tiles end at 2048 stops at the win, even if two of them make it crash" {
+@test "the rules suite takes a ceiling of 2048 as stopping at the win, even if the game crashes" {
     changed 'waiting[0] == tile' 'waiting[0] == tile < 2048'
     finds "$STOPS"
     changed 'done.append(tile)' 'assert tile <= 2048; done.append(tile)'
     FILES=$RULES finds "$STOPS"
 }
 
-@test "it is harmless to exit when a game is over, to refuse null moves or to stay won, as in the audit" {
+@test "the rules suite lets a game exit when it is over, refuse null moves, or stay won" {
     changed 'flush=True)' 'flush=True); game.is_over() and sys.exit()'
     finds 'differs: The program exits when a game is over, so later moves are unchecked'
     changed 'print(reply' 'print("err illegal" if "move" in line and "moved=0" in reply else reply'
@@ -131,7 +134,7 @@ STOPS='differs: The game stops at the win, so later moves are unchecked'
     finds 'differs: A game that was won stays won when no move is left'
 }
 
-@test "so is a debug line, before or after the reply, whatever it looks like" {
+@test "the rules suite reports any debug line as one finding, before or after the reply" {
     local line
     for line in 'thinking' '' '{"depth": 3}' '2 0 0 4' 'merge done' 'spawn at=1,1 tile=2'; do
         changed 'print(reply' "print('$line'); print(reply"
@@ -141,7 +144,7 @@ STOPS='differs: The game stops at the win, so later moves are unchecked'
     finds "differs: The program prints other lines, such as 'sent'"
 }
 
-@test "a harmless difference hides no fault" {
+@test "a harmless difference hides no fault from the rules suite" {
     changed ' score={game.score}' '' 'print(reply' 'print("hm"); print(reply' 'if waiting and' 'while waiting and'
     finds 'broken: A merged tile does not merge again in the same move' \
         "differs: The program prints other lines, such as 'hm'" \
@@ -150,7 +153,7 @@ STOPS='differs: The game stops at the win, so later moves are unchecked'
 
 # ---- Games with one real fault ----
 
-@test "a wrong merge is named for the rule that it breaks" {
+@test "the rules suite names the rule that a wrong merge breaks" {
     changed 'if waiting and' 'while waiting and'
     finds 'broken: A merged tile does not merge again in the same move'
     changed 'if waiting and' 'if not points and waiting and'
@@ -163,7 +166,7 @@ STOPS='differs: The game stops at the win, so later moves are unchecked'
     finds 'broken: Equal neighbours merge'
 }
 
-@test "so is a wrong slide, spawn or start" {
+@test "the rules suite names the rule that a wrong slide, spawn or start breaks" {
     changed '"U": "up", "D": "down"' '"U": "down", "D": "up"'
     finds 'broken: Tiles slide all the way to the edge, in order'
     changed 'if moved:' 'if self.empty_cells():'
@@ -174,7 +177,7 @@ STOPS='differs: The game stops at the win, so later moves are unchecked'
     finds 'broken: A new game has the board that was asked for'
 }
 
-@test "a wrong score, ending or count blames no rule of merging" {
+@test "the rules suite blames no rule of merging for a wrong score, ending or moved field" {
     changed 'points += tile' 'points += tile // 2'
     blames "$SCORE" 'A merge scores its new tile: 2 and 2 score 4'
     changed 'points += tile' 'points = tile'
@@ -193,7 +196,7 @@ STOPS='differs: The game stops at the win, so later moves are unchecked'
     finds 'broken: A reply has moved=1 if the move changed the board, and else moved=0'
 }
 
-@test "a value in another spelling blames no rule of play" {
+@test "the rules suite blames a value in another spelling on the reply's form, not on play" {
     local form='broken: A reply is one line, ok board=ROWS [score=N] [moved=0|1] [state=playing|won|over]'
     changed 'int(moved)' moved
     finds "$form"
@@ -206,7 +209,7 @@ STOPS='differs: The game stops at the win, so later moves are unchecked'
     contains "$output" 'state: expected '
 }
 
-@test "a crash is explained once, and --all explains every case" {
+@test "the rules suite explains a crash once, and --all explains every failing case" {
     changed 'moved = False' 'raise SystemExit(3)'
     FILES=$RULES finds 'broken: Each command gets a reply, or what follows is unchecked'
     changed 'if waiting and' 'if not points and waiting and'

@@ -1,7 +1,9 @@
-# `--record`: whatever is recorded passes `verify`, and what was answered is in the file.
+# Tests --record, which writes a conversation to a replay file. Every recording must pass `verify`,
+# and must hold every reply that the user has seen.
 load replay
 
-# records OPTION... <INPUT: the replies and the status are the same as without --record.
+# records OPTION... <INPUT: --record changes neither the replies nor the exit status, and the
+# recording, t.replay, passes.
 records() {
     local plain=0 recorded=0
     cat >input
@@ -14,8 +16,8 @@ records() {
     passes t.replay
 }
 
-# lasts <INPUT: it is recorded, and `--update` neither changes the recording nor, given
-# only its commands, writes a file that fails.
+# lasts <INPUT: records the input, and checks that `verify --update` leaves the recording alone. It
+# also checks that --update makes a file that passes from the recording's commands alone.
 lasts() {
     records
     cp t.replay recorded.replay
@@ -36,19 +38,20 @@ lasts() {
             printf '%s\n' "format $format" "$example x=x x=x" 'new 42 play=LDRU' 'batch 4 42' "$example" >lines
             lasts <lines
             [[ $(tail -n 1 plain) == @(ok|'{"ok":true'|*limit)* ]]
-            # For these three, a replay's own leaderboard and `version` are worth more than success.
+            # These three replies depend on the leaderboard or the release, so --record and --update
+            # need not write the same text for them.
             [[ $example == @(submit|top|version)* ]] || cmp listed.replay recorded.replay
         done <examples
     done
 }
 
-@test "a conversation is written with its comments, and errors by their codes" {
+@test "--record keeps a conversation's comments, and writes errors as their codes" {
     printf '# A game.\r\n  new 42 \n\nmove L # left\nmove X\nquit\nboard\n' | records
     holds t.replay '# A game.' '> new 42' "$NEW_42" '' '> move L # left' "$MOVE_L" \
         '> move X' 'err bad-argument' '> quit' ok
 }
 
-@test "--json and --strict sessions pass, and so do several files" {
+@test "a recording passes verify when it was made with --json, --strict or several files" {
     printf 'status\nhelp\nformat text\nnew 1\n' | records --json
     holds <(head -n 4 t.replay) '> format json' '{"ok":true}' '> status' '{"ok":false,"error":"no-game"}'
     printf 'new 42\nx\nboard\n' | records --strict
@@ -58,7 +61,7 @@ lasts() {
     holds t.replay '> new 42' "$NEW_42" '> move L' "$MOVE_L"
 }
 
-@test "random is recorded as the seed that it got, and the user still hears that seed" {
+@test "--record writes random as the seed that was drawn, and the reply still shows that seed" {
     write input 'new size=3 seed="random" # random' 'move LDRU' 'batch 2 Random' 'step LR' 'new random size=1'
     run -1 "$ENGINE" --record t.replay input
     same "${#lines[@]}" 5
@@ -67,7 +70,7 @@ lasts() {
     passes t.replay
 }
 
-@test "so it is in JSON, and a failure that depends on the seed keeps it" {
+@test "--record writes random as its seed in JSON too, and also for a command that then fails" {
     write input 'batch 2 seed=random' 'step LR' 'new random' 'move L' 'new random play=L@9,9:2' 'new 1 # random'
     run -1 "$ENGINE" --json --record t.replay input
     contains "${lines[0]}" '"seed":"'
@@ -76,7 +79,7 @@ lasts() {
     passes t.replay
 }
 
-@test "a hint with a time is recorded by the depth that it reached" {
+@test "--record writes a timed hint as a hint of the depth that it reached" {
     write input 'new 42' 'hint TIME=2' 'hint depth=1 # no time' 'format json' 'hint time=1'
     run -0 "$ENGINE" --record t.replay input
     contains "$(cat t.replay)" "> hint depth=$(field depth "${lines[1]}") # reached by: hint TIME=2
@@ -84,7 +87,7 @@ ${lines[1]}" '> hint depth=1 # no time' '# reached by: hint time=1'
     passes t.replay
 }
 
-@test "a stopped command is recorded by what it did" {
+@test "--record writes a stopped command as the work that it finished" {
     printf '%s\n' 'new 42' 'hint depth=12' stop 'playout 10000000' stop 'odds games=50000' stop |
         "$ENGINE" --record t.replay >replies || true
     contains "$(cat t.replay)" "> hint depth=$(field depth "$(sed -n 2p replies)") # reached by: hint depth=12" \
@@ -93,7 +96,7 @@ ${lines[1]}" '> hint depth=1 # no time' '# reached by: hint time=1'
     passes t.replay
 }
 
-@test "replies that depend on the release or the user's scores are recorded loosely" {
+@test "--record leaves out the parts of a reply that depend on the release or the user's scores" {
     ask 'new 1 play=LDRULDRU' 'submit Bob'
     write input 'new 42 play=L' 'submit Ann ...' top version help 'format json' top
     run -0 "$ENGINE" --record t.replay input
@@ -103,7 +106,7 @@ ${lines[1]}" '> hint depth=1 # no time' '# reached by: hint time=1'
     passes t.replay
 }
 
-@test "an error that verify could not repeat becomes a comment" {
+@test "--record writes a comment for an error that verify could not repeat" {
     mkdir folder
     printf 'new 42 play=L\nsubmit Ann\nsubmit\n' | records --scores folder
     contains "$(cat plain)" 'err io'
@@ -113,7 +116,7 @@ ${lines[1]}" '> hint depth=1 # no time' '# reached by: hint time=1'
     holds t.replay '# Left out: a line that was too long to keep.' '> new 42' "$NEW_42"
 }
 
-@test "any bytes can be recorded, and so can none" {
+@test "--record writes a file that passes for any bytes of input, and for empty input" {
     printf '\xff\0\n\0\n> new 1\n>>>>>>> x\n<<<<<<<\n...\nok\n{\n \xef\xbb\xbfnew 1\n#\0\nquit x\nhelp' | records
     same "$(grep -ac '^> ' t.replay)" 11
     head -c 200000 "$ENGINE" | records
@@ -126,7 +129,7 @@ ${lines[1]}" '> hint depth=1 # no time' '# reached by: hint time=1'
     grep -v '^> ' t.replay | cmp - plain
 }
 
-@test "what was answered is in the file when the engine is killed" {
+@test "a recording holds what was answered, even when the engine is killed" {
     local reply
     coproc LIVE { exec "$ENGINE" --record t.replay 3>&-; }
     local pid=$LIVE_PID
@@ -138,7 +141,7 @@ ${lines[1]}" '> hint depth=1 # no time' '# reached by: hint time=1'
     holds t.replay '> new 42' "$NEW_42"
 }
 
-@test "a file is never overwritten, and a mistyped input leaves no record" {
+@test "--record never overwrites a file, and makes none if an input file is missing" {
     write old precious
     ln -s elsewhere link
     run -2 "$ENGINE" --record old <<<'new 42'
@@ -151,7 +154,7 @@ ${lines[1]}" '> hint depth=1 # no time' '# reached by: hint time=1'
     [ ! -e new ]
 }
 
-@test "on a full disk the engine stops, having answered only what the file holds" {
+@test "--record on a full disk stops the engine, which has answered only what the file holds" {
     need_injection
     { echo 'new 42' && repeat 3000 'status,' | tr , '\n'; } >input
     run -2 --separate-stderr failing full:100000 --record t.replay input
@@ -170,7 +173,7 @@ recording() {
     same "$(grep '^ok' t.replay)" "$(grep '^ok' <<<"$output")"
 }
 
-@test "whichever allocation fails, the record passes and holds what was answered" {
+@test "whichever allocation fails, a recording passes and holds what was answered" {
     write input 'new random' 'move LDRU' 'batch 2 1' 'step LR' export
     each_allocation recording
 }

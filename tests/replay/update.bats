@@ -1,14 +1,15 @@
-# `verify --update`: what it writes, what it keeps, and that a file is never left half done.
+# Tests `verify --update`, which rewrites the expected replies of a replay file: what it writes,
+# what it keeps, and that it never leaves a file half written.
 load replay
 
-# updates FILE: it is changed, and afterwards it passes.
+# updates FILE: --update changes the file, which then passes.
 updates() {
     run -0 "$ENGINE" verify --update "$1"
     same "${lines[-1]}" '1 updated, 0 passed, 0 failed'
     passes "$1"
 }
 
-# refuses WORDS TEXT
+# refuses WORDS TEXT: --update refuses a file of that text with those words, and leaves it alone.
 refuses() {
     printf '%b' "$2" >t
     run -2 "$ENGINE" verify --update t
@@ -16,7 +17,7 @@ refuses() {
     printf '%b' "$2" | cmp - t
 }
 
-@test "a list of commands gets its replies, with errors cut to their codes" {
+@test "verify --update fills in the replies to a list of commands, with errors cut to codes" {
     write t '# A game.' '> new 42' '' '# Go.' '> move L  # left' '> move X' '> board' '> format json' '> x'
     updates t
     contains "$output" 't: updated 6 replies'
@@ -25,7 +26,7 @@ refuses() {
         '> format json' '{"ok":true}' '> x' '{"ok":false,"error":"unknown-command"}'
 }
 
-@test "wrong lines are rewritten, and comments and lines that hold stay as they were" {
+@test "verify --update rewrites wrong lines, and keeps comments and right lines as they were" {
     write t '> new 42' 'ok   seed=42 ...' '> move L' '# before' '  ok ?  # after' \
         '> board' '2  0  0  0' '# row 1' '8 0 0 0' '2 0 0 0' ok \
         '> move X' 'merge tile=4 # kept' 'err no-game' '> move X' 'err bad-argument my words' '# end'
@@ -35,13 +36,13 @@ refuses() {
         '> move X' '# kept' 'err bad-argument' '> move X' 'err bad-argument my words' '# end'
 }
 
-@test "a # in the middle of a word is no comment, and is not kept as one" {
+@test "verify --update does not keep a # in the middle of a word as a comment" {
     write t '> new 42' 'ok score=1#glued' '> move L' 'ok gain=x#glued'
     updates t
     holds t '> new 42' "$NEW_42" '> move L' "$MOVE_L"
 }
 
-@test "a wrong partial line keeps to its fields, and gaps stay" {
+@test "verify --update rewrites only the fields that a partial line names, and keeps gaps" {
     write t '> new 42' 'err ...' '> move L' 'ok gain=8 legal=RD ...' \
         '> events' ... 'spawn tile=2 ...' ok '> peek' 'after dir=U ...' 'after dir=R ...' ... 'ok ?' \
         '> format json' '{"ok":true}' '> undo' '{"ok":true,"undone":0,"score":0} ...'
@@ -51,7 +52,7 @@ refuses() {
         '> format json' '{"ok":true}' '> undo' '{"ok":true,"undone":1,"score":0} ...'
 }
 
-@test "the golden replays come back whole from their commands and comments" {
+@test "verify --update rebuilds golden replays exactly from their commands and comments" {
     local name
     for name in merges events json errors batch; do
         grep -e '^[>#]' -e '^$' "$ROOT/replays/$name.replay" >t
@@ -60,7 +61,7 @@ refuses() {
     done
 }
 
-@test "random becomes a seed, but only in a file that changes" {
+@test "verify --update replaces random with a seed, but only in a file that changes anyway" {
     write t '> new random' 'ok moves=0 ...' '> batch 2 RANDOM # two' 'ok ...'
     cp t before
     run -0 "$ENGINE" verify --update t
@@ -72,7 +73,7 @@ refuses() {
     grep -E '^> batch 2 [0-9]+ # two$' t
 }
 
-@test "dates and versions are left out, so the file passes on any day" {
+@test "verify --update leaves out dates and versions, so the file passes on any day" {
     write t '> new 42 play=L' '> submit A #1 ...' '> top' 'after dir=L # why' '> version' '> help' '> format json' '> top'
     SOURCE_DATE_EPOCH=0 updates t
     passes t
@@ -80,20 +81,20 @@ refuses() {
         'ok name=2048-engine protocol=1 ...' '{"ok":true,"entries":1,'
 }
 
-@test "the text of help is never pinned" {
+@test "verify --update never writes the text of help into a file" {
     write t '> help' '> help move' '...' 'ok ?' '> help x' '> format json' '> help'
     updates t
     holds t '> help' ... 'ok ...' '> help move' ... 'ok ...' '> help x' 'err bad-argument' \
         '> format json' '{"ok":true}' '> help' '{"ok":true} ...'
 }
 
-@test "a data line that starts like a command is rewritten as any other" {
+@test "verify --update rewrites a data line that starts with a command's name like any other" {
     write t '> new board=2,4/8,0' '> playout 5 length=1' 'playout dir=L games=5' 'playout gain=9 ...' 'ok move=R'
     updates t
     holds <(tail -n 3 t) 'playout dir=R games=5 gain=0 moves=5' 'playout gain=0 ...' 'ok move=R'
 }
 
-# saved FORM: standard input, as some editor saves it.
+# saved FORM: prints standard input as an editor would save it in that form.
 saved() {
     case $1 in
     crlf) sed 's/$/\r/' ;;
@@ -104,7 +105,7 @@ saved() {
     esac
 }
 
-@test "line endings and the byte-order mark are kept, and UTF-16 becomes UTF-8" {
+@test "verify --update keeps line endings and a byte-order mark, and turns UTF-16 into UTF-8" {
     local form
     for form in crlf cr marked unended le be; do
         printf '%s\n' '> new 42' '' '> move L' 'ok ?' | saved "$form" >t
@@ -117,7 +118,7 @@ saved() {
     printf '# one\r\n> new 42\r\n%s\r\n' "$NEW_42" | cmp - t
 }
 
-@test "the mode and a link are kept, and a file that passes is not touched" {
+@test "verify --update keeps a file's mode and link, and does not touch a file that passes" {
     mkdir real
     write real/t '> new 42'
     chmod 640 real/t
@@ -132,7 +133,7 @@ saved() {
     same "$(stat -c '%i %Y' real/t)" "$before"
 }
 
-@test "a hint with a time gets the depth that it reached, as in a recording" {
+@test "verify --update writes a timed hint as a hint of the depth that it reached" {
     write t '> new 42' '> hint time=20' 'ok depth=? ...'
     updates t
     local depth
@@ -140,7 +141,7 @@ saved() {
     holds t '> new 42' "$NEW_42" "> hint depth=$depth # reached by: hint time=20" "ok depth=$depth ..."
 }
 
-@test "it stops at what no reply could hold, and names the line" {
+@test "verify --update refuses an expected line that no reply could hold, and names the line" {
     local line
     for line in 'mvoe L' '$ move D' 'hnit depth=2' 'check this' '2 0 x 0' 'merge here' '{"note":1}' \
         'ok gian=12 ...' 'ok gain 12 ...' 'ok gian=12' 'ok gain=1 and so on' 'ok max=2 ...' 'ok moved' \
@@ -153,13 +154,13 @@ saved() {
     refuses 't:2: the reply cannot hold' '> help\nmvoe L\n'
 }
 
-@test "the reply of a command that stood there before is replaced" {
+@test "verify --update replaces a reply that was left over from a different command" {
     write t '> new 42' '> board' 'after dir=L board=2,0/0,0 gain=0' "$MOVE_L"
     updates t
     holds t '> new 42' "$NEW_42" '> board' '0 0 2 0' '0 0 0 0' '0 0 0 2' '0 0 0 0' ok
 }
 
-@test "a file is left alone where an update would lose something" {
+@test "verify --update leaves a file alone if rewriting it would lose something" {
     refuses 't:2: a merge-conflict marker' '> new 42\n<<<<<<< HEAD\n'
     refuses "t:2: a command with no '> '" '> new 42\nmove L\n'
     refuses "t:3: the reply cannot hold '9'" '> new 42\n> playout 5\nplayout 9 seed=1\n'
@@ -169,7 +170,7 @@ saved() {
     contains "$output" 'cannot update: not an ordinary file'
 }
 
-@test "a full disk, a failed sync or a kill leaves the old file" {
+@test "a full disk, a failed sync or a kill in verify --update leaves the old file" {
     need_injection
     mkdir folder
     write folder/t.replay '> new 42'
@@ -191,7 +192,7 @@ updating() {
     cmp -s t right || same "$status" 2
 }
 
-@test "whichever allocation fails, the file is the old one or the right one" {
+@test "whichever allocation fails, verify --update leaves the old file or the right one" {
     printf '%s\n' '> new 42' 'ok seed=1 ...' '> move LDRU' '> batch 2 1' '> submit Ann' '> top' | utf16 le >old
     cp old right
     updates right

@@ -1,8 +1,11 @@
-# Golden files outlive an upgrade: whole lines of advice hold by their shape, unless --exact.
+# Tests that replay files survive an upgrade of the engine. Advice is the reply of a command, such
+# as `hint` or `review`, whose values may improve from release to release. Without --exact, verify
+# checks a line of advice that is written out in full only for its shape and its consistency.
 load replay
 
-# judged STATUS FORMAT COMMAND LINE...: verifies the lines as the reply on a board where only R and
-# D are legal. Whatever passes here has other values, so --exact fails it and --update leaves it.
+# judged STATUS FORMAT COMMAND LINE...: verify exits with that status when the lines are the
+# expected reply to the command, on a board where only R and D are legal. The lines never have the
+# engine's real values. So a file that passes must still fail --exact, and --update must leave it.
 judged() {
     write t '> new board=2,4/8,0' 'ok ...' "> format $2" "$([ "$2" = text ] && echo ok || echo '{"ok":true}')" "> $3" "${@:4}"
     run "-$1" "$ENGINE" verify t
@@ -13,7 +16,7 @@ judged() {
     contains "$("$ENGINE" verify --update t)" '0 updated, 1 passed'
 }
 
-@test "recordings of earlier releases pass on every size, and are left alone" {
+@test "recordings of earlier releases' advice pass verify, and --update leaves them alone" {
     local sample
     for sample in "$ROOT"/tests/samples/advice-*.replay; do
         cp "$sample" t
@@ -23,7 +26,7 @@ judged() {
     done
 }
 
-@test "a whole hint needs its fields, and - in the same places" {
+@test "a recorded hint passes verify with other values, if its fields and illegal moves agree" {
     judged 0 text hint 'ok move=D depth=99 left=- right=1 up=- down=2'
     judged 0 text hint 'ok down=0 move=D unit=later'
     judged 1 text hint 'ok move=L'
@@ -39,7 +42,7 @@ judged() {
     judged 1 json hint '{"ok":true,"move":""}'
 }
 
-@test "a whole playout needs the same directions" {
+@test "a recorded playout passes verify with other values, if its directions agree" {
     judged 0 text 'playout 2' 'playout dir=R gain=1' 'playout dir=D gain=3' 'ok move=D'
     judged 1 text 'playout 2' 'playout dir=L gain=1' 'playout dir=D gain=3' 'ok move=R'
     judged 1 text 'playout 2' 'playout dir=R gain=1' 'ok move=R'
@@ -51,14 +54,14 @@ judged() {
     judged 1 json 'playout 2' '{"ok":true,"lines":['"$r,${d/gain/gone}"'],"move":"R"}'
 }
 
-@test "partial lines, and other commands, are compared exactly" {
+@test "verify compares exactly a partial line of advice, and any reply that is not advice" {
     judged 1 text hint 'ok move=L ...'
     judged 1 json hint '{"ok":true,"move":"L"} ...'
     judged 1 text 'playout 2' 'playout dir=R gain=1 ...' 'playout dir=D gain=3' 'ok move=R'
     judged 1 text peek 'after dir=R board=2,4/0,8 gain=1' ... ok
 }
 
-@test "the wording of help is never compared" {
+@test "verify never compares the wording of help" {
     write t '> help' 'new SEED    an older wording' 'gone ...' ok '> format json' '{"ok":true}' \
         '> help new' '{"ok":true,"lines":[{"kind":"old"}]}'
     passes t
@@ -66,7 +69,7 @@ judged() {
     run -1 "$ENGINE" verify t
 }
 
-@test "--update mends a partial line beside whole ones, and rewrites those only with --exact" {
+@test "verify --update mends a partial line of advice, but a whole one only with --exact" {
     local start=('> new board=2,4/8,0' 'ok ...' '> playout 2 length=1')
     write t "${start[@]}" 'playout dir=R gain=1' 'playout dir=D gain=3 ...' 'ok move=D'
     run -0 "$ENGINE" verify --update t
@@ -75,14 +78,14 @@ judged() {
     holds t "${start[@]}" 'playout dir=R games=2 gain=0 moves=2' 'playout dir=D gain=0 ...' 'ok move=R'
 }
 
-# recorded LINE...: t is a recording of the lines, and t-json the same in JSON.
+# recorded LINE...: records the commands in the file t, and again in JSON in the file t-json.
 recorded() {
     printf '%s\n' "$@" | "$ENGINE" --record t >/dev/null
     printf '%s\n' "$@" | "$ENGINE" --json --record t-json >/dev/null
 }
 
-# edited STATUS FILE SCRIPT...: verifies the file on this engine, with its replies edited by each
-# script of sed in turn. Each must change something.
+# edited STATUS FILE SCRIPT...: for each sed script, verifies the file against this engine with its
+# replies edited by the script, and expects that status. Each script must change some reply.
 edited() {
     local script
     for script in "${@:3}"; do
@@ -92,7 +95,7 @@ edited() {
     done
 }
 
-@test "another engine may give other advice, but only what is sound" {
+@test "verify --engine accepts other advice, but only if it is possible in the position" {
     recorded 'new board=2,4/8,0' hint 'playout 10' 'move D' review
     edited 0 t '/^ok move/s/move=./move=R/; s/right=[0-9]+/right=777777/; s/depth=[0-9]+/depth=3/' \
         's/unit=[a-z]+/unit=later more=1/' '/^playout/s/gain=[0-9]+ moves=[0-9]+/gain=4 moves=11/'
@@ -105,7 +108,7 @@ edited() {
     edited 1 t-json '/"left"/s/"move":"."/"move":"L"/' 's/"games":10/"games":3/' '/agreed/s/"moves":1/"moves":9/'
 }
 
-@test "advice must agree with itself" {
+@test "verify --engine fails advice that contradicts itself" {
     recorded 'new board=2,4/8,0' hint 'playout 10' 'odds goal=8 games=4' 'evaluate cells=1230 size=2' \
         'move D' 'review all=yes'
     edited 1 t '/left=/s/move=D/move=R/' 's/down=[0-9]+/down=1/' '/^ok move=R$/s/R/D/' \
@@ -117,14 +120,14 @@ edited() {
     edited 0 t 's/(right|down)=[0-9]+/\1=5/g' 's/gain=[0-9]+ moves/gain=8 moves/'
 }
 
-@test "the report blames the field that cannot be, and not those that may differ" {
+@test "verify blames the impossible field of a hint, and not the fields that may differ" {
     recorded 'new board=2,4/8,0' hint
     edited 1 t 's/move=./move=L/; s/right=[0-9]+/right=7/'
     contains "$output" 't:4: move differs'
     lacks "$output" 'right:'
 }
 
-@test "a review may find other mistakes, more of them or none, but only in this game" {
+@test "verify --engine accepts a review with other mistakes, if they belong to the same game" {
     recorded 'new 42 size=2x3 play=LDRULDRULDRU' 'review 2 depth=1 all=yes'
     contains "$(cat t)" $'\nmistake '
     local first='mistake move=0 played=L best=D loss=9 board=2,0,0\/0,2,0 grade=slight'
@@ -136,7 +139,7 @@ edited() {
     edited 1 t-json 's/("kind":"mistake","move":)[0-9]+/\112/' 's/\{"kind":"turn"[^}]*\},//'
 }
 
-@test "a mistake that was chosen must stay, and a review with none may gain some" {
+@test "verify lets a recorded review gain mistakes, unless the file has a partial line" {
     write t '> new 42 size=2x3 play=LDRULDRULDRU' 'ok ...' '> review depth=1' 'ok moves=10'
     run -0 "$ENGINE" verify t
     write t '> new 42 size=2x3 play=LDRULDRULDRU' 'ok ...' '> review depth=1' 'ok moves=10 ...'
@@ -145,7 +148,7 @@ edited() {
     run -1 "$ENGINE" verify t
 }
 
-@test "odds and evaluate are held to their game too, and solve is exact" {
+@test "verify --engine checks that odds and evaluate fit the game, and compares solve exactly" {
     recorded 'new board=2,4/8,0' solve 'odds goal=32 games=5' 'evaluate cells=12301221 size=2' 'batch 2 1' evaluate
     edited 0 t 's/reached=.* depth=./reached=1 chance=200000 low=1 high=900000 depth=2/' \
         's/move=.- value=000000....../move=R- value=000000ffffff/'

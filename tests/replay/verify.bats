@@ -1,4 +1,6 @@
-# `verify`: the replay format, its mistakes, finding files, and the report.
+# Tests `verify`, which runs replay files: the format, mistakes in a file, how files are found, and
+# the report. In an expected reply, a partial line ends in `...` and names only some fields. A gap
+# is `...` alone, and stands for any data lines.
 load replay
 
 # expects STATUS COMMAND LINE...: verifies the lines as the reply to a command after `new 42`.
@@ -7,13 +9,13 @@ expects() {
     run "-$1" "$ENGINE" verify t.replay
 }
 
-# json STATUS COMMAND LINE
+# json STATUS COMMAND LINE: like `expects`, but in the JSON format.
 json() {
     write t.replay '> new 42' 'ok ...' '> format json' '{"ok":true}' "> $2" "$3"
     run "-$1" "$ENGINE" verify t.replay
 }
 
-# mistake LINE WORDS TEXT: the file is refused, and nothing in it is run.
+# mistake LINE WORDS TEXT: verify refuses a file of that text, and names that line with those words.
 mistake() {
     printf '%b' "$3" >t.replay
     run -2 "$ENGINE" verify t.replay
@@ -21,11 +23,11 @@ mistake() {
     same "${lines[1]}" '0 passed, 1 failed'
 }
 
-@test "the stored sample of the format passes" {
+@test "the stored sample of replay format 1 passes verify" {
     passes "$ROOT/tests/samples/format-1.replay"
 }
 
-@test "an exact line needs every word, in order and in its case, and any run of blanks" {
+@test "an exact line of a replay needs every word, in order and in its case, but any blanks do" {
     expects 0 'move L' "${MOVE_L// /$' \t\xc2\xa0'}  "
     expects 1 'move L' "${MOVE_L% *}"
     expects 1 'move L' "$MOVE_L more"
@@ -34,7 +36,7 @@ mistake() {
     expects 1 'move L' "${MOVE_L/ok /ok}"
 }
 
-@test "a partial line needs its first word, and each other word whole" {
+@test "a partial line of a replay needs the reply's first word, and each other word whole" {
     expects 0 'move L' 'ok gain=0 moved=1 gain=0 ...'
     expects 1 'move L' 'ok gain=0 moved=2 ...'
     expects 1 'move L' 'ok legal=R ...'
@@ -44,7 +46,7 @@ mistake() {
     expects 1 'move X' 'ok ...'
 }
 
-@test "a gap stands for any data lines, and never for the closing one" {
+@test "a gap in a replay stands for any data lines, and never for the closing line" {
     expects 0 'move L' ... "$MOVE_L"
     expects 0 board ... '0 0 0 0' ok
     expects 0 board '0 0 2 0' ... ... '0 0 0 2' ... ok
@@ -60,7 +62,7 @@ mistake() {
     contains "$output" 't.replay:7: the expected reply does not end in ok or err'
 }
 
-@test "an error is compared by its code alone, in JSON too" {
+@test "verify compares an error by its code alone, in JSON too" {
     expects 0 'move X' 'err bad-argument some other words'
     expects 0 'move X' 'err ...'
     expects 1 'move X' 'err no-game ...'
@@ -73,7 +75,7 @@ mistake() {
     json 1 'move X' 'err bad-argument'
 }
 
-@test "a partial JSON line needs each of its members whole" {
+@test "a partial JSON line of a replay needs each of its members whole" {
     json 0 'move L' '{"ok":true,"spawn":{"at":[1,0],"tile":4},"moves":1} ...'
     json 0 'move X' '{"ok":false} ...'
     json 1 'move L' '{"ok":true,"tile":4} ...'
@@ -83,13 +85,13 @@ mistake() {
     contains "$output" 'moves: expected 2, actual 1'
 }
 
-@test "a # in a leaderboard's name is no comment" {
+@test "verify does not take a # in a leaderboard name for a comment" {
     write t.replay '> new 42 play=L' 'ok ...' '> submit Ann' 'ok ...' '> top' \
         'entry rank=1 name=Ann #1 ...' 'ok ...'
     run -1 "$ENGINE" verify t.replay
 }
 
-@test "a check that cannot fail is a mistake, with its place" {
+@test "verify refuses a malformed replay file, or a check that cannot fail, and names the line" {
     mistake 2 'no expected reply' '# first\n> new 42\n> move L\nok ...\n'
     mistake 3 'no expected reply' '> new 42\nok wrong\n> move L\n# ok\n'
     mistake 1 'no expected reply' '> help\n...\n'
@@ -103,14 +105,14 @@ mistake() {
     mistake 1 'no byte-order mark' '>\0 \0q\0'
 }
 
-@test "so is a merge-conflict marker" {
+@test "verify refuses a replay file with a merge-conflict marker, and names the line" {
     mistake 2 merge-conflict '> new 42\n<<<<<<< HEAD\nok ...\n'
     mistake 3 merge-conflict '> new 42\nok ...\n=======\n'
     mistake 3 merge-conflict '> new 42\nok ...\n>>>>>>> other\nok\n'
     mistake 1 merge-conflict '||||||| base\n'
 }
 
-@test "files from Windows and from editors give the same report as a clean one" {
+@test "verify gives the same report for a file from Windows or an editor as for a clean one" {
     write clean '# A game.' '> new 42' "$NEW_42" '' '> move L' "${MOVE_L/gain=0/gain=4}"
     run -1 "$ENGINE" verify - <clean
     local form report=$output
@@ -127,7 +129,7 @@ mistake() {
     done
 }
 
-@test "a difference names its line and fields, and draws the boards" {
+@test "verify names the line and the fields of a difference, and draws the boards" {
     write t.replay '# Both pairs merge.' '> new board=2,2,8,8/0,0,0,0' 'ok board=2,2,8,8/0,0,0,0 ...' \
         '> move L@1,3:2' '' 'ok board=4,8,8,0/0,0,0,2 score=4 moved=1 colour=red ...'
     run -1 "$ENGINE" verify t.replay
@@ -147,14 +149,14 @@ mistake() {
 0 passed, 1 failed"
 }
 
-@test "a grid and a JSON board are drawn too" {
+@test "verify draws the boards of a difference in a grid, and in JSON" {
     expects 1 board '0 0 2 0' '0 0 0 0' '0 0 0 4' '0 0 0 0' ok
     contains "$output" t.replay:6: '   .  .  . [4]    .  .  . [2]'
     json 1 board '{"ok":true,"board":[[0,0,2,0],[0,0,0,0],[0,0,0,4],[0,0,0,0]]}'
     contains "$output" 't.replay:6: board differs' '   .  .  . [4]    .  .  . [2]'
 }
 
-@test "a game's first difference is shown and the others are counted, unless --all" {
+@test "verify shows a game's first difference and counts the others, unless --all is given" {
     local game
     for game in {1..12}; do printf '> %s\nok x\n' "new $game" status status; done >t.replay
     run -1 "$ENGINE" verify t.replay
@@ -166,25 +168,25 @@ mistake() {
     lacks "$output" more
 }
 
-@test "long lines are cut short, and a long field is shown where it differs" {
+@test "verify cuts long lines short, and shows a long field at the place where it differs" {
     expects 1 'batch 10000 1' "ok gain=$(repeat 50000 0)1$(repeat 29999 0) ..."
     contains "$output" 'gain, after 49990 equal bytes: expected 000000000010' 'more bytes]'
     [ "${#output}" -lt 1200 ]
 }
 
-@test "a command past the line limit gets err limit, as it would from the engine" {
+@test "a command past the line limit gets err limit in verify, as it does from the engine" {
     { printf '> help #' && head -c $((64 << 20)) /dev/zero && printf '\nerr limit\n'; } >t.replay
     passes t.replay
 }
 
-@test "nothing in a file or its name can act on the terminal" {
+@test "verify escapes the control characters in a replay file and in its name" {
     write $'\e[2J\n.replay' $'# \e]0;x\a' $'> new 1 \e[1m' $'ok \e=\xff ...' '> new 1' $'ok \e=\xff ...'
     run -1 "$ENGINE" verify .
     contains "$output" './\x1b[2J\x0a.replay:3:' '# \x1b]0;x\x07' '\x1b: expected \xff'
     lacks "$output" $'\e'
 }
 
-@test "colour is for a terminal, unless NO_COLOR is set" {
+@test "verify uses colour on a terminal, except with NO_COLOR or --tap" {
     need script
     write t.replay '> new 42' 'ok score=1 ...'
     export TERM=xterm SHELL=/bin/sh
@@ -195,7 +197,7 @@ mistake() {
     lacks "$(script -qc "$command --tap" /dev/null)" $'\e'
 }
 
-@test "folders are walked in the order of bytes, once, and a named file may have any name" {
+@test "verify walks a folder once in byte order, and takes a named file of any extension" {
     mkdir -p 'my games/é' 'my games/a.replay'
     local name
     for name in é/c.replay b.replay Z.replay a.replay/d.replay notes.txt .hidden.replay; do
@@ -212,7 +214,7 @@ ok 5 - my games/notes.txt
 # 5 passed, 0 failed'
 }
 
-@test "a bad path does not stop the others, and status 2 beats 1" {
+@test "verify goes on after a bad path, and exits with 2 even if another file differs" {
     mkdir empty odd
     mkfifo odd/pipe.replay
     ln -s nowhere odd/link.replay
@@ -226,7 +228,7 @@ ok 5 - my games/notes.txt
     contains "$output" 'needs a replay file'
 }
 
-@test "prove reads --tap, and no name or reply passes for a directive" {
+@test "prove reads verify --tap, and takes no file name or reply for a TAP directive" {
     need prove
     write 'a # TODO.replay' '> new 42' 'ok 2 ...'
     write good.replay '> new 42' "$NEW_42"
@@ -239,7 +241,7 @@ ok 5 - my games/notes.txt
     lacks "$output" 'Parse errors'
 }
 
-@test "each file has a fresh engine and an empty leaderboard, and the user's is left alone" {
+@test "verify gives each file a fresh engine and an empty leaderboard, and spares the user's" {
     ask 'new 1 play=LDRU' 'submit Bob'
     cp -R "$HOME" before
     write t.replay '> status' 'err no-game' '> top' 'ok entries=0 ...' '> new 42 play=L' 'ok ...' \
@@ -248,7 +250,7 @@ ok 5 - my games/notes.txt
     diff -r before "$HOME"
 }
 
-@test "a report that cannot be written is status 2" {
+@test "verify exits with status 2 if it cannot write its report" {
     write t.replay '> new 42' "$NEW_42"
     # shellcheck disable=SC2016 # for the inner shell
     run -2 sh -c '"$ENGINE" verify t.replay >&-'

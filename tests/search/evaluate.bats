@@ -1,7 +1,9 @@
-# `evaluate`. Its expected values come from asking `hint` about each board in turn.
+# Tests `evaluate`, which gives hints for many boards at once. The expected values come from asking
+# `hint` about each board in turn.
 load ../helpers
 
-# by_hint CELLS AREA RULES OPTIONS: the reply that `evaluate` should give.
+# by_hint CELLS AREA RULES OPTIONS: prints the reply that `evaluate` should give. AREA is the number
+# of cells in one board.
 by_hint() {
     fold -w "$2" <<<"$1" | sed "s/.*/new cells=& $3\\"$'\n'"hint $4/" | "$ENGINE" | awk '
         / unit=/ {
@@ -12,7 +14,7 @@ by_hint() {
         END { print "ok move=" moves " value=" values " " unit }'
 }
 
-@test "it gives what hint gives, for lanes and for given boards, on any number of threads" {
+@test "evaluate gives what hint gives, for lanes and given boards, on any number of threads" {
     while read -r area depth rules; do
         depth=${depth#-}
         lanes=("batch 40 7 $rules" "step $(repeat 10 LRUD)" "step $(repeat 10 ULDR)")
@@ -29,12 +31,12 @@ by_hint() {
 END
 }
 
-@test "a lost board has no letter, and letters of either case are tiles" {
+@test "evaluate gives a lost board no move, and reads cells in either case" {
     contains "$(last 'evaluate cells=1221 size=2')" "ok move=- value=$(repeat 24 0) "
     same "$(last 'evaluate cells=bBa0000000000001')" "$(by_hint bba0000000000001 16 '' '')"
 }
 
-@test "bad arguments and too much work are refused" {
+@test "evaluate refuses bad arguments, and too much work" {
     fails no-game 'cells=DIGITS' evaluate
     fails bad-argument 'size goes with cells' 'batch 2 1' 'evaluate size=3'
     fails bad-argument 'four goes with cells' 'batch 2 1' 'evaluate four=50'
@@ -44,18 +46,18 @@ END
     fails limit 'at a time, or a smaller depth' 'batch 65536 1' 'evaluate depth=12'
 }
 
-@test "it can be stopped" {
+@test "stop interrupts evaluate" {
     same "$(ask 'batch 65536 1' 'evaluate depth=4' stop | tail -n 2 | cut -d' ' -f1,2)" $'err stopped\nok'
 }
 
-@test "boards that would each need an exact table of their own are refused at once" {
+@test "evaluate at once refuses many boards that would each need an exact table of their own" {
     cells=$(repeat 16384 c1000000d1000000e1000000f1000000)
     fails limit 'same large tiles together' "evaluate size=2x4 cells=$cells"
     fails limit 'same large tiles together' "evaluate cells=$(repeat 16384 edcb789a11000000edcb89a711000000)"
     contains "$(last "evaluate size=2x3 cells=$(repeat 16384 c10000)$(repeat 16384 d10000)")" unit=millipoints
 }
 
-@test "it says which boards lack the unit, and only if some do" {
+@test "evaluate marks the boards whose values lack their size's unit, and only if some do" {
     local usual=0012000312451367 outlandish=gfed9abc87211100
     contains "$(last "evaluate depth=1 cells=$usual$outlandish$usual")" ' unit=none unitless=010'
     lacks "$(last "evaluate depth=1 cells=$usual$usual")" unitless

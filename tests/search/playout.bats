@@ -1,4 +1,5 @@
-# `playout`, --threads and ENGINE_KERNEL. tests/unit/playout_test.c checks exact averages.
+# Tests `playout`, which plays random games after each legal move, and with it --threads and
+# ENGINE_KERNEL. tests/unit/playout_test.c checks playouts against exact averages.
 load ../helpers
 load ../kernels
 
@@ -17,7 +18,7 @@ between() { same "$(awk "BEGIN { print $1 < $2 && $2 < $3 ? \"$2\" : \"$1 to $3\
     between 118.15 "$moves" 118.65
 }
 
-@test "each legal move gets a line, and the best by gain is named" {
+@test "playout gives each legal move a line, and names the one with the most gain" {
     run -0 ask 'new board=2,4,8/2,16,16' 'playout 7 length=1'
     same "${output#*$'\n'}" "playout dir=L games=7 gain=224 moves=7
 playout dir=R games=7 gain=224 moves=7
@@ -37,7 +38,7 @@ ok move=L"
     same "$(last 'new 1' 'playout 50' 'move LURD')" "$(last 'new 1' 'move LURD')"
 }
 
-@test "every kernel and every number of threads gives the same bytes" {
+@test "playout gives the same bytes on every kernel and any number of threads" {
     printf '%s\n' 'new 1' 'playout 5000' 'new 2 size=5x3 four=77' 'playout 3001 seed=5 length=40' \
         'new cells=uugg0ff012000001' 'playout 2000' >script
     ENGINE_KERNEL=portable "$ENGINE" script >wanted
@@ -49,7 +50,7 @@ ok move=L"
     done
 }
 
-@test "the work of threads that cannot start is done all the same" {
+@test "playout gives its usual reply when some threads cannot start" {
     cramped() (ulimit -v 16000 && "$ENGINE" "$@")
     cramped --version || skip 'this build needs more address space'
     printf 'new 1\nplayout 100000\n' >script
@@ -65,7 +66,7 @@ ok move=L"
     fails bad-argument 1000000 'new 1' 'playout 1 length=0'
 }
 
-@test "a kernel that does not run here is an error that lists those that do" {
+@test "an ENGINE_KERNEL that cannot run here is an error that lists the kernels that can" {
     ENGINE_KERNEL=abacus run -2 "$ENGINE" </dev/null
     contains "$output" abacus
     same "${output##*: }" "$(kernels | xargs)"

@@ -1,14 +1,15 @@
-# `solve`. tests/unit/solver_test.c checks the solver against plain recursion.
+# Tests `solve`, which gives exact values for small boards and endgames, and how the analyses run
+# out of memory. tests/unit/solver_test.c checks the solver against plain recursion.
 load ../helpers
 
 endgame=1024,2048,4096,8192/512,256,128,64/2,2,2,4/0,0,2,2
 
-@test "a position of 2x4 has the values that other solvers gave" {
+@test "solve gives a 2x4 position the values that other solvers gave" {
     same "$(last 'new board=256,128,64,2/2,32,32,2' solve)" \
         'ok move=U left=1853773 right=2052872 up=2052919 down=2052269 unit=millipoints'
 }
 
-@test "endgames have the chances in macroxue's tables" {
+@test "solve gives endgames the chances in macroxue's tables" {
     while read -r board at parts; do
         # shellcheck disable=SC2086 # several parts
         contains "$(last "new board=$board" "solve hold=8 at=$at")" $parts unit=ppm
@@ -22,7 +23,7 @@ $endgame 2,3 move=R right=976849
 END
 }
 
-@test "values that the rules give at a glance" {
+@test "solve gives the obvious values to positions that are won, lost or nearly over" {
     # Either way the 8s merge, and the game ends unless the spawn matches the tile beside it.
     same "$(last 'new board=8,8/32,64' solve)" 'ok move=L left=16000 right=16000 up=- down=- unit=millipoints'
     same "$(last 'new board=16,0/32,4 four=30' 'solve goal=64')" 'ok move=R left=- right=0 up=0 down=- unit=ppm'
@@ -32,7 +33,7 @@ END
     contains "$(last 'new 1 size=3' 'solve goal=2048')" left=0 right=0
 }
 
-@test "it changes nothing, and neither threads nor earlier questions change it" {
+@test "solve leaves the game alone, and neither threads nor earlier questions change its reply" {
     alone=$(ask "new board=$endgame" 'solve hold=8' status)
     contains "$alone" unit=ppm ' moves=0 '
     same "$(printf '%s\n' "new board=$endgame" 'solve hold=8' status | "$ENGINE" --threads 3)" "$alone"
@@ -40,7 +41,7 @@ END
         tail -n 2)" "$(tail -n 2 <<<"$alone")"
 }
 
-@test "too many free cells are a limit that points to odds" {
+@test "solve refuses too many free cells with err limit, and points to odds" {
     fails limit "estimate with 'odds'" 'new 1' solve
     fails limit '11 cells are not held' "new board=$endgame" 'solve hold=5'
     fails limit 'only for a goal of up to 512' 'new 1 size=2x5' solve
@@ -48,7 +49,7 @@ END
     fails limit 'side by side' 'new board=512,256,128,64,32,16,0,0/2,0,0,0,0,0,0,0' 'solve hold=6'
 }
 
-@test "bad arguments are refused" {
+@test "solve refuses bad arguments, and needs a game" {
     fails no-game new solve
     new="new board=$endgame"
     fails bad-argument 'power of two' "$new" 'solve goal=100'
@@ -63,7 +64,7 @@ END
     for at in 4,0 0,4 2 2,2,2 a,b ','; do fails bad-argument '0,0 to 3,3' "$new" "solve hold=8 at=$at"; done
 }
 
-@test "it has no memory error" {
+@test "solve is clean under Valgrind" {
     need valgrind
     printf '%s\n' 'new 1 size=2' solve 'new 1 size=2x3' 'solve goal=16' "new board=$endgame" \
         'solve hold=8 goal=16' 'new cells=edc19ab211101000' 'solve hold=6 goal=8' \
@@ -71,12 +72,12 @@ END
     same "$(grep -c unit= out)" 5
 }
 
-@test "it can be stopped, and is right afterwards" {
+@test "stop interrupts solve, and the next solve is right" {
     same "$(ask 'new 1 size=3' solve stop "new board=$endgame" 'solve hold=8 at=2,3' | cut -d' ' -f1,2 | sed '1d; 4d')" \
         $'err stopped\nok\nok move=R'
 }
 
-@test "progress goes to a terminal only" {
+@test "solve shows its progress on a terminal, and only there" {
     need script
     (printf '%s\n' 'new 1 size=3' solve && eventually grep -q positions shown >&2 && echo stop) |
         script -qfc "$(printf %q "$ENGINE") <&3" shown 3<&0 </dev/null >/dev/null
@@ -85,7 +86,8 @@ END
     same "$(cat errors)$(tail -n 1 out)" ok
 }
 
-# The replies that are neither the usual ones, nor say that memory ran out.
+# Prints each reply in `out` that differs from the one in `expected`, unless it says that memory ran
+# out.
 differences() {
     paste -d'\n' out expected | awk 'NR % 2 { got = $0; next } got != $0 && got !~ /^err limit.*memory$/'
 }
@@ -96,14 +98,14 @@ short_of_memory() {
     same "$(differences)" ''
 }
 
-@test "the analyses run out of memory cleanly, and are right afterwards" {
+@test "solve, odds, review, evaluate and hint run out of memory cleanly, and then work again" {
     printf '%s\n' 'new board=16,0/8,4 play=R' solve solve 'odds goal=32 games=3' 'review 0' \
         'evaluate cells=4322 size=2' 'review 0' 'new board=32,0/8,4' hint >commands
     "$ENGINE" <commands >expected
     each_allocation short_of_memory
 }
 
-@test "a sweep of ten free cells runs out of memory cleanly, and is right afterwards" {
+@test "solving ten free cells runs out of memory cleanly, and then works again" {
     printf '%s\n' 'new cells=edc19ab100001000 four=0 play=R' 'review hold=6 goal=4 0' 'solve hold=6 goal=4' \
         'new 1' >commands
     "$ENGINE" <commands >expected

@@ -2,9 +2,9 @@
 #ifndef TESTS_PLAYER_H
 #define TESTS_PLAYER_H
 
+#include "analysis/playout.h"
 #include "analysis/review.h"
 #include "hints.h"
-#include "search/playout.h"
 
 typedef struct {
     enum { RANDOM_PLAYER, CORNER_PLAYER, PLAYOUT_PLAYER, HINT_PLAYER, EXACT_PLAYER } kind;

@@ -1,3 +1,5 @@
+# Tests `bench`. Its signature is a checksum of the work that it did, so it must be the same on
+# every machine. tests/samples/signatures.txt holds the expected signatures.
 load ../helpers
 
 pinned() { sed -n "s/^$1 /signature /p" "$ROOT/tests/samples/signatures.txt"; }
@@ -9,7 +11,7 @@ pinned() { sed -n "s/^$1 /signature /p" "$ROOT/tests/samples/signatures.txt"; }
     same "${lines[7]}" "$(pinned full)"
 }
 
-@test "so does a quick one, on another kernel and more threads" {
+@test "bench --quick prints its pinned signature on the portable kernel and three threads" {
     ENGINE_KERNEL=portable run -0 "$ENGINE" bench --quick --threads 3
     same "${lines[0]}" 'kernel    portable'
     same "${lines[7]}" "$(pinned quick)"

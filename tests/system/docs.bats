@@ -1,8 +1,9 @@
-# Runs the examples in the docs. A `replay` block goes to `engine verify`. In a `console` block,
-# `$ ` lines are commands and the rest is their output, where `...` ends a line or stands for lines.
+# Runs the examples in the docs. A `replay` block goes to `engine verify`. In a `console` block, a
+# line that starts with `$ ` is a command, and the other lines are the expected output. There, `...`
+# stands for the rest of a line, or on its own for any lines.
 load ../helpers
 
-# Writes each block of one kind to a file named after its place.
+# extract KIND: writes each block of that kind to a file in blocks/, named after its page and line.
 extract() {
     mkdir blocks
     (cd "$ROOT" && find README.md protocol.md docs -name '*.md' -exec awk \
@@ -38,7 +39,8 @@ run_console() {
     [[ ${actual%.} == $pattern ]] || same "${actual%.}" "$pattern"
 }
 
-# run_consoles GREP-OPTION...: runs the blocks that grep lists, of which there must be some.
+# run_consoles GREP-OPTION...: runs the `console` blocks that grep lists with those options. It
+# fails if grep lists none.
 run_consoles() {
     local block blocks
     extract console
@@ -59,18 +61,18 @@ run_consoles() {
     same "$(dead_links "$ROOT")" ''
 }
 
-@test "the docs' C compiles" {
+@test "the docs' C examples compile" {
     need cc
     extract c
     cc -std=c11 -D_XOPEN_SOURCE=700 -I"$ROOT" -I"$ROOT/lib" -include commands/commands.h -Werror \
         -fsyntax-only blocks/*.c
 }
 
-@test "the docs' shell examples print what they show" {
+@test "the docs' shell examples that need no extra tool print what they show" {
     run_consoles -L 'jq|python3|node|parallel|mawk'
 }
 
-@test "so do those that need jq, Python, Node, GNU Parallel or mawk" {
+@test "the docs' shell examples that need jq, Python, Node, Parallel or mawk print what they show" {
     need jq python3 node parallel mawk
     run_consoles -l 'jq|python3|node|parallel|mawk'
 }

@@ -1,5 +1,6 @@
-# Failures of the machine, made by tests/system/inject.c and by the shell. Those of --record and
-# verify --update are also in their own files.
+# Tests the engine on a machine that fails: no memory, a full disk, short writes, closed streams and
+# kills. tests/system/inject.c and the shell cause the failures. tests/replay has more such tests
+# for --record and `verify --update`.
 load ../helpers
 
 setup() {
@@ -14,7 +15,8 @@ setup() {
     MATCH=(match --games 3 --size 2 --out results.csv builtin:random builtin:hint:1)
 }
 
-# attempt ARGUMENT...: runs the failing engine, into `out`, `message` and $status.
+# attempt ARGUMENT...: runs the failing engine. Its output goes to the file `out`, its standard
+# error to `message`, and its exit status to $status.
 attempt() {
     status=0
     "$FAILING" "$@" >out 2>message || status=$?
@@ -46,7 +48,7 @@ ok ...' stale.replay >wrong.replay
     if [ "$status" -eq 1 ]; then contains "$(cat out)" wrong.replay:4; else said_why; fi
 }
 
-@test "verify out of memory is status 2, and never a pass" {
+@test "verify exits with status 2 when memory runs out, and never passes a wrong file" {
     each_allocation verifying
 }
 
@@ -63,14 +65,14 @@ reporting() {
     if [ "$status" -eq 0 ]; then "$ENGINE" report whole.csv | cmp - out; else said_why; fi
 }
 
-@test "match and report out of memory are status 2, and the match resumes" {
+@test "match and report exit with status 2 when memory runs out, and the match then resumes" {
     "$ENGINE" "${MATCH[@]}"
     mv results.csv whole.csv
     each_allocation matching
     each_allocation reporting
 }
 
-@test "short and interrupted reads and writes change nothing" {
+@test "short and interrupted reads and writes change no reply and no file" {
     "$ENGINE" --scores scores --record first.replay commands >expected
     INJECT=stutter "$FAILING" --scores other --record second.replay commands | cmp - expected
     cmp scores other
@@ -86,7 +88,7 @@ reporting() {
     cmp results.csv expected.csv
 }
 
-@test "input a byte at a time, and streams that do not block, change nothing" {
+@test "input that comes a byte at a time, on non-blocking streams, changes no reply" {
     { printf '\xef\xbb\xbf' && sed $'s/$/\r/' commands && echo 'batch 65536 1'; } >input
     "$ENGINE" --scores scores input >expected
     contains "$(head -n 1 expected)" 'seed=42'
@@ -94,7 +96,7 @@ reporting() {
         { sleep 0.2 && cmp - expected; }
 }
 
-@test "a closed or full standard stream is status 2, and no file stands in for it" {
+@test "a closed or full standard stream is status 2, and no file takes over its descriptor" {
     # shellcheck disable=SC2016 # for the inner shell
     run -2 bash -c '"$ENGINE" <&-'
     contains "$output" 'cannot read standard input'
@@ -128,7 +130,7 @@ reporting() {
     cmp scores before
 }
 
-@test "a kill in the middle of two submits loses no acknowledged entry, and the file takes more" {
+@test "a kill at any point of two submits loses no acknowledged entry, and later submits work" {
     local bytes acknowledged
     for ((bytes = 0; bytes < 190; bytes += 7)); do
         rm -f scores

@@ -1,4 +1,4 @@
-# `make dist`, `make install` and `make uninstall`, the man pages, and completion.
+# Tests `make dist`, `make install` and `make uninstall`, the man pages, and shell completion.
 load ../helpers
 
 # installer TARGET: runs make for the engine under test and an awkward PREFIX, and builds nothing.
@@ -8,7 +8,7 @@ installer() {
     make -s -C "$ROOT" -o "$ENGINE" "$1" ENGINE="$ENGINE" BUILD="$BATS_TEST_TMPDIR/build" PREFIX="$prefix"
 }
 
-# Leaves no way to the project's own engine.
+# Installs, and then makes the installed engine the one that programs find.
 install_alone() {
     installer install
     unset ENGINE
@@ -32,7 +32,7 @@ install_alone() {
     same "$(find 'a stage' ! -type d -o -name '2048*')" ''
 }
 
-@test "the users' manuals are installed as they are, and nothing for developers or that needs a build" {
+@test "make install copies the users' manuals unchanged, and nothing for developers" {
     installer install
     local manual
     for manual in README.md protocol.md docs/{arena,golden-files,terminal}.md; do
@@ -60,7 +60,7 @@ install_alone() {
     contains "$(examples/clients/client.sh)" score
 }
 
-@test "so do the examples for NumPy and for Node" {
+@test "the installed examples for NumPy and for Node work with no project beside them" {
     need numpy node
     install_alone
     cd "$doc"
@@ -133,7 +133,7 @@ listed() {
     same "$(offers 2048-play --se)" --seed
 }
 
-@test "zsh completes them too, and files" {
+@test "zsh completes tools, options, commands, bots and files" {
     need zsh
     install_alone
     touch results.csv

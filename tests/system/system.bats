@@ -1,7 +1,7 @@
-# What the operating system, the terminal and the scheduler do to the engine and its bots.
+# Tests how the engine and its bots cope with the operating system, the terminal and the scheduler.
 load ../helpers
 
-# A bot that plays its first legal move, after running the given command.
+# bot COMMAND: prints a bot that runs the command in each turn, and then plays its first legal move.
 bot() {
     # shellcheck disable=SC2016 # for the bot's shell
     printf 'while read -r _ _ moves state legal; do [ "$state" = state=over ] || { %s; printf "%%.1s\\n" "${legal#legal=}"; }; done' "$1"
@@ -21,7 +21,7 @@ has_ended() { [[ $(ps -o stat= -p "$1") != [RSD]* ]]; }
     run -1 grep -iE '^\s*#.*(linux|unix|_WIN(32|64)|mingw|cygwin|apple|__MACH|bsd|wasi|emscripten|(gnu|xopen|posix_c)_source)' "${source[@]}"
 }
 
-@test "files, locks, turns, pipes and dates are as system.h says" {
+@test "files, locks, pipes and dates behave as system.h says" {
     "$PROGRAMS/support/system_check" "$PWD"
 }
 
@@ -49,7 +49,7 @@ has_ended() { [[ $(ps -o stat= -p "$1") != [RSD]* ]]; }
     contains "$(cat screen)" 'failures  none'
 }
 
-@test "a bot that waits for our standard error to be read does not run out of time" {
+@test "a bot that waits for the match's standard error to be read does not run out of time" {
     # shellcheck disable=SC2016 # for the bot's shell
     "$ENGINE" match --games 1 --max-moves 2 --timeout 700 \
         "$(bot '[ $moves = moves=0 ] || head -c 2000000 /dev/zero >&2')" 2>&1 >report |
@@ -57,7 +57,7 @@ has_ended() { [[ $(ps -o stat= -p "$1") != [RSD]* ]]; }
     contains "$(cat report)" 'failures  none'
 }
 
-@test "bots start under FreeBSD's shell, and one that cannot start is found with its pipes" {
+@test "under FreeBSD's shell and pipes, match starts bots, and notices one that cannot start" {
     need_injection
     INJECT=freebsd run -0 "$PROGRAMS/failing-engine" match --games 2 --size 2 "$(bot :)"
     contains "$output" 'failures  none'
@@ -67,7 +67,7 @@ has_ended() { [[ $(ps -o stat= -p "$1") != [RSD]* ]]; }
     run -1 grep crash results.csv
 }
 
-@test "a command that starts with a dash is no option of the shell" {
+@test "a bot's command that starts with a dash is not taken for an option of the shell" {
     printf '#!/bin/sh\n%s\n' "$(bot :)" >./-bot
     chmod +x ./-bot
     PATH=$PWD:$PATH run -0 "$ENGINE" match --games 1 --size 2 -- -bot

@@ -1,4 +1,5 @@
-/* What must hold of `review` and `odds` over many games, whatever the player's weights are. */
+/* Tests of `review` and `odds`. They check what must hold over many games, whatever the player's
+ * weights are. */
 #include "../support/player.h"
 #include "analysis/odds.h"
 #include "analysis/rollout.h"
@@ -30,7 +31,7 @@ static Review review_game(Player player, CoreRules rules, uint64_t seed, size_t 
     return review_of(player_game(&analyst, player, &game, turns, most), rules, depth);
 }
 
-/* On nine cells the judge is the solver, which knows better than the hint. */
+/* 3x3 is left out. There the review is judged by the solver, which knows better than the hint. */
 static void test_default_hints_lose_nothing_on_any_size(void) {
     for (int rows = CORE_MIN_SIDE; rows <= CORE_MAX_SIDE; rows++)
         for (int columns = CORE_MIN_SIDE; columns <= CORE_MAX_SIDE; columns++) {
@@ -78,15 +79,16 @@ static int accuracy_of(Player player, uint64_t games) {
     return review_accuracy(choices, shares);
 }
 
-static void test_accuracy_orders_players(void) {
+static void test_stronger_players_have_higher_accuracy(void) {
     int corner = accuracy_of(to_a_corner, 8);
     int playouts = accuracy_of((Player){PLAYOUT_PLAYER, .strength = 3}, 3);
     CHECK(accuracy_of(at_random, 8) < corner && corner < playouts);
     CHECK(playouts < accuracy_of((Player){HINT_PLAYER, .strength = 1}, 1));
 }
 
-/* A game starts at a value of one whole game and ends at none, and luck averages 0. A random game
- * is lost in its last few moves, where games can prove nearly all of that. */
+/* A game's value starts at about HINT_ENDLESS and ends at 0. Luck averages 0, so the losses must
+ * account for the fall. A random game is lost in its last few moves, where rollouts can prove
+ * nearly all of that. */
 static void test_the_losses_of_a_lost_game_add_up_to_about_one_game(void) {
     enum { GAMES = 30 };
     uint64_t loss = 0;
@@ -95,7 +97,7 @@ static void test_the_losses_of_a_lost_game_add_up_to_about_one_game(void) {
     CHECK(loss > GAMES * HINT_ENDLESS * 3 / 4 && loss < GAMES * HINT_ENDLESS * 5 / 4);
 }
 
-/* The chance that the spawn after a move ends the game, found by trying every spawn. */
+/* Compares rollout_risk with the result of trying every spawn. */
 static void test_a_risk_is_the_odds_of_the_spawns_that_end_the_game(void) {
     int risky = 0;
     for (int trial = 0; trial < 20000; trial++) {
@@ -126,7 +128,7 @@ static void test_luck_averages_zero(void) {
     CHECK(squares > 0 && fabs(sum) < 3.3 * sqrt(squares));
 }
 
-/* Each spawn is the one after which a hint sees the least. */
+/* After each move, the game is given the spawn that a hint values lowest. */
 static void test_the_worst_spawns_are_bad_luck(void) {
     CoreGame game = core_new(core_classic_rules(), 1);
     size_t count = 0;
@@ -149,7 +151,7 @@ static void test_the_worst_spawns_are_bad_luck(void) {
     CHECK(review_of(count, game.rules, 1).luck < 0);
 }
 
-/* How many standard deviations a count is from its mean, at this chance. */
+/* How many standard deviations `odds.reached` lies from its mean, if the true chance is `ppm`. */
 static double deviations(Odds odds, uint64_t ppm) {
     double chance = (double)ppm / 1e6, mean = (double)odds.games * chance;
     return ((double)odds.reached - mean) / sqrt(mean * (1 - chance));
@@ -166,7 +168,7 @@ static void test_the_interval_is_wilsons(void) {
         CHECK(odds_of(games, 0).low == 0 && odds_of(games, games).high == 1000000);
 }
 
-static void test_intervals_hold_the_exact_chance(void) {
+static void test_95_percent_of_intervals_contain_the_exact_chance(void) {
     OddsRequest request = {
         .board = {{4, 3, 1, 0, 0, 1}, 2, 3}, .four = 50, .depth = 1, .goal = 6, .games = 50};
     Solution exact;
@@ -181,6 +183,7 @@ static void test_intervals_hold_the_exact_chance(void) {
     CHECK(held >= 180 && held <= 198);
 }
 
+/* Requests a stop once it has been asked as many times as `context` says. */
 static bool count_down(void *context) {
     int *left = context;
     *left -= *left > 0;
@@ -205,7 +208,7 @@ static void test_stopped_odds_are_those_of_fewer_games(void) {
 int main(void) {
     test_stopped_odds_are_those_of_fewer_games();
     test_default_hints_lose_nothing_on_any_size();
-    test_accuracy_orders_players();
+    test_stronger_players_have_higher_accuracy();
     test_the_losses_of_a_lost_game_add_up_to_about_one_game();
     test_a_risk_is_the_odds_of_the_spawns_that_end_the_game();
     test_luck_averages_zero();
@@ -213,7 +216,7 @@ int main(void) {
     test_the_interval_is_wilsons();
     test_perfect_play_loses_nothing();
     test_loss_and_luck_account_for_the_score();
-    test_intervals_hold_the_exact_chance();
+    test_95_percent_of_intervals_contain_the_exact_chance();
     analyst_free(&analyst);
     return 0;
 }

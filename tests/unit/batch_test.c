@@ -1,5 +1,6 @@
-/* Each lane, across restarts and with each kernel, is the single game of its seed and its board.
- * Each afterstate is the core's slide. */
+/* Tests batches against core.c, on every kernel. A lane is one game of a batch. Each lane must be
+ * the game that core.c plays from the same seed and board, also after it restarts. Each afterstate
+ * (the board after a slide, before the spawn) must be the one that core_slide gives. */
 #include "check.h"
 #include "game/batch.h"
 
@@ -33,7 +34,8 @@ static void check_afterstates(BatchText text, size_t count, size_t index, const 
     CHECK(text.legal.bytes[index] == digits[legal]);
 }
 
-/* A board that may be given: its tiles add up to at most 2^31, and none is above 2^`max`. */
+/* Returns a random board that a user may give: its tiles add up to at most 2^31, and none is above
+ * 2^`max`. */
 static CoreBoard given_board(CoreRules rules, CoreTile max) {
     for (;;) {
         CoreBoard board = random_board(rules);
@@ -41,8 +43,8 @@ static CoreBoard given_board(CoreRules rules, CoreTile max) {
     }
 }
 
-/* In mixed case, and in an allocation of just that size, so that a sanitizer sees a read past it.
- */
+/* Returns the boards as digits in mixed case. The allocation has no spare byte, so a sanitizer sees
+ * any read past its end. */
 static char *digits_of(const CoreBoard *boards, size_t count) {
     size_t area = (size_t)core_cell_count(boards);
     char *text = malloc(count * area);
@@ -116,7 +118,8 @@ static void close_pair(Pair *pair) {
     free(pair->letters);
 }
 
-/* Returns how many lanes started again. */
+/* Steps the batch and the core's games with the same random moves, and compares them. Returns how
+ * many lanes started a new game. */
 static size_t step(Pair *pair) {
     static const char letters[] = "LRUDlrud";
     size_t bad, restarts = 0;
@@ -146,7 +149,7 @@ static size_t play(const Kernel *kernel, size_t count, uint64_t seed, CoreRules 
     return restarts;
 }
 
-static void test_games(const Kernel *kernel) {
+static void test_lanes_play_the_cores_games(const Kernel *kernel) {
     CHECK(play(kernel, 513, UINT64_MAX - 700, core_classic_rules(), 400) > 513);
     CHECK(play(kernel, 65, 1, (CoreRules){2, 2, 0, 11}, 100) > 65);
     CHECK(play(kernel, 64, 2, (CoreRules){3, 2, 100, 11}, 100) > 64);
@@ -178,7 +181,7 @@ static void check_expanded_boards(const Kernel *kernel, const CoreBoard *boards,
 }
 
 /* Kernels take a short cut when no tile is past 32768, so `max` is tried on both sides of that. */
-static void test_given_boards(const Kernel *kernel, CoreRules rules, size_t count, CoreTile max) {
+static void check_given_boards(const Kernel *kernel, CoreRules rules, size_t count, CoreTile max) {
     CoreBoard *boards = malloc(count * sizeof *boards);
     CHECK(boards != NULL);
     for (size_t i = 0; i < count; i++)
@@ -193,19 +196,19 @@ static void test_given_boards(const Kernel *kernel, CoreRules rules, size_t coun
     free(boards);
 }
 
-static void test_given_boards_of_every_size(const Kernel *kernel) {
+static void test_given_boards_of_every_size_match_the_core(const Kernel *kernel) {
     for (int rows = CORE_MIN_SIDE; rows <= CORE_MAX_SIDE; rows++)
         for (int columns = CORE_MIN_SIDE; columns <= CORE_MAX_SIDE; columns++) {
             CoreRules rules = {(uint8_t)rows, (uint8_t)columns, (uint8_t)random_below(101), 11};
-            test_given_boards(kernel, rules, 1 + (size_t)random_below(20), 14);
-            test_given_boards(kernel, rules, KERNEL_MAX_LANES + 1, 30);
+            check_given_boards(kernel, rules, 1 + (size_t)random_below(20), 14);
+            check_given_boards(kernel, rules, KERNEL_MAX_LANES + 1, 30);
         }
     for (CoreTile max = 14; max <= 17; max++)
-        test_given_boards(kernel, core_classic_rules(), 2 * KERNEL_MAX_LANES, max);
+        check_given_boards(kernel, core_classic_rules(), 2 * KERNEL_MAX_LANES, max);
 }
 
-/* Every pattern of four cells, with the empty board first, in each row and each column. */
-static void test_every_line(const Kernel *kernel, CoreTile lowest) {
+/* Expands every pattern of four cells, in each row and each column. The first board is empty. */
+static void test_every_line_expands_as_the_core_slides_it(const Kernel *kernel, CoreTile lowest) {
     enum { PATTERNS = 5 * 5 * 5 * 5 };
     static CoreBoard boards[8 * PATTERNS];
     for (int index = 0; index < 8 * PATTERNS; index++) {
@@ -219,7 +222,7 @@ static void test_every_line(const Kernel *kernel, CoreTile lowest) {
 }
 
 /* No user may give a tile of 2^31, or a sum above that, but a lane can reach both. */
-static void test_the_largest_tiles(const Kernel *kernel) {
+static void test_lanes_can_make_a_tile_of_2_to_the_31(const Kernel *kernel) {
     CoreBoard board = {{30, 30}, 2, 2};
     Pair pair = open_pair_from(kernel, 64, 4, (CoreRules){2, 2, 10, 11}, &board, 1);
     size_t restarts = 0, largest = 0;
@@ -232,7 +235,7 @@ static void test_the_largest_tiles(const Kernel *kernel) {
     close_pair(&pair);
 }
 
-static void test_each_byte_as_a_digit(void) {
+static void test_expand_takes_only_the_digits_0_to_u(void) {
     for (int byte = 0; byte <= UCHAR_MAX; byte++) {
         char text[160], name[16];
         size_t at = (size_t)byte % sizeof text;
@@ -263,7 +266,7 @@ static void test_a_bad_letter_moves_no_lane(const Kernel *kernel) {
     close_pair(&pair);
 }
 
-static void test_the_limit_on_moves(const Kernel *kernel, uint32_t limit) {
+static void test_lanes_restart_at_the_move_limit(const Kernel *kernel, uint32_t limit) {
     Pair pair = open_pair(kernel, 70, 6, (CoreRules){5, 5, 10, 11});
     batch_limit_moves(pair.batch, limit);
     pair.max_moves = limit;
@@ -278,16 +281,16 @@ int main(void) {
     for (int i = 0; kernel_at(i); i++) {
         const Kernel *kernel = kernel_at(i);
         if (!kernel_runs_here(kernel)) continue;
-        test_games(kernel);
-        test_given_boards_of_every_size(kernel);
+        test_lanes_play_the_cores_games(kernel);
+        test_given_boards_of_every_size_match_the_core(kernel);
         for (CoreTile lowest = 1; lowest <= 26; lowest += 6)
-            test_every_line(kernel, lowest);
-        test_the_largest_tiles(kernel);
+            test_every_line_expands_as_the_core_slides_it(kernel, lowest);
+        test_lanes_can_make_a_tile_of_2_to_the_31(kernel);
         test_a_bad_letter_moves_no_lane(kernel);
-        test_the_limit_on_moves(kernel, 1);
-        test_the_limit_on_moves(kernel, 37);
+        test_lanes_restart_at_the_move_limit(kernel, 1);
+        test_lanes_restart_at_the_move_limit(kernel, 37);
     }
-    test_each_byte_as_a_digit();
+    test_expand_takes_only_the_digits_0_to_u();
     batch_destroy(NULL);
     return 0;
 }

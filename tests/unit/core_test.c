@@ -1,4 +1,5 @@
-/* The rules, against independent methods and laws that every game obeys. */
+/* Tests core.c, the rules, against a second way to slide a line and against laws that every game
+ * obeys. */
 #include "check.h"
 
 /* The textbook method in three passes: close the gaps, merge pairs, close the gaps again. */
@@ -23,7 +24,7 @@ static uint64_t slide_in_passes(CoreTile *line, int length) {
     return gain;
 }
 
-static void every_line(int length, int tiles) {
+static void every_line_slides_as_in_three_passes(int length, int tiles) {
     int lines = 1;
     for (int i = 0; i < length; i++)
         lines *= tiles;
@@ -44,7 +45,7 @@ static CoreDirection turn_direction(CoreDirection direction, int symmetry) {
     return (CoreDirection)turned;
 }
 
-static void symmetries_agree(const CoreBoard *board, CoreDirection direction) {
+static void a_turned_board_slides_the_same_way(const CoreBoard *board, CoreDirection direction) {
     CoreSlide slide = core_slide(board, direction);
     for (int symmetry = 0; symmetry < 8; symmetry++) {
         CoreBoard turned = turn_board(board, symmetry);
@@ -54,7 +55,7 @@ static void symmetries_agree(const CoreBoard *board, CoreDirection direction) {
     }
 }
 
-static void slide_explains_itself(const CoreBoard *board, CoreDirection direction) {
+static void slide_reports_where_each_tile_went(const CoreBoard *board, CoreDirection direction) {
     CoreSlide slide = core_slide(board, direction);
     CHECK(slide.moved == !same_board(board, &slide.board));
     CHECK(slide.moved == (core_legal(board) >> direction & 1));
@@ -73,7 +74,7 @@ static uint64_t score_from_twos(const CoreBoard *board) {
     return score;
 }
 
-static void game_obeys_its_laws(CoreRules rules, uint64_t seed) {
+static void game_keeps_its_score_tiles_and_draws_in_step(CoreRules rules, uint64_t seed) {
     CoreGame game = core_new(rules, seed);
     CHECK(core_empty_count(&game.board) == core_cell_count(&game.board) - 2);
     uint64_t fours = (tile_sum(&game.board) - 4) / 2;
@@ -97,7 +98,7 @@ static void game_obeys_its_laws(CoreRules rules, uint64_t seed) {
 }
 
 /* The protocol makes a 4 while the draw's low half, as a share of 2^32, is below the odds. */
-static void fours_end_exactly_at_the_odds(void) {
+static void spawn_turns_from_4_to_2_exactly_at_the_odds(void) {
     const CoreBoard empty = {.rows = 2, .columns = 2};
     for (int four = 0; four <= 100; four++) {
         uint64_t first_two = (((uint64_t)four << 32) + 99) / 100;
@@ -106,7 +107,7 @@ static void fours_end_exactly_at_the_odds(void) {
     }
 }
 
-static void forced_spawns_must_fit(void) {
+static void forced_spawn_must_be_a_2_or_4_in_an_empty_cell(void) {
     CoreRules rules = {.rows = 2, .columns = 2, .four = 10, .goal = 11};
     CoreGame game = core_new_from(rules, 0, (CoreTile[]){1, 1, 0, 0}, 100);
     CoreGame next = core_move_forced(&game, CORE_LEFT, (CoreSpawn){3, 2});
@@ -123,18 +124,18 @@ int main(void) {
     CHECK(core_draw(0, 1) == UINT64_C(0xE220A8397B1DCDAF));
     CHECK(core_draw(0, 2) == UINT64_C(0x6E789E6AA1B965F4));
 
-    every_line(4, 37);
+    every_line_slides_as_in_three_passes(4, 37);
     for (int length = CORE_MIN_SIDE; length <= CORE_MAX_SIDE; length++)
-        every_line(length, 4);
+        every_line_slides_as_in_three_passes(length, 4);
     for (int i = 0; i < 20000; i++) {
         CoreBoard board = random_board(random_rules());
         CoreDirection direction = (CoreDirection)random_below(CORE_DIRECTIONS);
-        symmetries_agree(&board, direction);
-        slide_explains_itself(&board, direction);
+        a_turned_board_slides_the_same_way(&board, direction);
+        slide_reports_where_each_tile_went(&board, direction);
     }
     for (int i = 0; i < 500; i++)
-        game_obeys_its_laws(random_rules(), random_bits());
-    fours_end_exactly_at_the_odds();
-    forced_spawns_must_fit();
+        game_keeps_its_score_tiles_and_draws_in_step(random_rules(), random_bits());
+    spawn_turns_from_4_to_2_exactly_at_the_odds();
+    forced_spawn_must_be_a_2_or_4_in_an_empty_cell();
     return 0;
 }

@@ -1,11 +1,13 @@
-/* Searches of every reachable position with core.c, against published counts. */
+/* Tests core.c by searching every reachable position of small games. The numbers of positions must
+ * be the published ones. */
 #include "check.h"
 
 #include <math.h>
 
 enum { SLOTS = 1 << 21 };
 
-/* The positions found, four bits a cell, and for each the best expected gain from there on. */
+/* A hash table of the positions found. A key has four bits for each cell, and its value is the
+ * expected gain of best play from that position on. */
 static uint64_t keys[SLOTS];
 static double values[SLOTS];
 static uint64_t found, found_up_to_symmetry, largest_sum;
@@ -57,7 +59,8 @@ static double visit(const CoreBoard *board) {
 
 static double after_first_spawn(const CoreBoard *board) { return over_spawns(board, visit); }
 
-/* Returns the expected score of optimal play. */
+/* Visits every position of that size whose tiles add up to at most `sum`. Returns the expected
+ * score of optimal play. */
 static double search(uint8_t rows, uint8_t columns, uint64_t sum) {
     memset(keys, 0, sizeof keys);
     found = found_up_to_symmetry = 0;

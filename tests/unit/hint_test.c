@@ -1,4 +1,5 @@
-/* The built-in player, against a plain expectimax on the core and against its own promises. */
+/* Tests the built-in player. Its values are compared with those of a plain expectimax that is
+ * written here on top of core.c, and its other promises in search/hint.h are checked one by one. */
 #include "../support/hints.h"
 #include "check.h"
 #include "search/network.h"
@@ -19,7 +20,7 @@ static Packed plain_pack(const CoreBoard *board) {
     return packed;
 }
 
-/* Its tiles are small enough to be packed as they are. */
+/* Returns a random board whose tiles are small enough to be packed without scaling. */
 static CoreBoard modest_board(CoreRules rules) {
     for (;;) {
         CoreBoard board = random_board(rules);
@@ -27,12 +28,13 @@ static CoreBoard modest_board(CoreRules rules) {
     }
 }
 
-/* ---- The searches as the manual defines them, with no cache and no rounding ---- */
+/* ---- The searches as docs/player.md defines them, in floating point and without tricks ---- */
 
-typedef double Value(const CoreBoard *afterstate, int four, int depth);
+typedef double ReplyFunction(const CoreBoard *afterstate, int four, int depth);
 
-/* The mean, over the spawns, of what `reply` makes of the board. */
-static double mean_over_spawns(const CoreBoard *board, int four, int depth, Value *reply,
+/* Returns the mean, over an afterstate's spawns, of the value that `reply` gives the board. A spawn
+ * whose odds are at most `rare_odds` is searched one level less deep. */
+static double mean_over_spawns(const CoreBoard *board, int four, int depth, ReplyFunction *reply,
                                int rare_odds) {
     double sum = 0;
     for (int spawn = 0; spawn < 2 * core_cell_count(board); spawn++) {
@@ -45,36 +47,38 @@ static double mean_over_spawns(const CoreBoard *board, int four, int depth, Valu
     return sum / core_empty_count(board);
 }
 
-/* The plain search meets each board many times, so the network's answers are remembered. */
-static double network_guess(const CoreBoard *board) {
+/* Returns the network's value of an afterstate. The plain search meets each board many times, so
+ * the values are memoised. */
+static double static_value(const CoreBoard *board) {
     static struct {
         const Weights *weights;
         Packed packed;
-        double guess;
+        double value;
     } memo[4093];
     Packed packed = plain_pack(board);
     size_t slot = packed % COUNT_OF(memo);
     if (memo[slot].weights == network.weights && memo[slot].packed == packed)
-        return memo[slot].guess;
+        return memo[slot].value;
     int log_odds;
     network_weigh(&network, &packed, 1, &log_odds);
     double chance = (double)chance_of(&network.chances, log_odds) / NETWORK_CERTAIN;
     uint32_t ceiling = network.ceilings[tile_sum(board) / 32];
     memo[slot].weights = network.weights;
     memo[slot].packed = packed;
-    return memo[slot].guess = fmax(1000, floor(chance * ceiling));
+    return memo[slot].value = fmax(1000, floor(chance * ceiling));
 }
 
-static bool is_hopeless(double value, double best) {
+/* Returns whether a static value trails `best` by more than the pruning margin. */
+static bool is_pruned(double value, double best) {
     double danger = 1 - best / 1024000;
     return value + floor(floor(best * danger) * (1 + 3 * danger * danger) / 5) + 500 < best;
 }
 
 typedef struct {
     double value, risk;
-} PlainOutlook;
+} PlainResult;
 
-static PlainOutlook network_reply(const CoreBoard *board, int four, int depth);
+static PlainResult network_reply(const CoreBoard *board, int four, int depth);
 
 static double value_of_reply(const CoreBoard *board, int four, int depth) {
     return network_reply(board, four, depth).value;
@@ -85,35 +89,37 @@ static double risk_of_reply(const CoreBoard *board, int four, int depth) {
 }
 
 static double network_value(const CoreBoard *board, int four, int depth) {
-    if (depth == 0) return network_guess(board);
+    if (depth == 0) return static_value(board);
     return 1000 + mean_over_spawns(board, four, depth, value_of_reply, 10) * 1023 / 1024;
 }
 
-/* The chance that the game ends within the search. It takes a spawn to fill each empty cell. */
+/* Returns the chance that the game ends within the search. It cannot end if there are more empty
+ * cells than spawns to come. */
 static double network_risk(const CoreBoard *board, int four, int depth) {
     if (core_empty_count(board) > depth) return 0;
     return mean_over_spawns(board, four, depth, risk_of_reply, 10);
 }
 
-static PlainOutlook network_reply(const CoreBoard *board, int four, int depth) {
-    double best = 0, hope = 0;
+/* Searches the reply with the best static value, and then every reply that is not pruned. */
+static PlainResult network_reply(const CoreBoard *board, int four, int depth) {
+    double best = 0, baseline = 0;
     CoreBoard chosen = *board;
     for (CoreDirection direction = CORE_LEFT; direction <= CORE_DOWN; direction++) {
         CoreSlide slide = core_slide(board, direction);
-        if (!slide.moved || network_guess(&slide.board) <= hope) continue;
-        hope = network_guess(&slide.board);
+        if (!slide.moved || static_value(&slide.board) <= baseline) continue;
+        baseline = static_value(&slide.board);
         best = network_value(&slide.board, four, depth);
         chosen = slide.board;
     }
-    if (hope == 0) return (PlainOutlook){0, 1};
-    hope = fmin(hope, best);
+    if (baseline == 0) return (PlainResult){0, 1};
+    baseline = fmin(baseline, best);
     for (CoreDirection direction = CORE_LEFT; depth > 0 && direction <= CORE_DOWN; direction++) {
         CoreSlide slide = core_slide(board, direction);
-        if (!slide.moved || is_hopeless(network_guess(&slide.board), hope)) continue;
+        if (!slide.moved || is_pruned(static_value(&slide.board), baseline)) continue;
         double value = network_value(&slide.board, four, depth);
         if (value > best) best = value, chosen = slide.board;
     }
-    return (PlainOutlook){best, network_risk(&chosen, four, depth)};
+    return (PlainResult){best, network_risk(&chosen, four, depth)};
 }
 
 /* Only the games that survive the search are calibrated. */
@@ -150,6 +156,7 @@ static double formula_value(const CoreBoard *board, int four, int depth) {
 
 /* ---- Tests ---- */
 
+/* Checks what holds for every hint: the legal moves, the choice of move, and the values' range. */
 static void check_form(const Hint *hint, const CoreBoard *board) {
     CHECK(hint->legal == core_legal(board));
     CHECK(hint->legal == 0 ? hint->depth == 0 : hint->legal >> hint->move & 1);
@@ -166,7 +173,7 @@ static void check_form(const Hint *hint, const CoreBoard *board) {
     }
 }
 
-/* However bad a move is, its value is of the depth that the hint names. */
+/* Checks that every legal move, however bad, has the plain search's value at this depth. */
 static void check_values(Hinter *hinter, const CoreBoard *board, int four, int depth) {
     Hint hint = hint_of(hinter, board, four, depth);
     check_form(&hint, board);
@@ -186,7 +193,7 @@ static void check_values(Hinter *hinter, const CoreBoard *board, int four, int d
     }
 }
 
-static void test_learnt_values_are_those_of_plain_expectimax(Hinter *hinter) {
+static void test_network_values_match_plain_expectimax(Hinter *hinter) {
     const int fours[] = {10, 11, 0, 50, 90, 100, 10};
     for (int size = 0; size < LEARNT_SIZES; size++)
         for (int trial = 0; trial < 140; trial++) {
@@ -203,9 +210,8 @@ static void test_learnt_values_are_those_of_plain_expectimax(Hinter *hinter) {
 static const CoreBoard in_a_row = {{14, 13, 12, 11, 1, 2, 9, 10, 3, 2, 1, 0, 1, 0, 0, 0}, 4, 4};
 static const CoreBoard in_a_block = {{14, 13, 12, 1, 9, 10, 11, 2, 3, 2, 1, 0, 1, 0, 0, 0}, 4, 4};
 
-/* The board that a hint is asked for picks the network, which then weighs every board in the
- * search. */
-static void test_a_blocks_values_are_those_of_plain_expectimax(Hinter *hinter) {
+/* The board at the root picks the network, which then evaluates every board in the search. */
+static void test_the_block_networks_values_match_plain_expectimax(Hinter *hinter) {
     network_open(&network, weights_for(&in_a_block, 10));
     for (int trial = 0; trial < 20; trial++) {
         CoreBoard board = in_a_block;
@@ -215,7 +221,7 @@ static void test_a_blocks_values_are_those_of_plain_expectimax(Hinter *hinter) {
     }
 }
 
-static void test_calibration_keeps_the_order_and_the_ends(void) {
+static void test_calibration_keeps_the_order_and_the_extreme_values(void) {
     for (int size = 0; size <= 2 * LEARNT_SIZES; size++) {
         CoreBoard board = size < 2 * LEARNT_SIZES ? random_board(learnt[size / 2]) : in_a_block;
         const Weights *weights = weights_for(&board, size % 2 ? 50 : 10);
@@ -228,7 +234,7 @@ static void test_calibration_keeps_the_order_and_the_ends(void) {
     }
 }
 
-static void test_other_values_are_those_of_the_formula(Hinter *hinter) {
+static void test_formula_values_match_plain_expectimax(Hinter *hinter) {
     for (int trial = 0; trial < 200; trial++) {
         CoreRules rules = random_rules();
         CoreBoard board = random_board(rules);
@@ -254,7 +260,7 @@ static void test_small_boards_are_played_perfectly(Hinter *hinter) {
         }
     CHECK(fabs(mean - 480258.272) < 1);
 
-    /* Only up and down merge the two, for more points than a value holds. */
+    /* Only up and down merge the two large tiles, which scores more than a value can hold. */
     CoreBoard large = {{20, 0, 20, 1}, 2, 2};
     Hint hint = hint_of(hinter, &large, 10, 1);
     check_form(&hint, &large);
@@ -302,9 +308,9 @@ static void test_mirror_images_are_worth_the_same(Hinter *hinter) {
     check_mirror_images(hinter, &large, HINT_DEFAULT_DEPTH);
 }
 
-/* The quick choice for games may differ from the hint's, but seldom, and only between near equals.
- */
-static void test_the_move_for_games_is_nearly_always_the_hints(Hinter *hinter) {
+/* The quick choice for games may differ from the full hint, but only seldom, and only between moves
+ * of nearly equal value. */
+static void test_hint_choose_nearly_always_agrees_with_hint_search(Hinter *hinter) {
     int agreed = 0, moves = 0;
     for (CoreGame game = core_new(core_classic_rules(), 1); moves < 3000; moves++) {
         Hint hint = hint_of(hinter, &game.board, 10, 1), choice;
@@ -329,8 +335,9 @@ static bool same_hint(Hint a, Hint b) {
            memcmp(a.values, b.values, sizeof a.values) == 0;
 }
 
-/* The used hinter has seen other sizes, then this board at other odds, and then at these odds. */
-static void test_earlier_hints_change_nothing(Hinter *used) {
+/* A fresh hinter is compared with one that has seen other sizes, then the same board at other odds,
+ * and then the same board at the same odds. */
+static void test_earlier_hints_do_not_change_later_ones(Hinter *used) {
     for (int trial = 0; trial < 16; trial++) {
         CoreRules rules = random_rules();
         if (trial % 4 == 0) rules.rows = 3, rules.columns = (uint8_t)(3 + trial / 4 % 2);
@@ -347,8 +354,8 @@ static void test_earlier_hints_change_nothing(Hinter *used) {
 
 static bool at_once(void *context) { return (void)context, true; }
 
-/* Neither a table that was given up nor one that is already solved shows in a hint. */
-static void test_a_stopped_hint_is_that_of_its_depth(Hinter *used) {
+/* A hint must not depend on whether its endgame table was abandoned or solved earlier. */
+static void test_a_stopped_hint_equals_the_hint_at_the_depth_it_reached(Hinter *used) {
     const Stop stop = {at_once, NULL};
     Hinter *fresh = hint_create();
     CHECK(fresh);
@@ -365,7 +372,7 @@ static void test_a_stopped_hint_is_that_of_its_depth(Hinter *used) {
     hint_destroy(fresh);
 }
 
-static void test_the_default_is_the_depth_that_it_names(Hinter *hinter) {
+static void test_a_default_hint_equals_the_hint_at_the_depth_it_reached(Hinter *hinter) {
     CoreGame game = core_new(core_classic_rules(), 1);
     int deepest = 0;
     while (game.moves < 300) {
@@ -400,8 +407,8 @@ static void test_scaling_keeps_order_and_small_tiles(void) {
     CHECK(scaled > 1000);
 }
 
-/* Making the largest tile larger still changes nothing while a tile below it is missing. With none
- * missing, the board cannot be packed as it is, and its values must have no unit. */
+/* Doubling a 32768 changes nothing for the network while a large tile below it is missing. If
+ * scaling has to close the only gap, the board is distorted, and its values must have no unit. */
 static void test_a_scaled_board_has_a_true_value_or_no_unit(Hinter *hinter) {
     for (int missing = 7; missing <= 14; missing++) {
         CoreBoard board = {{0, 14, 13, 12, 8, 9, 10, 11, 7, 3, 2, 1, 1, 0, 0, 0}, 4, 4};
@@ -413,12 +420,12 @@ static void test_a_scaled_board_has_a_true_value_or_no_unit(Hinter *hinter) {
         board.cells[0] = 16;
         CHECK(packed_from_board(&board, &scaled) == PACKING_FAITHFUL && scaled == plain);
         CHECK(hint_of(hinter, &board, 10, 1).unit == HINT_MILLIMOVES);
-        board.cells[15] = 15; /* so the only gap left is the one that matters */
+        board.cells[15] = 15; /* so scaling has to close the only gap */
         CHECK(hint_of(hinter, &board, 10, 1).unit == HINT_UNITLESS);
     }
 }
 
-static void test_every_size_with_the_largest_tiles(Hinter *hinter) {
+static void test_every_size_gets_a_hint_with_the_largest_tiles(Hinter *hinter) {
     for (int rows = CORE_MIN_SIDE; rows <= CORE_MAX_SIDE; rows++)
         for (int columns = CORE_MIN_SIDE; columns <= CORE_MAX_SIDE; columns++) {
             CoreBoard board = {.rows = (uint8_t)rows, .columns = (uint8_t)columns};
@@ -446,7 +453,7 @@ static uint64_t mean_score(Hinter *hinter, uint8_t rows, uint8_t columns, uint64
     return total / games;
 }
 
-/* In percent of the games, at depth 1. */
+/* Returns the percent of games in which depth 1 doubles the largest tile of `start`. */
 static uint64_t share_doubled(Hinter *hinter, const CoreBoard *start, uint64_t games) {
     uint64_t doubled = 0;
     for (uint64_t seed = 1; seed <= games; seed++) {
@@ -473,21 +480,21 @@ static void test_each_network_plays_as_well_as_measured(Hinter *hinter) {
 int main(void) {
     Hinter *hinter = hint_create();
     CHECK(hinter);
-    test_learnt_values_are_those_of_plain_expectimax(hinter);
-    test_a_blocks_values_are_those_of_plain_expectimax(hinter);
-    test_other_values_are_those_of_the_formula(hinter);
-    test_calibration_keeps_the_order_and_the_ends();
+    test_network_values_match_plain_expectimax(hinter);
+    test_the_block_networks_values_match_plain_expectimax(hinter);
+    test_formula_values_match_plain_expectimax(hinter);
+    test_calibration_keeps_the_order_and_the_extreme_values();
     test_small_boards_are_played_perfectly(hinter);
     test_luck_averages_zero(hinter);
-    test_a_stopped_hint_is_that_of_its_depth(hinter);
+    test_a_stopped_hint_equals_the_hint_at_the_depth_it_reached(hinter);
     test_mirror_images_are_worth_the_same(hinter);
-    test_the_move_for_games_is_nearly_always_the_hints(hinter);
+    test_hint_choose_nearly_always_agrees_with_hint_search(hinter);
     test_a_weight_is_a_logarithm_of_odds();
-    test_earlier_hints_change_nothing(hinter);
-    test_the_default_is_the_depth_that_it_names(hinter);
+    test_earlier_hints_do_not_change_later_ones(hinter);
+    test_a_default_hint_equals_the_hint_at_the_depth_it_reached(hinter);
     test_scaling_keeps_order_and_small_tiles();
     test_a_scaled_board_has_a_true_value_or_no_unit(hinter);
-    test_every_size_with_the_largest_tiles(hinter);
+    test_every_size_gets_a_hint_with_the_largest_tiles(hinter);
     test_each_network_plays_as_well_as_measured(hinter);
     hint_destroy(hinter);
     hint_destroy(NULL);

@@ -1,4 +1,6 @@
-/* Undo, redo and failed lists across many pages, against a plain array of every position. */
+/* Tests a game's history with random move lists, failed lists, undo and redo. The games are long
+ * enough to fill many pages of history. A plain array of every position gives the expected
+ * results. */
 #include "check.h"
 #include "game/game.h"
 
@@ -8,7 +10,8 @@ static Game game;
 static CoreGame kept[MOST_MOVES + LONGEST_LIST + 1];
 static uint64_t now, length;
 
-/* Makes up a list, half of whose moves force their spawn if `forcing`. Returns where it leads. */
+/* Writes a random move list. If `forcing`, a move forces its spawn whenever a randomly chosen cell
+ * allows that. Stores each position reached after positions[0], and returns how many there are. */
 static uint64_t make_list(char *list, bool forcing, CoreGame *positions) {
     uint64_t moves = 0;
     for (int left = 1 + random_below(random_below(2) ? 3 : LONGEST_LIST); left > 0; left--) {
@@ -28,7 +31,7 @@ static uint64_t make_list(char *list, bool forcing, CoreGame *positions) {
     return moves;
 }
 
-static void play_a_list(void) {
+static void a_move_list_is_played_whole_or_not_at_all(void) {
     static CoreGame positions[LONGEST_LIST + 1];
     char list[LONGEST_LIST * NOTATION_MAX_MOVE_SIZE + 2];
     Fault fault;
@@ -42,7 +45,7 @@ static void play_a_list(void) {
     length = now += moves;
 }
 
-static void export_leads_here(void) {
+static void exported_moves_replay_to_the_current_position(void) {
     static char list[COUNT_OF(kept) * NOTATION_MAX_MOVE_SIZE];
     static Game copy;
     Fault fault;
@@ -62,7 +65,7 @@ int main(void) {
         game_start(&game, &kept[0]);
         for (int turn = 0; turn < 300 && now < MOST_MOVES; turn++) {
             if (random_below(2)) {
-                play_a_list();
+                a_move_list_is_played_whole_or_not_at_all();
             } else {
                 int back = random_below(random_below(8) ? 140 : 1000);
                 now = length > (uint64_t)back ? length - (uint64_t)back : 0;
@@ -70,7 +73,7 @@ int main(void) {
             }
             CHECK(game.history.length == length && same_game(&game.now.core, &kept[now]));
         }
-        export_leads_here();
+        exported_moves_replay_to_the_current_position();
         if (length > longest) longest = length;
     }
     CHECK(longest > 10 * (uint64_t)HISTORY_PAGE);

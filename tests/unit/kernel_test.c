@@ -1,12 +1,12 @@
-/* The choice of kernel, and each kernel's limit on the moves of a lane. No test could play that
- * many, so the counts are planted in the kernel's planes. */
+/* Tests how a kernel is chosen, and each kernel's limit on the moves of a lane. No test could play
+ * that many moves, so the counts are written straight into the kernel's bit planes. */
 #include "check.h"
 #include "game/batch.h"
 #include "simd/steps.h"
 
 enum { LANES = KERNEL_MAX_LANES };
 
-static void test_the_list(void) {
+static void test_the_best_kernel_is_the_first_that_runs(void) {
     const Kernel *first_that_runs = NULL, *last = NULL;
     for (int i = 0; kernel_at(i); i++) {
         last = kernel_at(i);
@@ -18,8 +18,9 @@ static void test_the_list(void) {
     CHECK(!kernel_named("") && !kernel_named("avx") && !kernel_named("portables"));
 }
 
-/* StepsBlock is one word wide here, and a kernel's own is the same with wider planes. transpose.h
- * gives the order of the lanes. */
+/* Sets a lane's count of moves in a kernel's state. In this file a plane of StepsBlock is one word
+ * wide. The kernel's own block has the same layout with wider planes, so offsets are scaled by
+ * kernel->words. transpose.h gives the order of the lanes within a plane. */
 static void plant_moves(const Kernel *kernel, uint64_t *state, size_t lane, uint32_t moves) {
     size_t words = (size_t)kernel->words, block = lane / (64 * words), byte = lane % (8 * words);
     size_t plane = (block * sizeof(StepsBlock) + offsetof(StepsBlock, moves)) / sizeof(Plane);
@@ -28,7 +29,7 @@ static void plant_moves(const Kernel *kernel, uint64_t *state, size_t lane, uint
         state[(plane + i) * words + byte / 8] |= (uint64_t)(moves >> i & 1) << bit;
 }
 
-static void test_the_limit_on_moves(const Kernel *kernel) {
+static void test_a_lane_ends_at_the_move_limit(const Kernel *kernel) {
     static _Alignas(KERNEL_STATE_ALIGNMENT) uint64_t state[LANES * KERNEL_STATE_PER_LANE / 8];
     static char cells[LANES * 16 + KERNEL_SLACK], legal[LANES], gain[LANES * 8];
     static uint64_t seeds[LANES];
@@ -47,8 +48,8 @@ static void test_the_limit_on_moves(const Kernel *kernel) {
 }
 
 int main(void) {
-    test_the_list();
+    test_the_best_kernel_is_the_first_that_runs();
     for (int i = 0; kernel_at(i); i++)
-        if (kernel_runs_here(kernel_at(i))) test_the_limit_on_moves(kernel_at(i));
+        if (kernel_runs_here(kernel_at(i))) test_a_lane_ends_at_the_move_limit(kernel_at(i));
     return 0;
 }

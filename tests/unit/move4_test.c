@@ -1,8 +1,8 @@
-/* The single game's fast path, against the core. */
+/* Tests move4, the fast path for a single 4x4 game, against core.c. */
 #include "check.h"
 #include "simd/move4.h"
 
-static void agrees(const CoreGame *game) {
+static void move4_agrees_with_the_core(const CoreGame *game) {
     Move4Status status = move4_status(game);
     CHECK(status.legal == core_legal(&game->board) && status.state == core_state(game));
     for (CoreDirection direction = CORE_LEFT; direction <= CORE_DOWN; direction++) {
@@ -12,8 +12,9 @@ static void agrees(const CoreGame *game) {
     }
 }
 
-/* Every pattern of a line, in each row and each column, among other tiles or none. */
-static void every_line(CoreTile lowest) {
+/* Tries every pattern of a line in each row and each column, on an empty board and among random
+ * tiles. */
+static void move4_agrees_on_every_line(CoreTile lowest) {
     for (int code = 0; code < 5 * 5 * 5 * 5; code++)
         for (int place = 0; place < 16; place++) {
             CoreRules rules = core_classic_rules();
@@ -23,18 +24,18 @@ static void every_line(CoreTile lowest) {
                 board.cells[place & 4 ? 4 * i + place % 4 : 4 * (place % 4) + i] =
                     (CoreTile)(rest % 5 ? lowest + rest % 5 - 1 : 0);
             CoreGame game = core_new_from(rules, random_bits(), board.cells, 0);
-            agrees(&game);
+            move4_agrees_with_the_core(&game);
         }
 }
 
 int main(void) {
     for (CoreTile lowest = 1; lowest <= 33; lowest += 4)
-        every_line(lowest);
+        move4_agrees_on_every_line(lowest);
     for (int i = 0; i < 100000; i++) {
         CoreRules rules = random_rules();
         CoreBoard board = random_board(rules);
         CoreGame game = core_new_from(rules, random_bits(), board.cells, random_bits() >> 14);
-        agrees(&game);
+        move4_agrees_with_the_core(&game);
     }
     return 0;
 }

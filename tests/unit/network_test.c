@@ -1,6 +1,6 @@
-/* The networks, against a plain reading of their files that shares no code with the engine's. It
- * follows the format in train/compress.c and the picture in search/tuples.h, one bit and one cell
- * at a time. */
+/* Compares the engine's networks with a plain reader of their files, which shares no code with the
+ * engine. The reader follows the format in train/compress.c and the picture in search/tuples.h, one
+ * bit and one cell at a time. */
 #include "search/network.h"
 
 #include "check.h"
@@ -47,7 +47,8 @@ static void open_file(const uint8_t *bytes) {
     }
 }
 
-/* A record's own weight, plus that of one slot. What the file leaves out is 0. */
+/* Returns a record's own weight plus the weight of one of its slots. Any weight that the file
+ * leaves out is 0. */
 static int weight_in(size_t record, size_t slot) {
     size_t group = record / NETWORK_GROUP_SIZE, index = group * NETWORK_GROUP_SIZE;
     for (at = groups[group].start; at < groups[group].end; index++) {
@@ -76,8 +77,9 @@ static bool has(const CoreBoard *board, int tile) {
     return memchr(board->cells, tile, (size_t)core_cell_count(board));
 }
 
-/* From 128 up, a tile is halved for each smaller large tile that is missing, except the lowest. The
- * network for blocks also leaves out the missing tiles that follow that one without a break. */
+/* Returns a cell's tile after renaming by rank, or 0 outside the board. A large tile is halved once
+ * for each smaller large tile that is missing, not counting the lowest of those. The network for
+ * blocks does not count the missing tiles that follow the lowest without a break, either. */
 static size_t renamed(const CoreBoard *board, int row, int column) {
     if (row >= board->rows || column >= board->columns) return 0;
     int tile = board->cells[row * board->columns + column], smaller = 7;
@@ -100,6 +102,7 @@ static const int shapes[4][6][2] = {
     {{0, 1}, {0, 2}, {1, 1}, {1, 2}, {2, 1}, {2, 2}},
 };
 
+/* Returns the sum of the three weights that one shape selects on one view of a board. */
 static int weigh_tuple(const CoreBoard *view, size_t shape) {
     size_t tiles[6], outlines[6];
     for (int i = 0; i < 6; i++) {
@@ -130,8 +133,8 @@ static int plain_log_odds(const CoreBoard *board) {
 
 static Network network;
 
-/* Boards near the given one, whose small tiles and a few others are drawn anew, so that both common
- * and rare patterns come up. */
+/* Compares the two readers on boards like `typical`. Its empty cells and a few others get random
+ * tiles, so that both common and rare patterns come up. */
 static void check_network(const CoreBoard *typical, int four) {
     const Weights *weights = weights_for(typical, four);
     network_open(&network, weights);

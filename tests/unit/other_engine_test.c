@@ -1,5 +1,7 @@
-/* The verdicts on a program whose reply is missing turn on when its lines come. So that no real
- * time plays a part, other_engine.c is compiled here against a program that follows a timetable. */
+/* Tests the diagnosis of a program that does not reply: late, unflushed, hanging or endless. The
+ * diagnosis depends on when the program's lines come. To keep real time out of the test,
+ * other_engine.c is compiled here against a fake program, which follows a timetable on a fake
+ * clock. */
 #include "check.h"
 
 #include "base/subprocess.h"
@@ -8,14 +10,15 @@ enum { TIMEOUT_MS = 1000, NEVER = 1 << 30 };
 
 typedef struct {
     const char *line;
-    int first_ms, every_ms; /* when it is printed, and again */
-    bool buffered;          /* it comes out only once the program's input is closed */
+    int first_ms, every_ms; /* when the line is first printed, and how often after that */
+    bool buffered;          /* the line comes out only once the program's input is closed */
 } Timetable;
 
 static Timetable timetable;
 static Nanoseconds now, next_line;
 static bool input_closed;
 
+/* Stands in for subprocess_read_line. It advances the fake clock instead of waiting. */
 static SubprocessEvent read_on_time(Subprocess *child, Text *line) {
     if (timetable.buffered && input_closed) next_line = now;
     bool in_time = next_line - now <= child->time_left;
@@ -36,7 +39,8 @@ static SubprocessEvent read_on_time(Subprocess *child, Text *line) {
 #define other_stop stand_in_stop
 #include "judge/other_engine.c" // NOLINT(bugprone-suspicious-include)
 
-/* The verdict has these words; with NULL, there is none. */
+/* Checks that the diagnosis of this program contains `words`. If `words` is NULL, the program's
+ * reply must be accepted. */
 static void check_verdict(Timetable program, const char *words) {
     static OtherEngine other = {.timeout = TIMEOUT_MS * CLOCK_MILLISECOND};
     Buffer reply = {0};

@@ -1,7 +1,7 @@
-/* Playouts against exact averages, and against one another. Seeds are fixed: a test that passes
- * once passes always. */
+/* Tests of playouts. Their means are compared with exact ones, and kernels and threads are compared
+ * with one another. The seeds are fixed, so a test that passes once always passes. */
+#include "analysis/playout.h"
 #include "check.h"
-#include "search/playout.h"
 
 /* The mean of a quantity, and of its square. */
 typedef struct {
@@ -12,7 +12,8 @@ typedef struct {
     Moments gain, moves;
 } Expectation;
 
-/* Mixes in, with the given chance, `constant` plus a quantity. */
+/* Adds one case to `sum`. The case has this chance, and its quantity is `constant` plus a random
+ * quantity whose moments are `rest`. */
 static void mix(Moments *sum, double chance, double constant, Moments rest) {
     sum->mean += chance * (constant + rest.mean);
     sum->square += chance * (constant * constant + 2 * constant * rest.mean + rest.square);
@@ -22,7 +23,8 @@ static int count_of(CoreDirections set) {
     return (int)((set & 1) + (set >> 1 & 1) + (set >> 2 & 1) + (set >> 3));
 }
 
-/* Walks every game of up to `length` moves that starts with `first`. */
+/* The exact moments of a playout's gain and length, found by walking every game of up to `length`
+ * moves that starts with `first`. */
 static Expectation exact(const CoreBoard *board, int first, int four, uint64_t length) {
     CoreSlide slide = core_slide(board, (CoreDirection)first);
     Expectation rest = {0}, all = {0};
@@ -48,7 +50,8 @@ static bool near(double value, double wanted, double error) {
     return value >= wanted - error && value <= wanted + error;
 }
 
-/* Within five standard errors, and so to the last unit when nothing is left to chance. */
+/* Whether the mean of the games is within five standard errors of the exact one. When nothing is
+ * left to chance, that demands an exact match. */
 static bool fits(uint64_t total, uint64_t games, Moments wanted) {
     double error = (double)total / (double)games - wanted.mean;
     double variance = wanted.square - wanted.mean * wanted.mean + 1e-13 * wanted.square;
@@ -66,7 +69,7 @@ static void check_against_exact(const PlayoutRequest *request) {
     }
 }
 
-static void test_short_games_of_every_size(void) {
+static void test_short_games_have_the_exact_means_on_every_size(void) {
     for (int round = 0; round < 200; round++) {
         CoreRules rules = random_rules();
         PlayoutRequest request = {random_board(rules), rules.four, 10000, 1, random_bits()};
@@ -75,14 +78,15 @@ static void test_short_games_of_every_size(void) {
     }
 }
 
-/* A board that is nearly full has few futures, so they can be followed past several refills. */
-static void test_lengths_that_some_games_reach(void) {
+/* A board that is nearly full has few futures, so `exact` can follow long games. They end at
+ * different times, and the kernel has to start new games beside those that go on. */
+static void test_means_are_exact_when_only_some_games_reach_the_length(void) {
     for (uint64_t length = 1; length <= 10; length++)
         check_against_exact(&(PlayoutRequest){{{1, 1, 0, 2}, 2, 2}, 35, 100001, length, length});
 }
 
-/* Enough games to show a choice made from too few bits. */
-static void test_fine_odds(void) {
+/* These play enough games to show the bias of a random choice that is made from too few bits. */
+static void test_random_choices_have_no_small_bias(void) {
     check_against_exact(&(PlayoutRequest){{{1}, 4, 4}, 1, 2000000, 2, 1});
     check_against_exact(&(PlayoutRequest){{{2}, 7, 7}, 1, 500000, 2, 2});
     CoreBoard left_leaves_three_moves = {{9, 3, 4, 5, 9, 4, 5, 6, 0, 5, 6, 7, 0, 6, 7, 8}, 4, 4};
@@ -104,7 +108,7 @@ static void test_games_are_independent(void) {
 }
 
 /* Six rounds of merges make one tile of these 64, and gain 2^36 each; small tiles add far less. */
-static void test_the_largest_totals(void) {
+static void test_the_largest_totals_do_not_overflow(void) {
     PlayoutRequest request = {{{0}, 8, 8}, 0, 1000, 1, 0};
     memset(request.board.cells, 30, CORE_MAX_CELLS);
     CHECK(playout_run(kernel_best(), &request, 1, NULL).after[CORE_UP].gain == request.games << 36);
@@ -114,13 +118,13 @@ static void test_the_largest_totals(void) {
     CHECK(UINT64_C(7) << 36 < INT64_MAX / PLAYOUT_MAX_GAMES);
 }
 
-/* The 4x4 case holds a tile in four bits when it can. These games only just outgrow that. */
-static void test_making_65536(void) {
+/* The 4x4 kernel holds a tile in four bits when it can. These games only just outgrow that. */
+static void test_games_that_can_make_65536_have_the_exact_means(void) {
     check_against_exact(&(PlayoutRequest){{{15, 14, 14}, 4, 4}, 10, 10000, 3, 0});
     check_against_exact(&(PlayoutRequest){{{14, 14, 14}, 4, 4}, 10, 10000, 3, 0});
 }
 
-static void test_whole_games_on_2x2(void) {
+static void test_whole_games_on_2x2_have_their_known_means(void) {
     double gain = 0, moves = 0;
     for (int opening = 0; opening < 64; opening++) {
         int cell = opening & 3, other = opening >> 2 & 3, four = opening >> 4 & 1;
@@ -181,13 +185,13 @@ static void test_a_stop_ends_a_game_under_way(void) {
 
 int main(void) {
     test_a_stop_ends_a_game_under_way();
-    test_short_games_of_every_size();
-    test_lengths_that_some_games_reach();
-    test_fine_odds();
+    test_short_games_have_the_exact_means_on_every_size();
+    test_means_are_exact_when_only_some_games_reach_the_length();
+    test_random_choices_have_no_small_bias();
     test_games_are_independent();
-    test_the_largest_totals();
-    test_making_65536();
-    test_whole_games_on_2x2();
+    test_the_largest_totals_do_not_overflow();
+    test_games_that_can_make_65536_have_the_exact_means();
+    test_whole_games_on_2x2_have_their_known_means();
     test_every_game_is_counted();
     test_kernels_and_threads_agree();
     return 0;

@@ -1,5 +1,6 @@
-/* Seeded properties of the protocol, over random sizes, odds and commands. Like any client, this
- * knows the games only from the replies. Every command also goes to a twin that answers in JSON. */
+/* Property tests of the protocol, over random sizes, odds and commands from a fixed seed. Like any
+ * client, they know a game only from its replies. Every command also goes to a second engine that
+ * answers in JSON, and the two replies must say the same. */
 #include "commands/interpreter.h"
 #include "json.h"
 
@@ -119,7 +120,8 @@ static unsigned long long merged_in(const char *events) {
     return sum;
 }
 
-/* `@ROW,COLUMN:TILE` on a random empty cell, or as often nothing. */
+/* Picks a random cell. If it is empty, returns a forced spawn there, `@ROW,COLUMN:TILE`, half of
+ * the time. Otherwise returns an empty string. */
 static String random_spawn(Grid grid, CoreRules rules) {
     String spawn = {""};
     int row = random_below(rules.rows), column = random_below(rules.columns);
@@ -128,7 +130,7 @@ static String random_spawn(Grid grid, CoreRules rules) {
     return spawn;
 }
 
-static void move_is_peek_and_spawn_and_is_its_events(Client client, CoreRules rules) {
+static void move_agrees_with_peek_and_with_events(Client client, CoreRules rules) {
     char heading[] = "after dir=?", letter = heading[10] = "LRUD"[random_below(4)];
     String before = ask(client, "status"), peek = ask(client, "peek");
     const char *peeked = strstr(peek.string, heading);
@@ -149,7 +151,7 @@ static void move_is_peek_and_spawn_and_is_its_events(Client client, CoreRules ru
     CHECK(merged_in(events.string) == number_of(move.string, " gain="));
 }
 
-static void undo_then_redo_is_nothing(Client client) {
+static void undo_then_redo_changes_nothing(Client client) {
     String status = ask(client, "status"), events = ask(client, "events");
     unsigned long long undone =
         number_of(ask(client, "undo %d", random_below(200)).string, " undone=");
@@ -157,7 +159,7 @@ static void undo_then_redo_is_nothing(Client client) {
     CHECK(same(ask(client, "status"), status) && same(ask(client, "events"), events));
 }
 
-static void export_has_the_same_past_and_future(Client client, Client other) {
+static void an_exported_game_undoes_and_plays_on_alike(Client client, Client other) {
     static const char *const probes[] = {"status", "events", "export", "move LDRULDRU", "undo 11"};
     ask(other, "new %s", ask(client, "export").string + strlen("ok "));
     for (size_t i = 0; i < COUNT_OF(probes); i++)
@@ -191,11 +193,11 @@ int main(void) {
         CoreRules rules = random_rules();
         start_game(client, rules);
         for (int turn = 0; turn < 200; turn++) {
-            move_is_peek_and_spawn_and_is_its_events(client, rules);
+            move_agrees_with_peek_and_with_events(client, rules);
             int choice = random_below(60);
-            if (choice == 0) export_has_the_same_past_and_future(client, other);
+            if (choice == 0) an_exported_game_undoes_and_plays_on_alike(client, other);
             if (choice == 1) ask(client, "%s", others[random_below(COUNT_OF(others))]);
-            if (choice > 55) undo_then_redo_is_nothing(client);
+            if (choice > 55) undo_then_redo_changes_nothing(client);
         }
     }
     disconnect(client);

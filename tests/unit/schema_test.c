@@ -1,4 +1,5 @@
-/* Every command's replies are as its row describes them, in text and in JSON. */
+/* Tests that every command's replies, in text and in JSON, are as its row in the table of commands
+ * describes them. */
 #include "conforms.h"
 
 static Buffer heard;
@@ -10,7 +11,8 @@ static void check_command(Interpreter *engine, const char *line) {
     check_conforms(engine->command, buffer_text(&heard));
 }
 
-/* These bring out the lines and fields that the examples do not, and the values that are none. */
+/* These commands produce the lines, fields and missing values that the table's own examples do
+ * not. */
 static const char *const rarer[] = {
     "new 42 size=2x3 play=LDRULDRULDRU",
     "review all=yes",
@@ -31,7 +33,7 @@ static const char *const rarer[] = {
     "evaluate depth=1 cells=1100000000000000u9k1000000000000",
 };
 
-static void check_commands(bool json) {
+static void every_reply_fits_its_row(bool json) {
     Settings settings = {.json = json, .scores.scratch = true};
     Interpreter *engine = interpreter_create(settings, reply_sink_to(&heard));
     for (size_t i = 0; i < COUNT_OF(rarer); i++)
@@ -46,8 +48,8 @@ static void check_commands(bool json) {
 }
 
 int main(void) {
-    check_commands(false);
-    check_commands(true);
+    every_reply_fits_its_row(false);
+    every_reply_fits_its_row(true);
     buffer_free(&heard);
     return 0;
 }

@@ -1,4 +1,6 @@
-/* The solver, against plain recursion over the core's rules, in floating point. */
+/* Tests of the exact solver. Most compare it with a plain recursive search, which uses only the
+ * core's rules and floating point. The rest check its memory limit, its threads and its stops. With
+ * the argument `long`, the program runs the slow checks of 3x3 and of ten free cells instead. */
 #include "solve/solver.h"
 
 #include "check.h"
@@ -11,6 +13,8 @@ enum { ROOMY = 1 << 28, MEMO_SIZE = 1 << 20 };
 
 /* ---- Plain recursion ---- */
 
+/* A hash table of the positions valued so far. Raising `stamp` empties it. The recursion gives up
+ * after most_positions. */
 static struct {
     double value;
     int stamp;
@@ -20,7 +24,7 @@ static int stamp, positions, most_positions = 6000;
 
 static double position_value(const CoreBoard *board, Question question);
 
-/* 1 or 0 once a free cell has the goal, and -1 before. */
+/* 1 if the question is won, 0 if it is lost, and -1 while no free cell has the goal. */
 static double verdict(const CoreBoard *board, Question question) {
     double result = -1;
     for (int cell = 0; question.goal && cell < core_cell_count(board); cell++)
@@ -76,7 +80,9 @@ static bool same_solution(Solution a, Solution b) {
            memcmp(a.values, b.values, sizeof a.values) == 0;
 }
 
-/* False if the position is too large for plain recursion. */
+/* Checks the solver against plain recursion, and against a fresh solver on two threads. Returns
+ * whether the position counts as a test. It does not if it is too large for the recursion, or if
+ * every move is worth 0. */
 static bool agrees(Solver *solver, const CoreBoard *board, Question question) {
     double expected[CORE_DIRECTIONS];
     stamp++;
@@ -101,7 +107,7 @@ static bool agrees(Solver *solver, const CoreBoard *board, Question question) {
 
 static int random_odds(void) { return (int[]){0, 10, 50, 100, random_below(101)}[random_below(5)]; }
 
-static void test_small_boards(Solver *solver) {
+static void test_small_boards_agree_with_plain_recursion(Solver *solver) {
     static const uint8_t sizes[][2] = {{2, 2}, {2, 3}, {3, 2}, {2, 4}, {4, 2}, {3, 3}, {3, 3}};
     for (int round = 0, tested = 0; tested < 140; round++) {
         CoreBoard board = {.rows = sizes[tested % 7][0], .columns = sizes[tested % 7][1]};
@@ -116,7 +122,7 @@ static void test_small_boards(Solver *solver) {
 }
 
 /* The free cells are a small rectangle in any corner, and a few more anywhere. */
-static void test_endgames(Solver *solver) {
+static void test_endgames_agree_with_plain_recursion(Solver *solver) {
     for (int tested = 0; tested < 150;) {
         CoreBoard board = {.rows = (uint8_t)(2 + random_below(4)),
                            .columns = (uint8_t)(2 + random_below(7))};
@@ -143,8 +149,9 @@ static void test_endgames(Solver *solver) {
 
 /* ---- Sweeps ---- */
 
-/* Held tiles that fill the top left corner of a 4x4 board, or now and then lie anywhere. Some are
- * equal, which bars moves. One question in two has a target. */
+/* Makes a 4x4 endgame, and fills in the question's held cells and targets. The held tiles are
+ * packed into a corner, or now and then lie anywhere. Some are equal, which bars the moves that
+ * would merge them. One question in two has a target. */
 static CoreBoard random_endgame(int held, Question *question) {
     CoreBoard board = {.rows = 4, .columns = 4};
     bool anywhere = random_below(4) == 0;
@@ -167,9 +174,10 @@ static CoreBoard random_endgame(int held, Question *question) {
     return board;
 }
 
+/* The manual's endgame: six large tiles in a block of two by three, and ten free cells. */
 static const CoreBoard block = {{14, 13, 12, 1, 9, 10, 11, 2, 3, 2, 1, 0, 1, 0, 0, 0}, 4, 4};
 
-static Question of_block(CoreTile goal) {
+static Question block_question(CoreTile goal) {
     return (Question){.four = 10, .goal = goal, .held = solver_largest(&block, 6)};
 }
 
@@ -182,7 +190,7 @@ static void test_ten_free_cells_agree_with_plain_recursion(Solver *solver) {
     }
     CHECK(agrees(solver, &(CoreBoard){{1, 0, 0, 0, 0, 0, 0, 0, 2, 0}, 2, 5},
                  (Question){.four = 50, .goal = 3}));
-    Question cornered = of_block(4);
+    Question cornered = block_question(4);
     cornered.targets = 1 << 8;
     CHECK(agrees(solver, &block, cornered));
 }
@@ -224,7 +232,7 @@ static void check_rising(void *context, uint64_t done, uint64_t total, MeterUnit
 
 static void test_one_sweep_solves_a_whole_game(void) {
     enum { MOVES = 6 };
-    Question question = of_block(4);
+    Question question = block_question(4);
     Solver *solver = solver_create(ROOMY);
     CoreBoard boards[MOVES], start = block;
     start.cells[8] = 0;
@@ -245,11 +253,11 @@ static void test_one_sweep_solves_a_whole_game(void) {
     solver_destroy(solver);
 }
 
-/* A separate solver, in doubles, gave these. */
-static void test_the_ten_cell_endgames_of_the_manual(void) {
+/* A separate solver, working in doubles, gave these values. */
+static void test_ten_cell_endgames_have_their_known_values(void) {
     Solver *solver = solver_create(ROOMY);
-    CHECK(solve(solver, &block, of_block(8), 2).values[CORE_RIGHT] == 993816);
-    CHECK(solve(solver, &block, of_block(9), 2).values[CORE_RIGHT] == 824852);
+    CHECK(solve(solver, &block, block_question(8), 2).values[CORE_RIGHT] == 993816);
+    CHECK(solve(solver, &block, block_question(9), 2).values[CORE_RIGHT] == 824852);
     solver_destroy(solver);
 }
 
@@ -258,7 +266,7 @@ static void test_the_ten_cell_endgames_of_the_manual(void) {
 static const CoreBoard opening = {{1, 0, 0, 0, 0, 1}, 2, 3}, late = {{6, 5, 4, 1, 0, 3}, 2, 3};
 static const Question score = {.four = 10};
 
-static void test_threads_change_nothing(void) {
+static void test_the_number_of_threads_changes_no_solution(void) {
     const CoreBoard board = {{7, 6, 0, 1, 0, 0, 0, 1}, 2, 4};
     Question question = {.four = 10, .goal = 8};
     Solver *one = solver_create(ROOMY), *three = solver_create(ROOMY);
@@ -272,8 +280,9 @@ static void count_found(void *context, uint64_t solved, uint64_t found, MeterUni
     *(uint64_t *)context = found;
 }
 
-/* How many afterstates a question adds; -1 for `limit`. */
-static int64_t work_of(Solver *solver, const CoreBoard *board, Question question) {
+/* Solves a question, and returns how many afterstates that added. Returns -1 if the solver refuses
+ * the question as too large. */
+static int64_t afterstates_added(Solver *solver, const CoreBoard *board, Question question) {
     uint64_t found = 0;
     Solution solution;
     Fault fault;
@@ -290,34 +299,39 @@ static void test_one_table_serves_every_order_and_orientation(void) {
         board.cells[symmetry] = (CoreTile)(20 + symmetry);
         CoreBoard turned = turn_board(&board, symmetry);
         Question question = {.four = 10, .goal = 5, .held = solver_largest(&turned, 8)};
-        CHECK((work_of(solver, &turned, question) > 0) == (symmetry == 0));
+        CHECK((afterstates_added(solver, &turned, question) > 0) == (symmetry == 0));
     }
     solver_destroy(solver);
 }
 
-static void test_the_limit_depends_on_the_position_alone(void) {
+/* A solver with exactly enough memory answers, and one with an afterstate less refuses, however
+ * full earlier questions have left it. */
+static void test_the_memory_limit_ignores_what_was_solved_before(void) {
     Solver *solver = solver_create(ROOMY);
-    int64_t size = work_of(solver, &opening, score);
+    int64_t size = afterstates_added(solver, &opening, score);
     solver_destroy(solver);
     const CoreBoard foreign = {{12, 0, 0, 0, 0, 1}, 2, 3};
     for (int64_t spare = -1; spare <= 0; spare++) {
         solver = solver_create((size_t)(size + spare) * 8);
-        CHECK(work_of(solver, &late, score) > 0);
-        CHECK(work_of(solver, &foreign, score) > 0);
-        CHECK(work_of(solver, &late, (Question){.four = 50}) > 0);
-        CHECK(work_of(solver, &opening, score) == (spare < 0 ? -1 : size));
-        CHECK(work_of(solver, &late, (Question){.four = 50}) > 0); /* it had to make room */
+        CHECK(afterstates_added(solver, &late, score) > 0);
+        CHECK(afterstates_added(solver, &foreign, score) > 0);
+        CHECK(afterstates_added(solver, &late, (Question){.four = 50}) > 0);
+        CHECK(afterstates_added(solver, &opening, score) == (spare < 0 ? -1 : size));
+        CHECK(afterstates_added(solver, &late, (Question){.four = 50}) >
+              0); /* it had to make room */
         solver_destroy(solver);
     }
 }
 
+/* Requests a stop once it has been asked as many times as `context` says. */
 static bool count_down(void *context) {
     int *left = context;
     *left -= *left > 0;
     return *left == 0;
 }
 
-/* False if it was stopped, which is after it has asked so many times. */
+/* Solves for the score, but requests a stop when the solver has checked for one `asks` times.
+ * Returns false if the solver was stopped. */
 static bool solve_briefly(Solver *solver, const CoreBoard *board, int asks, Solution *solution) {
     Fault fault;
     Effort effort = {.stop = &(Stop){count_down, &asks}};
@@ -326,7 +340,7 @@ static bool solve_briefly(Solver *solver, const CoreBoard *board, int asks, Solu
     return false;
 }
 
-static void test_equally_short_tries_add_up_to_a_solution(void) {
+static void test_a_stopped_table_goes_on_where_it_was(void) {
     Solver *solver = solver_create(ROOMY);
     Solution expected = solve(solver, &opening, score, 1), solution;
     solver_destroy(solver);
@@ -340,13 +354,13 @@ static void test_equally_short_tries_add_up_to_a_solution(void) {
 
 static void test_a_stopped_sweep_goes_on_where_it_was(void) {
     Solver *solver = solver_create(ROOMY);
-    Solution expected = solve(solver, &block, of_block(4), 1), solution;
+    Solution expected = solve(solver, &block, block_question(4), 1), solution;
     solve(solver, &late, score, 1); /* which drops the sweep */
     int stops = 0;
     for (Fault fault;; CHECK(fault.code == FAULT_STOPPED && ++stops < 1000)) {
         int asks = stops < 3 ? 1 + 2 * stops : 700;
         Effort effort = {.stop = &(Stop){count_down, &asks}};
-        if (solver_solve(solver, &block, of_block(4), effort, &solution, &fault)) break;
+        if (solver_solve(solver, &block, block_question(4), effort, &solution, &fault)) break;
     }
     CHECK(stops > 10 && same_solution(solution, expected));
     solver_destroy(solver);
@@ -368,8 +382,9 @@ static void test_stopped_work_spoils_no_other_position(void) {
     }
 }
 
-/* Two independent solvers gave these means over the openings. */
-static void test_new_games(int rows, int columns, CoreTile goal, double expected) {
+/* `expected` is the mean value over all openings, on which two independent solvers agree. */
+static void test_a_new_game_has_its_known_value(int rows, int columns, CoreTile goal,
+                                                double expected) {
     Solver *solver = solver_create(ROOMY);
     int count = rows * columns;
     double mean = 0;
@@ -389,27 +404,27 @@ static void test_new_games(int rows, int columns, CoreTile goal, double expected
 
 int main(int argc, char **argv) {
     if (argc > 1 && strcmp(argv[1], "long") == 0) {
-        test_new_games(3, 3, 0, 5468.486797);
-        test_new_games(3, 3, 9, 0.736774);
-        test_the_ten_cell_endgames_of_the_manual();
+        test_a_new_game_has_its_known_value(3, 3, 0, 5468.486797);
+        test_a_new_game_has_its_known_value(3, 3, 9, 0.736774);
+        test_ten_cell_endgames_have_their_known_values();
         return 0;
     }
     Solver *solver = solver_create(ROOMY);
-    test_small_boards(solver);
-    test_endgames(solver);
+    test_small_boards_agree_with_plain_recursion(solver);
+    test_endgames_agree_with_plain_recursion(solver);
     test_ten_free_cells_agree_with_plain_recursion(solver);
     test_a_sweep_agrees_with_a_table(solver);
     solver_destroy(solver);
     test_one_sweep_solves_a_whole_game();
     test_a_stopped_sweep_goes_on_where_it_was();
-    test_threads_change_nothing();
+    test_the_number_of_threads_changes_no_solution();
     test_one_table_serves_every_order_and_orientation();
-    test_the_limit_depends_on_the_position_alone();
-    test_equally_short_tries_add_up_to_a_solution();
+    test_the_memory_limit_ignores_what_was_solved_before();
+    test_a_stopped_table_goes_on_where_it_was();
     test_stopped_work_spoils_no_other_position();
-    test_new_games(2, 2, 0, 66.964149);
-    test_new_games(2, 3, 0, 480.258272);
-    test_new_games(2, 4, 0, 2641.873036);
-    test_new_games(2, 4, 8, 0.869756);
+    test_a_new_game_has_its_known_value(2, 2, 0, 66.964149);
+    test_a_new_game_has_its_known_value(2, 3, 0, 480.258272);
+    test_a_new_game_has_its_known_value(2, 4, 0, 2641.873036);
+    test_a_new_game_has_its_known_value(2, 4, 8, 0.869756);
     return 0;
 }

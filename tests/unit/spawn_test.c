@@ -1,26 +1,31 @@
-/* Chi-squared tests of spawn cells and values, within a stream and across consecutive seeds. */
+/* Tests that the engine's spawns are fair and independent, with Pearson's chi-squared test of
+ * goodness of fit. It looks at pairs of spawns: consecutive ones from one seed, and the first ones
+ * from consecutive seeds. */
 #include "check.h"
 
 #include <math.h>
 
+/* An outcome is one of 16 cells, with a 2 or a 4. */
 enum { OUTCOMES = 32, TRIALS = 400000 };
 
-/* Counts of two things at once, and the chance of each alone. */
+/* A contingency table: how often each pair of outcomes came, and the probability of each
+ * outcome. */
 typedef struct {
     double seen[OUTCOMES][OUTCOMES];
     double chance[OUTCOMES];
-} Tally;
+} ContingencyTable;
 
-/* Fails unless the counts fit two independent draws, within 4.5 standard deviations either way
- * by the Wilson-Hilferty approximation. */
-static void check_fit(const Tally *tally) {
+/* Fails unless the counts fit two independent draws. The Wilson-Hilferty transformation makes the
+ * chi-squared statistic nearly normal, and it must then lie within 4.5 standard deviations of its
+ * mean. The test is two-sided, since too good a fit is not random either. */
+static void check_fit(const ContingencyTable *table) {
     double statistic = 0, freedom = -1;
     for (int a = 0; a < OUTCOMES; a++)
         for (int b = 0; b < OUTCOMES; b++) {
-            double expected = TRIALS * tally->chance[a] * tally->chance[b];
-            CHECK(expected > 0 || tally->seen[a][b] == 0);
+            double expected = TRIALS * table->chance[a] * table->chance[b];
+            CHECK(expected > 0 || table->seen[a][b] == 0);
             if (expected == 0) continue;
-            statistic += pow(tally->seen[a][b] - expected, 2) / expected;
+            statistic += pow(table->seen[a][b] - expected, 2) / expected;
             freedom++;
         }
     double variance = 2 / (9 * freedom);
@@ -33,11 +38,11 @@ static int outcome(const CoreBoard *board, int four, uint64_t seed, uint64_t ind
 }
 
 static void spawns_are_fair(const CoreBoard *board, int four) {
-    Tally in_a_stream = {0};
+    ContingencyTable in_a_stream = {0};
     for (int i = 0; i < OUTCOMES; i++)
         if (board->cells[i / 2] == 0)
             in_a_stream.chance[i] = (i % 2 ? four : 100 - four) / 100.0 / core_empty_count(board);
-    Tally across_seeds = in_a_stream;
+    ContingencyTable across_seeds = in_a_stream;
     for (uint64_t i = 0; i < TRIALS; i++) {
         in_a_stream.seen[outcome(board, four, 7, 2 * i + 1)][outcome(board, four, 7, 2 * i + 2)]++;
         across_seeds.seen[outcome(board, four, 2 * i, 1)][outcome(board, four, 2 * i + 1, 1)]++;

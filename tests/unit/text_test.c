@@ -1,4 +1,5 @@
-/* Numbers, UTF-8 and the line reader, against libc and against texts whose lines are known. */
+/* Tests the reading and writing of numbers against libc, and UTF-8, UTF-16 and the line reader
+ * against texts whose results are known. */
 #include "base/lines.h"
 #include "check.h"
 #include "protocol/reply.h"
@@ -14,7 +15,7 @@ static void number_round_trip(uint64_t number) {
     CHECK(text_to_number(text_of(expected), 10, &read) && read == number);
 }
 
-static void numbers(void) {
+static void numbers_are_written_and_read_as_libc_does(void) {
     for (uint64_t number = 0; number < 200000; number++) {
         number_round_trip(number);
         number_round_trip(random_bits() >> number % 64);
@@ -26,7 +27,7 @@ static void numbers(void) {
     CHECK(text_to_number(text_of("000000000000000000000000000009"), 10, &read) && read == 9);
 }
 
-static void utf8(void) {
+static void broken_utf8_is_refused_and_quoted_safely(void) {
     static const char *const broken[] = {"\x80",
                                          "\xC0\xAF",
                                          "\xE0\x80\xAF",
@@ -43,15 +44,15 @@ static void utf8(void) {
                  "'a\\x1b\\xc2\\x9b\\xff\xC3\xA9'") == 0);
 }
 
-/* Whatever the size of the pieces, the lines are as expected: each ends in `|`, and is `!` if it
- * was too long. */
+/* Feeds the input to the line reader in pieces of every size, and checks the lines that come out.
+ * In `expected`, each line ends in `|`, and `!` stands for a line that was too long. */
 static void check_lines(Text input, size_t limit, const char *expected) {
     for (size_t piece = 1; piece <= input.size + 1; piece++) {
         Lines lines = {.limit = limit};
         Buffer seen = {0};
         Text rest = input, line;
         for (LinesEvent event; (event = lines_next(&lines, &line)) != LINES_END;)
-            if (event == LINES_HUNGRY) {
+            if (event == LINES_NEED_INPUT) {
                 size_t size = piece < rest.size ? piece : rest.size;
                 lines_feed(&lines, text_head(rest, size));
                 rest = text_from(rest, size);
@@ -67,7 +68,7 @@ static void check_lines(Text input, size_t limit, const char *expected) {
 
 #define BYTES(literal) ((Text){literal, sizeof(literal) - 1})
 
-static void lines(void) {
+static void lines_split_at_any_ending_in_any_encoding(void) {
     check_lines(BYTES(""), 9, "");
     check_lines(BYTES("a\nb\r\nc\rd\r\r\n\n\re"), 9, "a|b|c|d||||e|");
     check_lines(BYTES("\xEF\xBB\xBFx\n\xEF\xBB\xBFy\n"), 9, "x|y|");
@@ -80,8 +81,8 @@ static void lines(void) {
     check_lines(BYTES("\xFF\xFE\x3C\xD8x\0\n\0y"), 9, "\xED\xA0\xBCx|\xFF|");
 }
 
-/* The bytes are from `iconv`, for a mark and "aé語🎲". */
-static void encodings(void) {
+/* The UTF-16 bytes are what `iconv` gives for a byte-order mark and "aé語🎲". */
+static void utf8_and_utf16_decode_to_the_same_text(void) {
     const Text utf8 = text_of(UNICODE_BYTE_ORDER_MARK "aé語🎲");
     const Text forms[] = {utf8, BYTES("\xFF\xFE\x61\0\xE9\0\x9E\x8A\x3C\xD8\xB2\xDF"),
                           BYTES("\xFE\xFF\0\x61\0\xE9\x8A\x9E\xD8\x3C\xDF\xB2")};
@@ -94,9 +95,9 @@ static void encodings(void) {
 }
 
 int main(void) {
-    encodings();
-    numbers();
-    utf8();
-    lines();
+    utf8_and_utf16_decode_to_the_same_text();
+    numbers_are_written_and_read_as_libc_does();
+    broken_utf8_is_refused_and_quoted_safely();
+    lines_split_at_any_ending_in_any_encoding();
     return 0;
 }

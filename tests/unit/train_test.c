@@ -1,4 +1,5 @@
-/* The trainer learns, and the engine reads back the weights that it writes. */
+/* Tests that the trainer learns, that the engine reads back the weights that the trainer writes,
+ * and that formations are what train/formation.h says. */
 #include "check.h"
 #include "train/formation.h"
 #include "train/train.h"
@@ -6,11 +7,13 @@
 static Trainer trainer;
 static Network loaded;
 
-static double mean_tile_sum(float step, uint64_t moves) {
-    const Course course = {.surest = 1};
-    Progress progress = learn(&trainer, (Lesson){&course, .four = 10, .step = step}, moves);
-    CHECK(assign_blocks(&trainer));
-    return (double)progress.tile_sums / (double)progress.games;
+/* Trains for `moves` moves, and returns the mean sum of the tiles with which the games ended. */
+static double mean_tile_sum(float learning_rate, uint64_t moves) {
+    const Curriculum curriculum = {.surest = 1};
+    RoundStats stats = learn(
+        &trainer, (RoundSettings){&curriculum, .four = 10, .learning_rate = learning_rate}, moves);
+    CHECK(assign_buckets(&trainer));
+    return (double)stats.tile_sums / (double)stats.games;
 }
 
 static void test_learning_makes_games_longer(void) {
@@ -20,7 +23,8 @@ static void test_learning_makes_games_longer(void) {
     CHECK(mean_tile_sum(11, 150000) > 2 * before);
 }
 
-/* Returns how many bytes the weights took. */
+/* Writes the trainer's weights in at most `most` bytes, and opens them as `loaded`. Returns how
+ * many bytes they took. */
 static size_t write_and_load(size_t most) {
     static char *bytes;
     static Weights weights = {.rows = 3, .columns = 3};
@@ -37,7 +41,8 @@ static size_t write_and_load(size_t most) {
     return size;
 }
 
-/* The mean distance between the two networks' sums, over the positions of random games. */
+/* Returns the mean difference between the trainer's log-odds and those of `loaded`, over the
+ * positions of random games. */
 static double mean_error(void) {
     double errors = 0, positions = 0;
     for (uint64_t seed = 1; seed <= 100; seed++)
@@ -53,13 +58,14 @@ static double mean_error(void) {
     return errors / positions;
 }
 
-/* With room to spare, only weights that never met much error are rounded. 10 is 1% of the odds. */
+/* With room to spare, only weights that never met much error are rounded. A difference of 10 in the
+ * log-odds changes the odds by 1%. */
 static void test_weights_are_read_as_they_were_written(void) {
     write_and_load(4 << 20);
     CHECK(mean_error() < 10);
 }
 
-static void test_weights_fill_their_share_and_no_more(void) {
+static void test_weights_nearly_fill_their_size_limit_and_never_pass_it(void) {
     size_t bytes = write_and_load(30000);
     CHECK(bytes > 28500 && bytes <= 30000);
 }
@@ -81,7 +87,7 @@ static void test_formations_fill_a_corner_and_some_are_held_out(void) {
 static bool are_neighbours(int a, int b) { return abs(a / 4 - b / 4) + abs(a % 4 - b % 4) == 1; }
 
 /* The 720 orders of six cells are tried one by one against the definition in formation.h. */
-static void test_the_orders_of_a_block_are_all_that_can_merge(void) {
+static void test_the_listed_block_orders_are_exactly_those_that_can_merge(void) {
     static const CoreCell block[BLOCK_TILES] = {0, 1, 2, 4, 5, 6};
     int found = 0;
     for (int number = 0; number < 6 * 6 * 6 * 6 * 6 * 6; number++) {
@@ -109,9 +115,9 @@ static void test_the_orders_of_a_block_are_all_that_can_merge(void) {
 
 int main(void) {
     test_formations_fill_a_corner_and_some_are_held_out();
-    test_the_orders_of_a_block_are_all_that_can_merge();
+    test_the_listed_block_orders_are_exactly_those_that_can_merge();
     test_learning_makes_games_longer();
     test_weights_are_read_as_they_were_written();
-    test_weights_fill_their_share_and_no_more();
+    test_weights_nearly_fill_their_size_limit_and_never_pass_it();
     return 0;
 }

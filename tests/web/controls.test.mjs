@@ -1,4 +1,4 @@
-// A tour of every control, with real clicks on a desktop and real taps on a phone.
+// Uses every control of the web page, with real clicks on a desktop and real taps on a phone.
 import assert from "node:assert/strict";
 import { answering, enter, exportFile, importFile, listedGames, MOVES } from "./browser.mjs";
 import { pageTest, pick, playing, press, says, shows, skipLongThought } from "./browser.mjs";
@@ -129,7 +129,7 @@ async function tourStudy(page) {
 
 const SETTINGS = { host: startServer, permissions: ["clipboard-read", "clipboard-write"] };
 
-pageTest("every control has its effect", SETTINGS, async (tab) => {
+pageTest("every control of the web page has its effect", SETTINGS, async (tab) => {
   await skipLongThought(tab);
   const page = await playing(tab, { play: MOVES });
   answering(page, true);

@@ -1,11 +1,12 @@
-// engine.mjs under Node. The expected replies are those of the native program.
+// Tests engine.mjs, which loads the WebAssembly engine, under Node. The expected replies come from
+// the native engine.
 import assert from "node:assert/strict";
 import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { load } from "../../.build/web/engine.mjs";
 import { native, ROOT, SITE, temporaryFolder } from "./common.mjs";
 
-test("send() gives the bytes of standard output, a line at a time or all at once", async () => {
+test("engine.mjs's send() gives the native engine's output, a line at a time or all at once", async () => {
   const lines = [
     ...[
       "move L",
@@ -27,7 +28,7 @@ test("send() gives the bytes of standard output, a line at a time or all at once
   assert.match(atOnce.send("mvoe"), new RegExp(`line ${lines.length + 1}: `));
 });
 
-test("the commands of every golden replay get the same bytes", async () => {
+test("the WebAssembly engine answers every golden replay with the native engine's bytes", async () => {
   const names = readdirSync(`${ROOT}replays`, { recursive: true });
   const replays = names.filter((name) => name.endsWith(".replay"));
   assert.ok(replays.length > 20);
@@ -38,7 +39,7 @@ test("the commands of every golden replay get the same bytes", async () => {
   }
 });
 
-test("what needs files is err io, and the engine goes on", async () => {
+test("the WebAssembly engine answers submit and top with err io, and goes on", async () => {
   const engine = await load();
   engine.send("new 42 play=LDRU");
   assert.match(engine.send("submit Ann"), /^err io line 2: .*no files\n$/);
@@ -46,7 +47,9 @@ test("what needs files is err io, and the engine goes on", async () => {
   assert.match(engine.send("status"), /^ok .* score=8 moves=4 /);
 });
 
-test("new random has entropy in all 64 bits, and hint time= has a clock", async ({ mock }) => {
+test("in WebAssembly, new random varies all 64 bits, and hint time= has a clock", async ({
+  mock,
+}) => {
   const engine = await load();
   const draw = () => BigInt(engine.send("new random").match(/seed=(\d+)/)[1]);
   const seeds = Array.from({ length: 64 }, draw);
@@ -69,13 +72,13 @@ test("new random has entropy in all 64 bits, and hint time= has a clock", async 
   assert.deepEqual([depthAfter(0), depthAfter(5000)], ["3", "1"]);
 });
 
-test("quit ends the engine", async () => {
+test("quit ends the WebAssembly engine, and a later send() throws", async () => {
   const engine = await load();
   assert.equal(engine.send("quit\nnew 42"), "ok\n");
   assert.throws(() => engine.send("new 42"), /stopped/);
 });
 
-test("engine.mjs and engine.wasm work alone", async (t) => {
+test("engine.mjs and engine.wasm work without the package's other files", async (t) => {
   const folder = temporaryFolder(t);
   for (const name of ["engine.mjs", "engine.wasm"])
     copyFileSync(`${SITE}/${name}`, `${folder}/${name}`);

@@ -1,11 +1,12 @@
-// Playing, saving and advice in Firefox, which Puppeteer drives by WebDriver BiDi.
+// Tests playing, saving and advice on the web page in Firefox, which Puppeteer drives by WebDriver
+// BiDi.
 import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
 import { test } from "node:test";
 import { OLD_LINK, press, tiles } from "./browser.mjs";
 import { eventually, nativeReply, PATIENCE, startHost, tool } from "./common.mjs";
 
-// It has no business with any host but the test's own.
+// These settings keep Firefox from contacting any host but the test's own.
 const OFFLINE = {
   "network.dns.disabled": true,
   "network.trr.mode": 5,
@@ -13,7 +14,7 @@ const OFFLINE = {
   "network.connectivity-service.enabled": false,
 };
 
-test("Firefox plays, saves, hints, analyses and reviews", async (t) => {
+test("the web page plays, saves, hints, analyses and reviews in Firefox", async (t) => {
   const found = () => execSync("command -v firefox-esr || command -v firefox").toString().trim();
   const browser = await tool("puppeteer-core").launch({
     browser: "firefox",

@@ -1,4 +1,5 @@
-// The page's leaderboard: its tables, which games it offers, and a server that does not answer.
+// Tests the web page's leaderboard: its tables, which games may be added, and what happens when the
+// server does not answer.
 import assert from "node:assert/strict";
 import { answering, DESKTOP, enter, gameText, isOnScreen, keysOf, MOVES } from "./browser.mjs";
 import { pageTest, PHONE, pick, playing, press, reload, says, shows } from "./browser.mjs";
@@ -26,7 +27,7 @@ async function isOffered(page) {
 }
 
 pageTest(
-  "a finished game is added once, and the table stays as it was chosen",
+  "the page adds a finished game to the leaderboard once, and keeps the chosen period",
   ON_DESKTOP,
   async (tab) => {
     const name = `<b>Bob</b> "B"`;
@@ -56,25 +57,29 @@ pageTest(
   },
 );
 
-pageTest("number 61 sees their own row, and a daily table can be chosen", ON_PHONE, async (tab) => {
-  await tab.context.clock.setFixedTime("2027-01-01T12:00:00");
-  const better = Array.from({ length: 60 }, (_, i) => `submit Player ${i}`);
-  submitted(tab, [`new 20261231 play=${MOVES}`, ...better]);
-  const page = await playing(tab, { play: "LDRU" });
-  await page.click("#leaderboard");
-  await add(page, "Ann");
-  await says(page, /^61Ann/, "entries li:last-child");
-  assert.ok(await isOnScreen(page, "#entries li:last-child"));
+pageTest(
+  "the page's leaderboard shows a player in 61st place their row, and has daily tables",
+  ON_PHONE,
+  async (tab) => {
+    await tab.context.clock.setFixedTime("2027-01-01T12:00:00");
+    const better = Array.from({ length: 60 }, (_, i) => `submit Player ${i}`);
+    submitted(tab, [`new 20261231 play=${MOVES}`, ...better]);
+    const page = await playing(tab, { play: "LDRU" });
+    await page.click("#leaderboard");
+    await add(page, "Ann");
+    await says(page, /^61Ann/, "entries li:last-child");
+    assert.ok(await isOnScreen(page, "#entries li:last-child"));
 
-  await pick(page, "#tables", "Daily game");
-  await says(page, /^Nobody/, "count");
-  await pick(page, "#day", "Yesterday");
-  await says(page, /^60 players/, "count");
-  await page.click("#entries button");
-  await says(page, /Player 0.*Daily game of Dec 31, 2026/);
-  await page.click("#leaderboard");
-  await says(page, /^60 players/, "count");
-});
+    await pick(page, "#tables", "Daily game");
+    await says(page, /^Nobody/, "count");
+    await pick(page, "#day", "Yesterday");
+    await says(page, /^60 players/, "count");
+    await page.click("#entries button");
+    await says(page, /Player 0.*Daily game of Dec 31, 2026/);
+    await page.click("#leaderboard");
+    await says(page, /^60 players/, "count");
+  },
+);
 
 pageTest(
   "the page gives up on a server that hangs, and sends the game later",
@@ -100,7 +105,7 @@ pageTest(
 );
 
 pageTest(
-  "an answer that comes late names its game, and leaves the next alone",
+  "a late answer from the leaderboard names its game, and leaves the next game alone",
   ON_DESKTOP,
   async (tab) => {
     await tab.context.clock.install();
@@ -119,7 +124,7 @@ pageTest(
 );
 
 pageTest(
-  "a game that is added offline waits, through a reload",
+  "a game that is added to the leaderboard offline is sent later, even after a reload",
   { ...ON_DESKTOP, serviceWorkers: "allow" },
   async (tab) => {
     const page = await playing(tab, { play: MOVES });
@@ -140,7 +145,7 @@ pageTest(
 );
 
 pageTest(
-  "advice on a seed, or a move taken back, marks it in every tab",
+  "advice or a move taken back bars a seed from the leaderboard in every tab",
   ON_DESKTOP,
   async (tab) => {
     await skipLongThought(tab);
@@ -167,7 +172,7 @@ pageTest(
 );
 
 pageTest(
-  "setting up a position, or undo and redo, costs a game nothing",
+  "setting up a position, or an undo and redo, does not bar a game from the leaderboard",
   ON_DESKTOP,
   async (tab) => {
     const page = await playing(tab, { play: MOVES.slice(0, -1) });
@@ -191,7 +196,7 @@ pageTest(
 );
 
 pageTest(
-  "the daily game is marked by an analysis of another's, and has one first try",
+  "analysing another's daily game bars one's own from the leaderboard, as does a second try",
   ON_DESKTOP,
   async (tab) => {
     await skipLongThought(tab);
@@ -219,21 +224,25 @@ pageTest(
   },
 );
 
-pageTest("the sample of stored records still means what it did", ON_DESKTOP, async (tab) => {
-  const page = await tab.visit();
-  const records = JSON.parse(sample("web-storage-3.json"));
-  await page.evaluate((all) => void Object.assign(localStorage, all), records);
-  await reload(page);
-  await says(page, /^Your game of \d+ points is added/);
-  assert.match(stored(tab), /seed=2 name=Ann\nok entries=1 /);
-  for (const [seed, standing] of [
-    [3, /^The engine gave advice/],
-    [1, /^Your game is on the leaderboard/],
-  ]) {
-    const game = `${seed} play=${seed === 1 ? "LDRULDRU" : "LDRU"}`;
-    await page.click("#games");
-    await page.click(`#list >> text=${titleOf(game)}`);
-    await shows(page, game);
-    assert.match(await isOffered(page), standing);
-  }
-});
+pageTest(
+  "the page reads the stored sample of sent, waiting and barred games",
+  ON_DESKTOP,
+  async (tab) => {
+    const page = await tab.visit();
+    const records = JSON.parse(sample("web-storage-3.json"));
+    await page.evaluate((all) => void Object.assign(localStorage, all), records);
+    await reload(page);
+    await says(page, /^Your game of \d+ points is added/);
+    assert.match(stored(tab), /seed=2 name=Ann\nok entries=1 /);
+    for (const [seed, standing] of [
+      [3, /^The engine gave advice/],
+      [1, /^Your game is on the leaderboard/],
+    ]) {
+      const game = `${seed} play=${seed === 1 ? "LDRULDRU" : "LDRU"}`;
+      await page.click("#games");
+      await page.click(`#list >> text=${titleOf(game)}`);
+      await shows(page, game);
+      assert.match(await isOffered(page), standing);
+    }
+  },
+);

@@ -1,4 +1,5 @@
-// The page with no network, and its updates. "Offline" is a host that cuts every connection.
+// Tests the web page's service worker: the page with no network, and its updates. To go offline, a
+// test makes its host cut every connection.
 import assert from "node:assert/strict";
 import { appendFileSync, cpSync, readFileSync, writeFileSync } from "node:fs";
 import { DESKTOP, gameText, pageTest, PHONE, playing, press, reload } from "./browser.mjs";
@@ -32,7 +33,7 @@ function release({ t, site }, changes) {
 }
 
 pageTest(
-  "the first load is under 400 KiB, and can be installed",
+  "the page's first load is under 400 KiB, and the page can be installed as an app",
   { ...DESKTOP, ...WORKERS },
   async (tab) => {
     const logged = [];
@@ -52,7 +53,7 @@ pageTest(
 );
 
 pageTest(
-  "after one visit it opens offline, and advises once it has the weights",
+  "after one visit the page opens offline, and gives hints once it has the weights",
   { ...PHONE, ...WORKERS },
   async (tab) => {
     const page = await playing(tab, { play: "LD" });
@@ -75,7 +76,7 @@ pageTest(
 );
 
 pageTest(
-  "weights that came before the service worker are kept too",
+  "the service worker also caches weights that were fetched before it started",
   { ...DESKTOP, ...WORKERS },
   async (tab) => {
     let arrive;
@@ -90,7 +91,7 @@ pageTest(
 );
 
 pageTest(
-  "an update leaves open tabs alone, and then goes on with the game",
+  "an update of the page leaves open tabs alone, and then goes on with the game",
   { ...DESKTOP, ...WORKERS },
   async (tab) => {
     const isNew = (page) => page.evaluate(() => document.title === "new");
@@ -127,7 +128,7 @@ pageTest(
 );
 
 pageTest(
-  "it gives up an address that serves something else",
+  "the service worker steps aside when its address serves another site",
   { ...DESKTOP, ...WORKERS },
   async (tab) => {
     const page = await tab.visit();

@@ -1,4 +1,4 @@
-// The package's class, on WebAssembly.
+// Tests Engine, the JavaScript package's class, on WebAssembly.
 import assert from "node:assert/strict";
 import { readFileSync, statSync } from "node:fs";
 import { test } from "node:test";
@@ -35,7 +35,7 @@ for (const options of [{}, { worker: true }]) {
       ],
       [engine.move("L@0,1:4"), "move L@0,1:4"],
       [engine.review(), "review"],
-      [engine.review({ from: 1, hold: 1, at: [0, 1] }), "review from=1 hold=1 at=0,1"],
+      [engine.review({ from: 0, hold: 1, at: [0, 0] }), "review from=0 hold=1 at=0,0"],
       [engine.board(), "board"],
       [engine.peek(), "peek"],
       [engine.playout(3, { seed: 4, length: 5 }), "playout 3 seed=4 length=5"],
@@ -63,7 +63,7 @@ for (const options of [{}, { worker: true }]) {
   });
 }
 
-test("an err reply is thrown with its code, and wrong options are refused", async () => {
+test("Engine throws an err reply with its code, and refuses wrong options", async () => {
   const engine = new Engine({ worker: true });
   await assert.rejects(engine.hint(), { name: "EngineError", code: "no-game" });
   await engine.new(42);
@@ -79,7 +79,7 @@ test("an err reply is thrown with its code, and wrong options are refused", asyn
   }
 });
 
-test("what export() gave brings the game back", async () => {
+test("Engine.new() restores a game from what export() gave", async () => {
   const engine = new Engine({ weights: false });
   for (const game of ["42 size=3 four=50", "7 board=2,0/0,4 score=8 goal=16 play=L@0,1:2,D"]) {
     const saved = nativeReply(`new ${game}`, "export");
@@ -88,7 +88,7 @@ test("what export() gave brings the game back", async () => {
   }
 });
 
-test("a long command leaves the game playable, and can be cancelled", async () => {
+test("a long command in Engine's worker leaves the game playable, and can be cancelled", async () => {
   const engine = new Engine({ worker: true });
   await engine.new(42, { size: 8 });
   await engine.hint({ depth: 1 });
@@ -106,7 +106,8 @@ test("a long command leaves the game playable, and can be cancelled", async () =
   assert.deepEqual(await next, nativeReply("new 42 size=8 play=L", "hint depth=1"));
 });
 
-// The solver reports progress only for positions that are new to it.
+// Solves a position, cancels two long commands, and solves it again. The solver reports progress
+// only for positions that are new to it, so a silent second solve shows that its tables survived.
 async function keepsItsTables(Class, options) {
   const engine = new Class({ worker: true, ...options });
   const reports = [];
@@ -123,13 +124,13 @@ async function keepsItsTables(Class, options) {
       .catch((it) => reports.push(it.name));
   }
   await engine.ask("playout 100000");
-  await new Promise((resolve) => setTimeout(resolve, 100)); // reports are at least so far apart
+  await new Promise((resolve) => setTimeout(resolve, 100)); // the least time between reports
   await solve();
   return reports.join(" ");
 }
 const KEPT = "true TimeoutError TimeoutError false";
 
-test("a cancel keeps the worker and its tables, under Node", async () => {
+test("cancelling a call keeps Engine's worker and its tables, under Node", async () => {
   assert.equal(await keepsItsTables(Engine), KEPT);
 });
 
@@ -143,7 +144,7 @@ async function cancelInPage(t, site, source) {
   );
 }
 
-test("a cancel keeps the worker and its tables, on a page that imports from another origin", async (t) => {
+test("cancelling a call keeps Engine's worker and its tables, when imported from another origin", async (t) => {
   const [site, cdn] = [await startHost(t), await startHost(t)];
   cdn.headers = { "access-control-allow-origin": "*" };
   assert.equal(await cancelInPage(t, site, cdn), KEPT);
@@ -153,13 +154,13 @@ test("a cancel keeps the worker and its tables, on a page that imports from anot
   );
 });
 
-test("where a policy forbids blobs, a cancel replaces the worker, and stops no later call", async (t) => {
+test("where a page's policy forbids blobs, cancelling replaces the worker, and later calls work", async (t) => {
   const site = await startHost(t);
   site.headers = { "content-security-policy": "connect-src 'self'" };
   assert.equal(await cancelInPage(t, site, site), KEPT.replace("false", "true"));
 });
 
-test("stop() makes the call before it reply with what it has, and no other call", async () => {
+test("Engine.stop() makes the call before it reply with what it has, and affects no other call", async () => {
   for (const options of [{ worker: true }, { native: ENGINE }]) {
     const engine = new Engine(options);
     await engine.new(42, { size: 8 });
@@ -175,7 +176,7 @@ test("stop() makes the call before it reply with what it has, and no other call"
   }
 });
 
-test("a call is cancelled at once, though the engine has not yet loaded", async () => {
+test("Engine cancels a call at once, even before the WebAssembly has loaded", async () => {
   const engine = new Engine({ worker: true, locateFile: () => new Promise(() => {}) });
   const work = new AbortController();
   const hint = engine.hint({ signal: work.signal });
@@ -224,7 +225,7 @@ test("the engine without weights is at most 300 KiB, plays, and refuses advice",
   }
 });
 
-test("each command has a method, and a type for its reply", () => {
+test("each command has a method in the JavaScript Engine, and a type for its reply", () => {
   const types = readFileSync(`${ROOT}clients/js/replies.d.mts`, "utf8");
   const typed = types.match(/interface Replies \{[^]*?\n\}/)[0].match(/(?<=^ {2})\w+(?=:)/gm);
   const commands = nativeReply("help").lines.map(({ kind }) => kind);

@@ -1,4 +1,5 @@
-// What is pasted into the analysis board. The native engine reads the words that come of it.
+// Tests paste.mjs, which turns text that is pasted into the analysis board into the arguments of
+// `new`. The native engine then reads those arguments.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { wordsOf } from "../../examples/web/paste.mjs";
@@ -6,7 +7,7 @@ import { native, nativeReply } from "./common.mjs";
 
 const pasted = (text) => nativeReply(`new ${wordsOf(text, "four=50")}`);
 
-test("a board is read as programs, spreadsheets and people write it", () => {
+test("a pasted board is read as programs, spreadsheets and people write it", () => {
   for (const text of [
     "2 0 4\n0 0 0\n0 16 0\nok\n",
     "\ufeff 2  0  4\r\n 0  0  0\r\n 0 16  0\r\n",
@@ -34,7 +35,7 @@ test("a board is read as programs, spreadsheets and people write it", () => {
   assert.equal(nativeReply(`new ${wordsOf("2,0/0,4", "four=50")}`, "status").four, 50);
 });
 
-test("rows may end in a comma, and large tiles be written as people write them", () => {
+test("a pasted board may end its rows in commas, and write a tile as 16,384 or 16k", () => {
   const board = (text) => pasted(text).board?.join("/");
   assert.equal(board("2,4,\n8,16,"), "2,4/8,16");
   assert.equal(board("2,4,\n8,16,\n2,2,"), "2,4,0/8,16,0/2,2,0");
@@ -48,7 +49,7 @@ test("rows may end in a comma, and large tiles be written as people write them",
   assert.match(pasted("17k,2/2,2").message, /17k/);
 });
 
-test("a reply is read in text and in JSON", () => {
+test("a pasted reply of the engine is read, in text and in JSON", () => {
   const games = ["0", "42 four=0 play=LDRU", "7 board=2,0/0,4 score=8 play=L@0,1:2,D"];
   for (const game of games) {
     const { board, score, moves } = nativeReply(`new ${game}`);
@@ -63,7 +64,7 @@ test("a reply is read in text and in JSON", () => {
   assert.deepEqual(pasted(entry), nativeReply("new 42 play=LDRU"));
 });
 
-test("what is no board or game gets the cause", () => {
+test("pasted text that is no board or game gets an error that names the cause", () => {
   assert.throws(() => pasted("42 LDRU"), /as in seed=42 play=LDRU/);
   assert.match(pasted("2 4\n8").message, /rows differ in length/);
   assert.match(pasted("2\t3\n\t4").message, /'3' is not a tile/);

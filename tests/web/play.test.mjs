@@ -1,4 +1,4 @@
-// Playing on the page, with real keys and touches.
+// Tests playing on the web page, with real keys and touches.
 import assert from "node:assert/strict";
 import { centreOf, DESKTOP, gameText, isOnScreen, listedGames, pageTest } from "./browser.mjs";
 import { PHONE, pick, playing, press, says, shows, storedGames, swipe } from "./browser.mjs";
@@ -8,7 +8,7 @@ import { nativeReply } from "./common.mjs";
 const arrow = (...commands) => `#arrow[data-move=${nativeReply(...commands, "hint").move}]`;
 
 pageTest(
-  "arrows, WASD, undo and redo play the game, and a reload resumes it",
+  "arrows, WASD, undo and redo work on the page, and a reload resumes the game",
   DESKTOP,
   async (tab) => {
     const page = await playing(tab);
@@ -29,53 +29,61 @@ pageTest(
   },
 );
 
-pageTest("with no inline scripts allowed, it plays, or says why not", DESKTOP, async (tab) => {
-  tab.site.headers = { "content-security-policy": "script-src 'self' 'wasm-unsafe-eval'" };
-  const page = await tab.context.newPage();
-  for (const missing of ["place.mjs", "rules.wasm"]) {
-    tab.site.before = (path) => assert.notEqual(path, missing);
-    await page.goto(tab.site.url);
-    await says(page, /did not load\. Check the connection/);
-  }
-  await page.close();
-  tab.site.before = () => {};
-  const played = await playing(tab);
-  await press(played, "a h");
-  await says(played, /^Hint/);
-});
+pageTest(
+  "the page plays where inline scripts are forbidden, and says so if a file does not load",
+  DESKTOP,
+  async (tab) => {
+    tab.site.headers = { "content-security-policy": "script-src 'self' 'wasm-unsafe-eval'" };
+    const page = await tab.context.newPage();
+    for (const missing of ["place.mjs", "rules.wasm"]) {
+      tab.site.before = (path) => assert.notEqual(path, missing);
+      await page.goto(tab.site.url);
+      await says(page, /did not load\. Check the connection/);
+    }
+    await page.close();
+    tab.site.before = () => {};
+    const played = await playing(tab);
+    await press(played, "a h");
+    await says(played, /^Hint/);
+  },
+);
 
-pageTest("tiles slide from where they were, and a held key does not wait", DESKTOP, async (tab) => {
-  const page = await playing(tab);
-  await page.emulateMedia({ reducedMotion: "no-preference" });
-  const session = await page.context().newCDPSession(page);
-  await session.send("Animation.enable");
-  await session.send("Animation.setPlaybackRate", { playbackRate: 0 });
-  // With time stopped, each cell shows the tile that stood there before the move.
-  const seen = () =>
-    page.$$eval(".cell", (cells) => {
-      const visible = [...document.querySelectorAll(".tile")].filter((tile) =>
-        tile.checkVisibility({ visibilityProperty: true }),
-      );
-      const place = (square) =>
-        Object.values(square.getBoundingClientRect().toJSON()).map(Math.round).join();
-      return cells.map((cell) =>
-        Number(visible.find((tile) => place(tile) === place(cell))?.textContent ?? 0),
-      );
-    });
-  let played = "";
-  for (const [move, key] of Object.entries({ L: "a", D: "s", R: "d", U: "w" })) {
-    await press(page, key);
-    assert.deepEqual(await seen(), nativeReply(`new 42 play=${played || "-"}`).board.flat());
-    played += move;
-  }
-  for (let repeat = 0; repeat < 10; repeat++) await page.keyboard.down("ArrowLeft");
-  await shows(page, "42 play=LDRULLLLLLLLLL");
+pageTest(
+  "the page slides tiles from where they were, and a held key does not wait for them",
+  DESKTOP,
+  async (tab) => {
+    const page = await playing(tab);
+    await page.emulateMedia({ reducedMotion: "no-preference" });
+    const session = await page.context().newCDPSession(page);
+    await session.send("Animation.enable");
+    await session.send("Animation.setPlaybackRate", { playbackRate: 0 });
+    // With time stopped, each cell shows the tile that stood there before the move.
+    const seen = () =>
+      page.$$eval(".cell", (cells) => {
+        const visible = [...document.querySelectorAll(".tile")].filter((tile) =>
+          tile.checkVisibility({ visibilityProperty: true }),
+        );
+        const place = (square) =>
+          Object.values(square.getBoundingClientRect().toJSON()).map(Math.round).join();
+        return cells.map((cell) =>
+          Number(visible.find((tile) => place(tile) === place(cell))?.textContent ?? 0),
+        );
+      });
+    let played = "";
+    for (const [move, key] of Object.entries({ L: "a", D: "s", R: "d", U: "w" })) {
+      await press(page, key);
+      assert.deepEqual(await seen(), nativeReply(`new 42 play=${played || "-"}`).board.flat());
+      played += move;
+    }
+    for (let repeat = 0; repeat < 10; repeat++) await page.keyboard.down("ArrowLeft");
+    await shows(page, "42 play=LDRULLLLLLLLLL");
 
-  await page.emulateMedia({ reducedMotion: "reduce" });
-  await press(page, "s");
-  assert.equal(await page.evaluate(() => document.getAnimations().length), 0);
-  assert.deepEqual(await seen(), nativeReply("new 42 play=LDRULLLLLLLLLLD").board.flat());
-});
+    await page.emulateMedia({ reducedMotion: "reduce" });
+    await press(page, "s");
+    assert.equal(await page.evaluate(() => document.getAnimations().length), 0);
+    assert.deepEqual(await seen(), nativeReply("new 42 play=LDRULLLLLLLLLLD").board.flat());
+  },
+);
 
 pageTest("a swipe is one move, anywhere on a page that does not scroll", PHONE, async (tab) => {
   const page = await playing(tab);
@@ -97,7 +105,7 @@ pageTest("a swipe is one move, anywhere on a page that does not scroll", PHONE, 
   await shows(page, "42 play=LDRU");
 });
 
-pageTest("the dark setting is followed", PHONE, async (tab) => {
+pageTest("the page follows the system's dark setting", PHONE, async (tab) => {
   const page = await playing(tab);
   const red = () =>
     page.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)));
@@ -106,63 +114,76 @@ pageTest("the dark setting is followed", PHONE, async (tab) => {
   assert.ok((await red()) < 50);
 });
 
-pageTest("all fits and reads on the smallest screens, with large tiles", PHONE, async (tab) => {
-  const cells = "hgfedcbaku1".padEnd(64, "0");
-  const page = await playing(tab, { size: "8x8", cells, base: 123456789, play: "D" });
-  for (const [width, height] of [
-    [568, 320],
-    [320, 568],
-    [667, 375],
-    [375, 548],
-    [375, 667],
-  ]) {
-    await page.setViewportSize({ width, height });
-    for (const id of ["board", "undo", "share", "best", "score"]) {
-      assert.ok(await isOnScreen(page, `#${id}`), `${id} at ${width}`);
+pageTest(
+  "the page fits and stays legible on the smallest screens, even with large tiles",
+  PHONE,
+  async (tab) => {
+    const cells = "hgfedcbaku1".padEnd(64, "0");
+    const page = await playing(tab, { size: "8x8", cells, base: 123456789, play: "D" });
+    for (const [width, height] of [
+      [568, 320],
+      [320, 568],
+      [667, 375],
+      [375, 548],
+      [375, 667],
+    ]) {
+      await page.setViewportSize({ width, height });
+      for (const id of ["board", "undo", "share", "best", "score"]) {
+        assert.ok(await isOnScreen(page, `#${id}`), `${id} at ${width}`);
+      }
+      const faults = await page.$$eval(".tile, header p, header b, main .buttons > *", (all) =>
+        all
+          .filter(
+            (it) =>
+              it.scrollWidth > it.clientWidth || parseFloat(getComputedStyle(it).fontSize) < 10,
+          )
+          .map((it) => it.textContent),
+      );
+      assert.deepEqual(faults, [], `at ${width}`);
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+      assert.equal(await page.evaluate(() => document.documentElement.scrollHeight), height);
     }
-    const faults = await page.$$eval(".tile, header p, header b, main .buttons > *", (all) =>
-      all
-        .filter(
-          (it) => it.scrollWidth > it.clientWidth || parseFloat(getComputedStyle(it).fontSize) < 10,
-        )
-        .map((it) => it.textContent),
+    assert.ok(await page.isVisible("text=128k"));
+  },
+);
+
+pageTest(
+  "the page promises no 2048 on a small board, and its game-over notice covers no control",
+  PHONE,
+  async (tab) => {
+    const page = await playing(tab, { size: "3x3", play: "LDRU".repeat(50) });
+    await says(page, /merge: get as far as you can\./, "intro");
+    await page.click("#analyse");
+    const [end, next] = await Promise.all(
+      ["#ending", "#stepper"].map((id) => page.locator(id).boundingBox()),
     );
-    assert.deepEqual(faults, [], `at ${width}`);
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
-    assert.equal(await page.evaluate(() => document.documentElement.scrollHeight), height);
-  }
-  assert.ok(await page.isVisible("text=128k"));
-});
+    assert.ok(end.y + end.height + 3 <= next.y);
+  },
+);
 
-pageTest("a small board promises no 2048, and its end covers no text", PHONE, async (tab) => {
-  const page = await playing(tab, { size: "3x3", play: "LDRU".repeat(50) });
-  await says(page, /merge: get as far as you can\./, "intro");
-  await page.click("#analyse");
-  const [end, next] = await Promise.all(
-    ["#ending", "#stepper"].map((id) => page.locator(id).boundingBox()),
-  );
-  assert.ok(end.y + end.height + 3 <= next.y);
-});
-
-pageTest("keys work on other layouts, and on a menu that is closed", DESKTOP, async (tab) => {
-  const page = await playing(tab, { play: "LD" });
-  await page.dispatchEvent("#board", "keydown", { code: "KeyU", key: "г" });
-  await shows(page, "42 play=L");
-  await page.dispatchEvent("#board", "keydown", { code: "KeyS", key: "r" }); // Colemak
-  await shows(page, "42 play=LD");
-  await page.dispatchEvent("#board", "keydown", { code: "KeyW", key: "z" }); // AZERTY
-  await shows(page, "42 play=LDU");
-  await press(page, "u u");
-  await page.click("#size");
-  await press(page, "Escape ArrowDown");
-  await page.click("#pause");
-  await press(page, "Escape ArrowRight w");
-  await shows(page, "42 play=LDRU");
-  assert.deepEqual(
-    [await page.inputValue("#size"), await page.inputValue("#pause")],
-    ["4x4 10", "130"],
-  );
-});
+pageTest(
+  "the page's keys work on other keyboard layouts, and while a closed menu has the focus",
+  DESKTOP,
+  async (tab) => {
+    const page = await playing(tab, { play: "LD" });
+    await page.dispatchEvent("#board", "keydown", { code: "KeyU", key: "г" });
+    await shows(page, "42 play=L");
+    await page.dispatchEvent("#board", "keydown", { code: "KeyS", key: "r" }); // Colemak
+    await shows(page, "42 play=LD");
+    await page.dispatchEvent("#board", "keydown", { code: "KeyW", key: "z" }); // AZERTY
+    await shows(page, "42 play=LDU");
+    await press(page, "u u");
+    await page.click("#size");
+    await press(page, "Escape ArrowDown");
+    await page.click("#pause");
+    await press(page, "Escape ArrowRight w");
+    await shows(page, "42 play=LDRU");
+    assert.deepEqual(
+      [await page.inputValue("#size"), await page.inputValue("#pause")],
+      ["4x4 10", "130"],
+    );
+  },
+);
 
 pageTest("a screen reader gets a table, buttons, and each move's result", DESKTOP, async (tab) => {
   const page = await playing(tab);
@@ -180,7 +201,7 @@ pageTest("a screen reader gets a table, buttons, and each move's result", DESKTO
 });
 
 pageTest(
-  "hints and autoplay are the engine's moves, and a new size ends it",
+  "the page's hints and autoplay are the engine's moves, and a new size ends autoplay",
   DESKTOP,
   async (tab) => {
     const page = await playing(tab, { play: "LD" });
@@ -210,7 +231,7 @@ pageTest(
 );
 
 pageTest(
-  "the win is told over the board, also after autoplay, until it is undone",
+  "the page shows a win over the board, also after autoplay, until it is undone",
   PHONE,
   async (tab) => {
     const page = await playing(tab, { cells: "aa00000000000001", marks: "a" });
@@ -222,18 +243,22 @@ pageTest(
   },
 );
 
-pageTest("Space after a click does not repeat it, but Tab and Space work", DESKTOP, async (tab) => {
-  const page = await playing(tab, { play: "LD" });
-  await page.click("#new");
-  const fresh = await tiles(page);
-  await press(page, "Space Enter");
-  assert.deepEqual(await tiles(page), fresh);
-  await press(page, "Shift+Tab Space");
-  await page.waitForSelector("#sharing[open]");
-});
+pageTest(
+  "Space does not press a button again after a click, but does press one reached by Tab",
+  DESKTOP,
+  async (tab) => {
+    const page = await playing(tab, { play: "LD" });
+    await page.click("#new");
+    const fresh = await tiles(page);
+    await press(page, "Space Enter");
+    assert.deepEqual(await tiles(page), fresh);
+    await press(page, "Shift+Tab Space");
+    await page.waitForSelector("#sharing[open]");
+  },
+);
 
 pageTest(
-  "a slow engine shows a sign, a cut one plain words, and it comes once",
+  "the page shows that the engine is loading, explains a failed download, and fetches it once",
   DESKTOP,
   async (tab) => {
     const page = await playing(tab);
@@ -271,22 +296,26 @@ pageTest(
 );
 
 const AUCKLAND = { ...DESKTOP, timezoneId: "Pacific/Auckland" };
-pageTest("Daily is one's own first try at the local date's game", AUCKLAND, async (tab) => {
-  await tab.context.clock.setFixedTime("2026-12-31T20:00:00Z");
-  const page = await tab.visit();
-  await page.click("#daily");
-  await press(page, "a s d n n");
-  await page.goto(`${tab.site.url}#${gameText({ seed: "20270101", play: "UR" })}`);
-  await page.click("#challenge");
-  await press(page, "w");
-  await says(page, /^Daily game of Jan 1, 2027, another try/);
-  await page.click("#daily");
-  await shows(page, "20270101 play=LDR");
-  assert.equal((await listedGames(page)).length, 2);
+pageTest(
+  "the Daily button opens one's own first try at the game of the local date",
+  AUCKLAND,
+  async (tab) => {
+    await tab.context.clock.setFixedTime("2026-12-31T20:00:00Z");
+    const page = await tab.visit();
+    await page.click("#daily");
+    await press(page, "a s d n n");
+    await page.goto(`${tab.site.url}#${gameText({ seed: "20270101", play: "UR" })}`);
+    await page.click("#challenge");
+    await press(page, "w");
+    await says(page, /^Daily game of Jan 1, 2027, another try/);
+    await page.click("#daily");
+    await shows(page, "20270101 play=LDR");
+    assert.equal((await listedGames(page)).length, 2);
 
-  await tab.context.clock.setFixedTime("2027-01-01T20:00:00Z");
-  await press(page, "w");
-  await says(page, /^Daily game of Jan 1, 2027\.$/);
-  await page.click("#daily");
-  await shows(page, "20270102");
-});
+    await tab.context.clock.setFixedTime("2027-01-01T20:00:00Z");
+    await press(page, "w");
+    await says(page, /^Daily game of Jan 1, 2027\.$/);
+    await page.click("#daily");
+    await shows(page, "20270102");
+  },
+);

@@ -1,5 +1,6 @@
-// The rule of saves, under random sequences of what a player can do in two tabs: a game that any tab
-// has shown stays, whole, until the player deletes it or plays on from it.
+// Tests the web page's promise about saves: a game that any tab has shown stays whole until the
+// player deletes it or plays on from it. Each test is a random sequence of what a player can do in
+// two tabs.
 //
 // SEQUENCES=100 runs more of them. A failure prints its steps.
 import assert from "node:assert/strict";
@@ -15,7 +16,7 @@ const isAuto = (game) => game.marks.includes("a");
 const startsWith = (whole, part) => whole.seed === part.seed && whole.play.startsWith(part.play);
 const holds = (whole, part) => startsWith(whole, part) && isAuto(whole) === isAuto(part);
 
-// What is on the tab's board, asked of the page's model and not of its saves.
+// Returns the game on the tab's board. It comes from the page's model, not from its saves.
 const shownIn = (page) => page.evaluate(async () => (await import("./place.mjs")).place.game);
 
 // The games that this tab can see: those that are stored, and those that wait in it for room.
@@ -31,7 +32,8 @@ async function keptFor(page) {
   return texts.map((text) => decode(text).game);
 }
 
-// Tabs are processes, and a change takes a moment to reach the other. No player is that quick.
+// Waits until each tab has seen the other's writes to storage. Tabs are separate processes, so a
+// write takes a moment to arrive, and no real player is quicker than that.
 async function settle(tabs) {
   const stamp = String(Math.random()).padEnd(30, "0");
   for (const [i, page] of tabs.entries()) {
@@ -47,8 +49,8 @@ async function settle(tabs) {
 }
 
 class Player {
-  // Each is a game that must stay. `by` is the tab that may still play on from it, and so drop it:
-  // the one that made it, for as long as no other has shown it.
+  // The games that must still be saved, each as { game, by }. `by` is the tab that played the game,
+  // as long as no other tab has shown it. That tab may replace the game by playing on from it.
   owed = [];
   steps = [];
 
@@ -189,7 +191,7 @@ class Player {
 }
 
 for (let seed = 1; seed <= SEQUENCES; seed++) {
-  pageTest(`no game is lost in random sequence ${seed}`, DESKTOP, async (tab) => {
+  pageTest(`the page loses no game in random sequence ${seed}`, DESKTOP, async (tab) => {
     await tab.context.addInitScript(
       (first) => {
         // New games get the same seeds on every run.

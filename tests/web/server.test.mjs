@@ -1,4 +1,5 @@
-// The server of `make serve`. What it should have stored is read with the native engine.
+// Tests the leaderboard server that `make serve` runs. The native engine reads back what the server
+// has stored.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -22,14 +23,15 @@ function submit({ url }, fields) {
 const top = ({ url }, query = {}) => call(`${url}api/top?${new URLSearchParams(query)}`);
 const names = async (server, query) => (await top(server, query)).lines.map(({ name }) => name);
 
-// The status for a request that fetch would tidy up or finish. No body is sent.
+// Sends a request's headers exactly as given, with no body, and returns the status. fetch cannot do
+// that, because it tidies the path and completes the request.
 const statusOf = ({ url }, options) =>
   new Promise((resolve, reject) => {
     const sent = request(url, options, ({ statusCode }) => (resolve(statusCode), sent.destroy()));
     sent.on("error", reject).flushHeaders();
   });
 
-test("twenty players submit at once, and all are there after a kill and a restart", async (t) => {
+test("the server keeps twenty games that are submitted at once, through a kill and a restart", async (t) => {
   const server = await startServer(t);
   assert.match(server.url, /^http:\/\/127\.0\.0\.1:/);
   const players = Array.from({ length: 20 }, (_, i) => ({
@@ -50,7 +52,7 @@ test("twenty players submit at once, and all are there after a kill and a restar
   assert.match(common.native("top", "--scores", server.scores), /entries=20 skipped=0/);
 });
 
-test("tables go by size, odds, seed and period, with one row for each name", async (t) => {
+test("the server's tables go by size, odds, seed and period, with one row for each name", async (t) => {
   const past = await startServer(t, { SOURCE_DATE_EPOCH: "1767268800" });
   await submit(past, { name: "Old", play: "LDRU".repeat(9) });
   const server = await startServer(t, { SCORES: past.scores, SOURCE_DATE_EPOCH: "1790000000" });
@@ -73,7 +75,7 @@ test("tables go by size, odds, seed and period, with one row for each name", asy
   assert.deepEqual(await names(server, { seed: 20260921 }), ["Daily"]);
 });
 
-test("a name stays text, and what is no name or no game is refused", async (t) => {
+test("the server keeps a name as plain text, and refuses a bad name or a bad game", async (t) => {
   const server = await startServer(t);
   for (const name of ["#1 <b>&", `Bob "B" O'Neil`, "[Ann Lee]", "a size=3", "-", "名前 😀", "\\"]) {
     assert.equal((await submit(server, { name })).status, 200, name);
@@ -119,7 +121,7 @@ test("a name stays text, and what is no name or no game is refused", async (t) =
   assert.equal((await top(server)).entries, 8);
 });
 
-test("only the page's files are served, and size and rate have their limits", async (t) => {
+test("the server serves only the page's files, and limits the size and rate of requests", async (t) => {
   const server = await startServer(t);
   for (const path of ["/server.mjs", "/../../Makefile", "/..%2f..%2fMakefile", "//", "/api/"]) {
     assert.equal(await statusOf(server, { path }), 404, path);
@@ -146,7 +148,7 @@ test("only the page's files are served, and size and rate have their limits", as
   assert.equal(await statusOf(server, { path: "/" }), 200);
 });
 
-test("an engine that is slow or dies concerns its own request alone", async (t) => {
+test("a slow or dying engine on the server affects only its own request", async (t) => {
   const folder = temporaryFolder(t);
   const script = `#!/bin/sh
     while IFS= read -r line; do
@@ -183,7 +185,7 @@ async function startWatched(t, env) {
 
 const ends = (pid) => eventually(() => assert.throws(() => process.kill(pid, 0), /ESRCH/));
 
-test("an engine is ended at the deadline", async (t) => {
+test("the server ends an engine at the deadline, and answers 504", async (t) => {
   const server = await startWatched(t, { DEADLINE: "0.5" });
   writeFileSync(server.frozen, "");
   assert.deepEqual(
@@ -193,7 +195,7 @@ test("an engine is ended at the deadline", async (t) => {
   await Promise.all(server.started().map(ends));
 });
 
-test("an engine is ended when its client leaves, and the next client gets its table", async (t) => {
+test("the server ends an engine when its client leaves, and the next client gets its table", async (t) => {
   const server = await startWatched(t, { DEADLINE: "600" });
   writeFileSync(server.frozen, "");
   const client = new AbortController();
@@ -207,7 +209,7 @@ test("an engine is ended when its client leaves, and the next client gets its ta
   assert.equal((await staying).status, 200);
 });
 
-test("a table is computed again only when the file has changed, by whatever hand", async (t) => {
+test("the server computes a table again only when the scores file changes, whoever changes it", async (t) => {
   const server = await startWatched(t);
   await submit(server);
   const before = server.started().length;
@@ -229,7 +231,7 @@ test("with no SCORES, the server shares the engine's usual file", async (t) => {
   assert.equal(spawnSync(ENGINE, ["-c", "top", "--fields", "name"], options).stdout, "Ann\n");
 });
 
-test("a port that is taken, a missing engine and a wrong scores file are told at once", async (t) => {
+test("the server exits at once for a busy port, a missing engine or a bad setting", async (t) => {
   const { url, scores } = await startServer(t);
   writeFileSync(`${scores}.txt`, "my diary\n");
   for (const [settings, message] of [

@@ -1,4 +1,4 @@
-// The package's tarball, in fresh projects away from the checkout.
+// Tests the JavaScript package's npm tarball, installed in fresh projects away from the checkout.
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -47,7 +47,7 @@ const PLAY = `
     console.log(game.score, game.moves, move, (await load()).send("version").trim(), native.version);
   })();`;
 
-test("the tarball plays under Node, as it is and bundled by esbuild", (t) => {
+test("the npm tarball plays under Node, as it is and bundled by esbuild", (t) => {
   const { cwd, run } = project(t, {
     "play.js": PLAY,
     "alone.js": `
@@ -168,7 +168,7 @@ const MAIN = `
   }
   main();`;
 
-test("a fresh Vite and TypeScript project builds with no warning, and runs both ways", async (t) => {
+test("a Vite and TypeScript project with the package builds cleanly, and runs built and in dev", async (t) => {
   const compilerOptions = { module: "esnext", moduleResolution: "bundler", target: "es2022" };
   const { cwd, run } = project(t, {
     "index.html": '<!doctype html><script type="module" src="/main.ts"></script>',

@@ -1,7 +1,7 @@
-"""2048-engine from Python. The package speaks the engine's protocol, and knows no rule.
+"""2048-engine from Python. The package runs the engine as a process, and holds no rule itself.
 
-`Engine` plays and analyses one game. `VectorEnv` plays thousands at once, and needs NumPy. Where
-Gymnasium is installed, importing the package registers `Engine2048-v0`.
+`Engine` plays and analyses one game. `VectorEnv` plays thousands at once, and needs NumPy. If
+Gymnasium is installed, importing the package also registers the environment `Engine2048-v0`.
 """
 
 from typing import TYPE_CHECKING
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        """Imports NumPy only for those who ask for VectorEnv."""
+        """Imports VectorEnv on first use, so that Engine works without NumPy."""
         if name != "VectorEnv":
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         from .vector import VectorEnv

@@ -1,4 +1,11 @@
-"""The games of the protocol's `batch`, which can be copied and pickled."""
+"""Many games that move together, on the engine's `batch` and `step` commands.
+
+VectorEnv and the Gymnasium environments are built on this module. A lane is one place in the batch:
+it holds one game, and starts another when that game ends.
+
+A Batch can be copied and pickled. Its copies share one engine process (see link.py), which holds
+the games of only one of them at a time. That Batch is called the holder.
+"""
 
 from __future__ import annotations
 
@@ -21,17 +28,18 @@ from .process import EngineError, EngineLost, StrPath
 Info = dict[str, Any]
 
 MAX_BOARDS = 65536  # in one command
-MAX_NULL_MOVES = 100  # a random policy makes so many in a row less than once in 10^12 moves
+# A null move changes nothing. A random policy makes 100 in a row less than once in 10^12 moves.
+MAX_NULL_MOVES = 100
 
 
 class Evaluation(NamedTuple):
-    actions: Integers  # the best one, or 0 for a lost board
+    actions: Integers  # each board's best action, or 0 for a lost board
     values: Integers  # of each of the four actions, or 0 for one that is not legal
     unit: str
 
 
 class Batch:
-    """`count` games. Game k of lane i has the seed that `start` was given, plus i + k * count."""
+    """`count` lanes. Game k of lane i has the seed that `start` was given, plus i + k * count."""
 
     _is_closed = False
 
@@ -55,8 +63,8 @@ class Batch:
         self.null_moves = NullMoves(limit, np.zeros(max(self.count, 0), np.int64))
         self._link = Link(os.fspath(engine) if engine else None, integer("threads", threads))
         self._starts = b""  # the cells that each game starts from, if they were given
-        self._legal = b""  # the last reply's digits; none before `start`
-        self._saved: bytes | None = None  # what `lanes` would say now
+        self._legal = b""  # the last reply's `legal` digits; empty before `start`
+        self._saved: bytes | None = None  # the games as `lanes` gives them, until they change
         self.seeds = np.zeros(0, np.int64)  # of each lane's present game
         self._link.users.add(self)
         with self._link.lock():
@@ -68,9 +76,10 @@ class Batch:
         if not self._link.users:
             self._link.close()
 
-    # ---- Playing. Each returns the boards first. ----
+    # ---- Playing ----
 
     def start(self, seed: int, starts: Boards | None) -> Boards:
+        """Starts a new game in every lane, from `starts` if given. Returns the boards."""
         cells = b"" if starts is None else bytes(digits.write_cells(starts))
         with self._lock():
             if self._link.held() is not self:
@@ -83,7 +92,7 @@ class Batch:
             return self._settle(reader)[0]
 
     def step(self, actions: ArrayLike) -> tuple[Boards, Rewards, Flags, Info]:
-        """Also returns the rewards, which games are over, and `info`."""
+        """Makes one move in each lane. Returns the boards, rewards, games over and `info`."""
         letters = digits.write_actions(actions, self.count)
         line = b"step %b\n" % letters
         info: Info = {}
@@ -103,7 +112,11 @@ class Batch:
             return boards, rewards, np.logical_not(reader.legal), info
 
     def restart(self, lanes: Flags, seed: int | None, starts: Boards | None) -> Boards:
-        """Gives these lanes their next games, or those that `start` would give for a seed."""
+        """Starts a new game in each flagged lane, and returns the boards of all lanes.
+
+        With no seed, each of those lanes goes on to its next game. With a seed, it gets the game
+        that `start` would give it for that seed.
+        """
         with self._lock():
             self._load()
             if not lanes.any():
@@ -158,7 +171,10 @@ class Batch:
     def _commands(
         self, name: bytes, rules: bytes, boards: ArrayLike | None
     ) -> tuple[Shape, list[tuple[bytes, int]]]:
-        """The boards' shape, and the lines that ask about them, each with its number of boards."""
+        """Builds the commands that ask about the given boards, or else about this batch's games.
+
+        Returns the shape of the boards, and a list of (command, number of boards in it).
+        """
         if boards is None:
             self._load()
             return (self.count, *self.size), [(name + b"\n", self.count)]
@@ -194,7 +210,7 @@ class Batch:
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Batch:
-        """It starts no engine until it needs one."""
+        """Rebuilds a Batch from `state()`. No engine is started until one is needed."""
         batch, runs = cls.__new__(cls), _read_integers(state["null_moves"])
         batch.size, batch.four, batch.count = state["size"], state["four"], len(runs)
         batch.null_moves = NullMoves(state["max_null_moves"], runs)
@@ -211,7 +227,7 @@ class Batch:
         return self._link.lock()
 
     def _load(self) -> None:
-        """Makes sure that the engine holds these games."""
+        """Makes this batch the holder, after saving the games of the copy that was the holder."""
         if self._link.held() is self:
             return
         self._legal_digits()
@@ -225,18 +241,20 @@ class Batch:
         self._link.holder = weakref.ref(self)
 
     def _save_holder(self) -> None:
+        """Has the holder remember its games as text, so that the engine can take other games."""
         holder = self._link.held()
         if holder and holder._saved is None:
             fields = (field.tobytes() for field in self._link.ask(b"lanes\n"))
             holder._saved = b"cells=%b seeds=%b spawns=%b" % tuple(fields)
 
-    # ---- What the others share ----
+    # ---- Helpers ----
 
     def _batch_command(self, seed: int, starts: bytes) -> bytes:
         rules = b"size=%dx%d four=%d" % (*self.size, self.four)
         return b"batch %d %d %b%b\n" % (self.count, seed, rules, starts and b" cells=" + starts)
 
     def _settle(self, reader: digits.BoardsReader) -> tuple[Boards, Rewards, Flags]:
+        """Takes in a reply that changed the games, and makes this batch the holder."""
         self._legal = reader.legal.tobytes()
         self._link.holder = weakref.ref(self)
         return reader.read()
@@ -247,7 +265,10 @@ class Batch:
         return np.frombuffer(self._legal, np.uint8)
 
     def starts_of(self, options: Info | None, *others: str) -> Boards | None:
-        """The boards among the options of a `reset`, which may also have these other names."""
+        """Checks the options of a `reset`, and returns its "boards", if it has any.
+
+        `others` names the further options that the caller accepts.
+        """
         options, names = options or {}, ("boards", *others)
         if unknown := options.keys() - names:
             raise ValueError(f"reset takes {' and '.join(map(repr, names))}, not {unknown.pop()!r}")
@@ -261,7 +282,7 @@ class Batch:
 
 
 def _join(parts: Sequence[tuple[Any, ...]], *types: type) -> tuple[Any, ...]:
-    """Each array of the parts, end to end."""
+    """Concatenates the arrays of several replies. With no reply, gives empty arrays of `types`."""
     if len(parts) == 1:
         return parts[0]
     return tuple(map(np.concatenate, zip(*parts))) or tuple(np.zeros(0, kind) for kind in types)

@@ -1,7 +1,10 @@
-"""Turns arrays into the protocol's digits, 0 to 9 and then a to z, and back.
+"""Converts between NumPy arrays and the digits that the engine's batch commands use.
 
-Each field has a fixed width for each board, so NumPy converts all the boards at once. The decoders
-overwrite their digits: a large temporary array costs more in page faults than all the work.
+A cell is one digit, 0 to 9 and then a to z, which gives the exponent of its tile. Each field of a
+reply has a fixed width for each board, so NumPy can convert all the boards at once.
+
+The decoders overwrite their input. A large temporary array would cost more in page faults than the
+decoding itself.
 """
 
 from __future__ import annotations
@@ -17,7 +20,8 @@ Integers = NDArray[np.int64]
 
 MAX_EXPONENT = 30  # of a tile that is given to the engine
 
-# An operation starts sooner with these than with scalars.
+# These are arrays because a NumPy operation starts faster on an array than on a Python number.
+# LETTER_GAP is the number of ASCII characters between 9 and a.
 ZERO, NINE, LETTER_GAP = (np.array(n, np.uint8) for n in (ord("0"), 9, ord("a") - ord("9") - 1))
 JOIN_PAIR = np.array(0x1001, np.uint16)
 
@@ -61,7 +65,7 @@ def write_actions(actions: ArrayLike, count: int) -> bytes:
 
 
 def split(reply: bytearray, size: int) -> tuple[Digits, Digits, Digits]:
-    """The values of a reply's three fields."""
+    """Returns the values of a reply's three fields, as views into its buffer."""
     text = np.frombuffer(reply, np.uint8)
     first = reply.index(b"=") + 1
     first_end = reply.index(b" ", first)
@@ -77,7 +81,7 @@ def read_cells(digits: Digits) -> Boards:
 
 
 def _close_gap(distances: Digits, out: Boards | None = None) -> Boards:
-    """The values of digits that are given by their distance from 0, in ASCII."""
+    """Returns the values of digits from which ord("0") has been subtracted."""
     values: Boards = np.subtract(distances, LETTER_GAP, out)
     np.minimum(values, distances, out=values)  # 0 to 9 have wrapped around, and so are larger
     return values
@@ -88,7 +92,7 @@ def read_masks(digits: Digits) -> Flags:
 
 
 class BoardsReader:
-    """Reads `ok cells=… legal=… gain=…` from a buffer, as often as such a reply arrives there.
+    """Decodes `ok cells=… legal=… gain=…` in a buffer that is reused for replies of one shape.
 
     Starting a NumPy operation costs as much as running it, so all the views are made once.
     """
@@ -104,12 +108,17 @@ class BoardsReader:
         self._numbers = self._bytes.view(">u4").reshape(shape[:-2])
 
     def read(self) -> tuple[Boards, Rewards, Flags]:
-        """The boards, the gains and the action masks. It leaves 0 in `legal` for a lost board."""
+        """Returns the boards, the gains and the action masks.
+
+        Afterwards `legal` is the number 0 for each lost board, and not 0 for any other.
+        """
         masks = read_masks(self.legal)
         self._text -= ZERO
         boards = _close_gap(self._cells)
-        # This takes a fraction of the time of bytes.fromhex. A pair's second byte becomes 16 times
-        # its first digit plus its second, and narrowing keeps those bytes faster than a slice.
+        # This decodes the gains from hex in a fraction of the time of bytes.fromhex. Take each pair
+        # of digits as one 16-bit number. Multiplying that by 0x1001 puts 16 * first + second into
+        # its high byte. `_shifted` views the same memory one byte on, so narrowing it to 8 bits
+        # picks out those bytes, and does so faster than a slice with a stride.
         _close_gap(self._gains, self._values)
         self._pairs *= JOIN_PAIR
         self._bytes[:] = self._shifted
@@ -117,5 +126,5 @@ class BoardsReader:
 
 
 def read_values(digits: Digits) -> Integers:
-    """A number from each six hex digits."""
+    """Decodes each group of six hex digits as one number."""
     return read_cells(digits).reshape(-1, 6) @ 16 ** np.arange(5, -1, -1, dtype=np.int64)

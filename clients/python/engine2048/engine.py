@@ -1,6 +1,6 @@
-"""One game on one engine, with a method for each command."""
+"""Engine, the class that runs one engine process and has a method for each of its commands."""
 
-# Replies come from JSON, so each method's signature is what gives them their type.
+# A parsed JSON reply has the type Any. Each method's signature gives its reply the real type.
 # mypy: no-warn-return-any
 
 from __future__ import annotations
@@ -19,7 +19,8 @@ Size = Union[int, str, tuple[int, int]]
 
 _parse = json.JSONDecoder().raw_decode  # json.loads takes twice as long on a short line
 
-# So many bytes fit in any system's pipe, with room for a `stop`, so writing them never waits.
+# A burst of this many bytes fits in any system's pipe, with room left for a `stop`. So writing one
+# never blocks.
 _BURST_SIZE = 4000
 
 # The commands that may take seconds. A plain hint or a few playouts do not.
@@ -37,7 +38,7 @@ class Engine:
     stays.
     """
 
-    _stop_sent: bool  # since the last command, so that its `ok` comes before the next reply
+    _stop_sent: bool  # whether a `stop` followed the last command, so its `ok` is still to be read
 
     def __init__(
         self, path: StrPath | None = None, *, threads: int = 1, scores: StrPath | None = None
@@ -72,14 +73,17 @@ class Engine:
         score: int | None = None,
         play: str | Sequence[str] | None = None,
     ) -> replies.New:
-        """As in new(42, size=5), new("random"), or new(board=[[2, 0], [0, 4]]) or an array."""
+        """Starts a game, as in new(42, size=5), new("random") or new(board=[[2, 0], [0, 4]]).
+
+        `board` may also be a NumPy array.
+        """
         rules = _words(seed=seed, size=_pair(size, "x"), four=four, goal=goal)
         moves = play if play is None or len(play) else "-"
         position = _words(board=board, cells=cells, score=score, play=moves)
         return self._call(f"new{rules}{position}")
 
     def move(self, moves: str | Iterable[str]) -> replies.Move:
-        """As in move("L"), move("LLUR") or move(["left", "up"])."""
+        """Plays moves, as in move("L"), move("LLUR") or move(["left", "up"])."""
         return self._call("move " + (moves if isinstance(moves, str) else " ".join(moves)))
 
     def board(self) -> replies.Grid:
@@ -103,13 +107,13 @@ class Engine:
         return self._call("events")
 
     def export(self) -> replies.Export:
-        """The whole game. Its fields, but for "ok", are arguments for `new`."""
+        """The whole game. Passing its fields, except "ok", to `new` brings the game back."""
         return self._call("export")
 
     # ---- Analysis ----
 
     def hint(self, *, depth: int | None = None, time: int | None = None) -> replies.Hint:
-        """The built-in player's move, and its value of each. `time` is in milliseconds."""
+        """The built-in player's move, and its value for each move. `time` is in milliseconds."""
         return self._call("hint" + _words(depth=depth, time=time))
 
     def solve(
@@ -172,7 +176,7 @@ class Engine:
     ) -> replies.FullReview | replies.Review:
         """The `count` worst mistakes so far. With `all`, a line for every turn comes first.
 
-        `from_` is the option `from`, whose own name Python reserves.
+        `from_` stands for the option `from`, which is a reserved word in Python.
         """
         options = _words(depth=depth, all=all, goal=goal, hold=hold, at=_pair(at, ","))
         return self._call(f"review {count:d}" + _words(**{"from": from_}) + options)
@@ -192,7 +196,7 @@ class Engine:
     def playout(
         self, games: int, *, seed: int | str | None = None, length: int | None = None
     ) -> replies.Playout:
-        """The totals of so many random games after each legal move."""
+        """Plays `games` random games after each legal move, and returns their totals."""
         return self._call(f"playout {games:d}" + _words(seed=seed, length=length))
 
     def stop(self) -> None:
@@ -305,7 +309,7 @@ class Engine:
             except BaseException:
                 with self._writing:
                     self._is_waiting = self._stop_sent = True
-                    self._process.interrupt()  # or it would go on computing for nobody
+                    self._process.interrupt()  # so that it stops working on an abandoned command
                 raise
         for answer in answers:
             if not answer["ok"]:
@@ -318,8 +322,10 @@ class Engine:
         return error["message"]
 
     def _converse(self, lines: bytes) -> list[dict[str, Any]]:
+        """Writes one burst of commands, and reads a reply for each."""
         with self._writing:
-            # Until the lines are out, a `stop` would land among them.
+            # Setting _stop_sent makes `stop` do nothing while the lines are being written. A signal
+            # handler could otherwise put it in the middle of them.
             was_stopped, self._stop_sent = self._stop_sent, True
             if self._is_waiting:  # the last call was interrupted
                 self._process.catch_up()
@@ -336,23 +342,27 @@ class Engine:
     def _read(self) -> dict[str, Any]:
         line = self._process.read_line()
         if not line.startswith(b'{"ok":'):
-            raise self._process.stranger(line)
+            raise self._process.unexpected_reply(line)
         answer: dict[str, Any] = _parse(line.decode())[0]
         return answer
 
 
 def _line(command: str) -> bytes:
-    """A line that gets exactly one reply. Two lines would get two, and a blank or comment none."""
+    """Encodes a command as a line, and makes sure that it will get exactly one reply.
+
+    Two lines would get two replies, and a blank line or a comment would get none.
+    """
     if "\n" in command or "\r" in command or not command.lstrip(" \t")[:1].isalpha():
         raise ValueError(f"not one command: {command!r}")
     return command.encode() + b"\n"
 
 
 def _bursts(lines: bytes) -> Iterator[bytes]:
-    """Splits lines into what may be sent at once.
+    """Splits lines into bursts, which are the pieces that can be written without reading between.
 
-    The engine stops reading when its replies fill the pipe, so a burst is short, or is one line. It
-    also ends at a command that may take long, since `stop` only works as the very next line.
+    The engine stops reading while its replies fill the pipe, so writing too much would deadlock. A
+    burst is therefore short, or else a single line. A burst also ends at a command that may take
+    long, because `stop` works only as the very next line.
     """
     start = 0
     while start < len(lines):
@@ -376,7 +386,7 @@ def _pair(value: object, between: str) -> object:
 
 
 def _quote(value: Any) -> str:
-    """One option's value, which cannot turn into another option."""
+    """Writes an option's value as one word, quoted so that it cannot add another option."""
     if isinstance(value, int):
         return "yes" if value is True else str(value)
     if isinstance(value, str) and value.isalnum():

@@ -1,4 +1,4 @@
-"""The two forms of `Engine2048-v0`, for Gymnasium 1.1 or later.
+"""The environment `Engine2048-v0`, for one game and for many. Needs Gymnasium 1.1 or later.
 
     env = gymnasium.make("engine2048:Engine2048-v0", render_mode="ansi")
     envs = gymnasium.make_vec("engine2048:Engine2048-v0", num_envs=4096)  # on one engine
@@ -30,7 +30,7 @@ DRAW = {"ansi": render.text, "human": render.text, "rgb_array": render.picture}
 
 
 class Discrete(spaces.Discrete):  # type: ignore[type-arg]  # it is generic only from 1.2 on
-    """One game's action. `sample` also takes a mask of booleans, as `action_masks` gives it."""
+    """The space of one game's actions. `sample` also takes the booleans of `action_masks`."""
 
     def sample(self, mask: Any = None, probability: Any = None) -> Any:
         if isinstance(mask, np.ndarray) and mask.dtype == np.bool_:
@@ -56,7 +56,7 @@ class GameEnv(Picklable, gymnasium.Env[Boards, Any]):
         own = _draw_seed(self.np_random) if seed is None else integer("seed", seed)
         boards = self._games.start(own, starts)
         super().reset(seed=None if seed is None else own)
-        # Gymnasium's own vectors put a Python int in an int64.
+        # Gymnasium's own vectors store a Python int in an int64, which a larger seed overflows.
         self._seed = own if own < 1 << 63 else np.uint64(own)
         return boards[0], self._show(boards[0], self.action_masks())
 
@@ -104,7 +104,7 @@ class GameEnv(Picklable, gymnasium.Env[Boards, Any]):
 
 
 class Actions(spaces.MultiDiscrete):
-    """An action for each game. `sample` also takes the masks as the one array that `info` has."""
+    """The space of one action for each game. `sample` also takes info["action_mask"] as it is."""
 
     def sample(self, mask: Any = None, probability: Any = None) -> Any:
         if not isinstance(mask, np.ndarray) or probability is not None:
@@ -196,7 +196,7 @@ class GameVectorEnv(Picklable, gymnasium.vector.VectorEnv[Boards, Any, Any]):
 
 
 def _board_space(size: tuple[int, int]) -> spaces.Box:
-    return spaces.Box(0, MAX_EXPONENT + 1, size, np.uint8)  # two given tiles may merge
+    return spaces.Box(0, MAX_EXPONENT + 1, size, np.uint8)  # two of the largest may merge
 
 
 def _draw_seed(generator: np.random.Generator) -> int:

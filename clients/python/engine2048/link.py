@@ -1,7 +1,8 @@
-"""The engine that a batch shares with its copies, since a tree search makes thousands of them.
+"""The engine process that a Batch shares with its copies.
 
-It holds the games of the batch that used it last. The others keep theirs as the text of `lanes`,
-which `place` brings back.
+A tree search makes thousands of copies, which is too many for a process each. The engine holds the
+games of one Batch at a time, called the holder. Each of the others keeps its games as the text that
+the `lanes` command gave, and restores them with `place` when it is next used.
 """
 
 from __future__ import annotations
@@ -23,13 +24,14 @@ Shape = tuple[int, ...]
 Task = Optional[Callable[[], None]]
 Settings = tuple[Optional[str], int]  # the engine's path and threads
 
-# Both pickle and deepcopy keep one tuple as one tuple. So copies that held the same tuple of
-# settings still do, and find their link here by its id.
+# Links by the id of their settings tuple. When pickle or deepcopy meets the same tuple twice, it
+# makes one copy of it. So batches that shared a link before they were copied together still share
+# one tuple afterwards, and find one link here.
 _links: weakref.WeakValueDictionary[int, Link] = weakref.WeakValueDictionary()
 
 
 class Link:
-    """An engine that was lost is replaced when it is next needed, and then has no holder."""
+    """One shared engine. If the process is lost, a new one starts on demand, with no holder."""
 
     def __init__(self, path: str | None, threads: int) -> None:
         self._settings: Settings = path, threads
@@ -40,7 +42,7 @@ class Link:
         self.holder: weakref.ref[Batch] | None = None  # whose games are in the engine
 
     def settings(self) -> Settings:
-        """For a stored state. `Link.of` leads from them back to this link."""
+        """Returns the settings for a stored state. `Link.of` finds this link again from them."""
         _links[id(self._settings)] = self
         return self._settings
 
@@ -53,7 +55,7 @@ class Link:
         return link
 
     def lock(self) -> threading.RLock:
-        if os.getpid() != self._owner:  # it is new, or its engine is another process's
+        if os.getpid() != self._owner:  # this link is new, or was inherited through a fork
             self.close()
             self._lock, self._owner = threading.RLock(), os.getpid()
         return self._lock
@@ -74,11 +76,14 @@ class Link:
             process.close()
 
     def ask(self, line: bytes) -> tuple[Digits, Digits, Digits]:
-        """The reply's three fields, which hold until the next."""
+        """Sends a command, and returns the reply's three fields, valid until the next one."""
         return digits.split(*self._exchange(line, None))
 
     def boards(self, line: bytes, shape: Shape, meanwhile: Task = None) -> digits.BoardsReader:
-        """Asks for a reply that has boards of this shape."""
+        """Sends a command whose reply has boards of this shape, and returns a reader for it.
+
+        `meanwhile` is called while the engine works on the command.
+        """
         buffer, size = self._exchange(line, meanwhile)
         reader = self._readers.get(len(shape))  # steps and afterstates often take turns
         if not reader or reader.buffer is not buffer or reader.shape != shape:
@@ -86,7 +91,11 @@ class Link:
         return reader
 
     def play(self, line: bytes, shape: Shape, meanwhile: Task = None) -> digits.BoardsReader:
-        """Changes the engine's games. They have no holder until the caller has caught up."""
+        """Like `boards`, for a command that changes the engine's games.
+
+        The link has no holder until the caller sets one. So if the call is interrupted, no Batch
+        takes the changed games for its own.
+        """
         holder, self.holder = self.holder, None
         try:
             return self.boards(line, shape, meanwhile)
@@ -108,12 +117,12 @@ class Link:
                 self._is_waiting = False
                 return reply, size
             if not reply.startswith(b"err "):
-                raise process.stranger(reply[:size])
+                raise process.unexpected_reply(reply[:size])
         except EngineLost:
             self.close()
             raise
         except BaseException:
-            process.interrupt()  # or it would go on computing for nobody
+            process.interrupt()  # so that it stops working on an abandoned command
             raise
         self._is_waiting = False
         _, code, message = reply[: size - 1].decode().split(" ", 2)

@@ -1,8 +1,9 @@
-"""Counts each game's null moves in a row. A null move is one that changes nothing.
+"""Counts each game's null moves in a row, so that a stuck policy can be truncated.
 
-Counting takes several NumPy operations, which a step can ill afford. But if the longest run so far
-is 5, no game can reach a limit of 100 in the next 94 steps. So the steps are only noted, and are
-looked at when some game might have reached the limit.
+A null move is one that changes nothing. Counting them takes several NumPy operations, which would
+slow every step. But if the longest run so far is 5, no game can reach a limit of 100 in the next 94
+steps. So each step is only noted, and the notes are counted when some game might have reached the
+limit.
 """
 
 from __future__ import annotations
@@ -14,8 +15,8 @@ from .digits import Flags, Integers
 
 MOST_NOTED = 100  # steps, which bounds the memory
 
-# By the ASCII codes of a game's `legal` digit and of its move's letter. A game that is over starts
-# again, which is a change.
+# Whether a move is null, indexed by the ASCII codes of the game's `legal` digit and of the move's
+# letter. A game that is over starts again at any move, so none of its moves is null.
 IS_NULL = np.zeros((128, 128), np.bool_)
 IS_NULL[:, digits.LETTERS] = ~digits.MASKS
 IS_NULL[digits.ZERO] = False
@@ -29,7 +30,7 @@ class NullMoves:
         self._look_at_runs()
 
     def note(self, legal: bytes, letters: bytes) -> None:
-        """Takes a step's moves, and the `legal` digits from before it."""
+        """Notes one step: the `legal` digits from before it, and the letters of its moves."""
         if self.limit:
             self._noted.append((legal, letters))
             if len(self._noted) >= self._steps_to_limit:
@@ -44,7 +45,11 @@ class NullMoves:
         self._look_at_runs()
 
     def _count(self) -> None:
-        """Goes back from the latest step, with the lanes whose moves have all been null so far."""
+        """Brings the runs up to date from the noted steps.
+
+        It walks back from the latest step, and drops each lane at its first move that was not null.
+        Lanes that are left at the end add the run that they had before the notes.
+        """
         if not self._noted:
             return
         runs, lanes = np.zeros_like(self._runs), np.arange(len(self._runs))

@@ -1,7 +1,7 @@
-"""How an environment is pickled and copied. docs/python.md describes the state.
+"""Pickling and copying of environments. docs/python.md describes the stored state.
 
-The state's names never change, so the code's own names are free to. Every release must load the
-pickles in tests/samples.
+A pickle holds fixed names of its own instead of the names of private attributes, so the code is
+free to rename those. Every release must load the pickles in tests/samples.
 """
 
 from __future__ import annotations
@@ -21,8 +21,8 @@ FORMAT = 2
 
 
 class Picklable:
-    # For each name in our part of the state, the attribute that it comes from. Any other attribute
-    # is public, or Gymnasium's, or a subclass's, and is stored as Python would store it.
+    # Maps each fixed name in the stored state to the private attribute that it stands for. Any
+    # other attribute is public, or Gymnasium's, or a subclass's, and is stored under its own name.
     _state_names: ClassVar[dict[str, str]]
 
     def __getstate__(self) -> State:
@@ -46,7 +46,7 @@ class Picklable:
             object.__setattr__(self, name, value)
 
     def __deepcopy__(self: Self, memo: dict[int, Any]) -> Self:
-        """A search makes many copies, and nothing in a batch's state needs copying."""
+        """Copies the environment. A batch's state is never changed, so it is shared for speed."""
         twin = memo[id(self)] = type(self).__new__(type(self))
         state = self.__getstate__()
         if isinstance(games := state.get("engine2048", {}).get("games"), dict):
@@ -65,8 +65,8 @@ def _slots(cls: type) -> list[str]:
     return [name for name, it in members if isinstance(it, MemberDescriptorType)]
 
 
-# Format 1 was each object's attributes, by the names that they had then. It also names the classes
-# batch.Batch and link.Link(path, threads), so those two must stay where they are.
+# Format 1 stored each object's private attributes under their own names, listed here. Its pickles
+# also refer to batch.Batch and link.Link(path, threads), so those classes must not be moved.
 FORMAT_1_NAMES = {
     "games": "_games",
     "next_seed": "_next_seed",
@@ -86,7 +86,8 @@ def _take_format_1(attributes: State, names: dict[str, str]) -> State:
         for name, old in FORMAT_1_NAMES.items()
         if name in names and old in attributes
     }
-    # A subclass that stores its own vars() also comes here, but with a Batch of today's.
+    # A subclass that pickles its own vars() also gets here. Its Batch is in the current format, and
+    # needs no conversion.
     if isinstance(state["games"], Batch) and not hasattr(state["games"], "null_moves"):
         old = vars(state["games"])
         state["games"] = {
@@ -96,7 +97,7 @@ def _take_format_1(attributes: State, names: dict[str, str]) -> State:
             "starts": old["_starts"].removeprefix(b" cells="),
             "lanes": old["_saved"],
             "legal": old["_legal"],
-            "max_null_moves": None,  # there was no limit, and a pickle keeps its future
+            "max_null_moves": None,  # format 1 had no limit, and its games must play on alike
             "null_moves": bytes(8 * old["count"]),
         }
     return {"format": FORMAT, **state}

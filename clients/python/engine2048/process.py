@@ -1,4 +1,4 @@
-"""Finds the engine, runs it, and says what went wrong with it."""
+"""Finds the engine's program, runs it on two pipes, and turns its failures into exceptions."""
 
 from __future__ import annotations
 
@@ -79,9 +79,10 @@ class Process:
             while sent < len(data):
                 sent += self._commands.write(memoryview(data)[sent:])
         except ValueError:
-            pass  # it was closed, and the missing reply tells
+            pass  # the pipe was closed; the next read reports that
         except OSError as error:
-            # Windows has EINVAL for a broken pipe. Any other error is a signal handler's.
+            # The next read reports a broken pipe, which is EINVAL on Windows. Any other error came
+            # from a signal handler, and must reach the caller.
             if error.errno not in (errno.EPIPE, errno.EINVAL):
                 raise
 
@@ -92,7 +93,10 @@ class Process:
         return line
 
     def read_bulk(self) -> tuple[bytearray, int]:
-        """The only reply that is due, with no copy: a buffer for the next call too, and a size."""
+        """Reads the one reply that is due, without copying it.
+
+        Returns a buffer and the size of the reply in it. The next call overwrites the buffer.
+        """
         size = 0
         while True:
             if size == len(self._buffer):
@@ -106,14 +110,15 @@ class Process:
                 return self._buffer, size
 
     def interrupt(self) -> None:
-        """Stops the command that is running. If only half was sent, this makes it an error."""
+        """Sends `stop`. If only part of a command had been sent, the extra word makes that fail."""
         self.write(b"stop\n")
 
     def catch_up(self) -> None:
-        """Throws away the replies that are still due after an interrupt.
+        """Throws away the replies that are still due after an interrupted call.
 
-        Ctrl-C can come between any two statements, so no count of them could be trusted. Instead,
-        this sends a word that is no command, and reads up to the error that quotes it.
+        Ctrl-C can come between any two statements, so a count of those replies could not be
+        trusted. Instead, this sends a word that is no command, and reads up to the error that
+        quotes it.
         """
         self._catch_ups += 1
         marker = b"marker%d" % self._catch_ups
@@ -122,7 +127,8 @@ class Process:
         while b"'%b' is not a command" % marker not in self.read_line():
             pass
 
-    def stranger(self, reply: bytes | bytearray) -> EngineLost:
+    def unexpected_reply(self, reply: bytes | bytearray) -> EngineLost:
+        """Returns the exception for a reply that does not belong to the command that was sent."""
         return EngineLost(f"{self._path!r} gave a reply that was not due: {bytes(reply[:60])!r}")
 
     def _stopped(self) -> EngineLost:
@@ -132,7 +138,7 @@ class Process:
         return EngineLost(f"the engine {self._path!r} has stopped, {cause}")
 
     def _spin(self) -> None:
-        """Waits a moment for a reply without sleeping, since waking a core can outlast a step."""
+        """Polls briefly for a reply, since sleeping and waking can take longer than a step."""
         self._spins_to_skip -= 1
         if sys.platform == "linux" and self._spins_to_skip < 0:
             deadline = time.perf_counter() + SPIN_SECONDS
@@ -145,7 +151,7 @@ class Process:
 
 
 def _launch(command: list[str]) -> subprocess.Popen[bytes]:
-    """Keeps Ctrl-C from the engine, so that its games outlive one at a prompt or in a notebook."""
+    """Starts the engine shielded from Ctrl-C, so that its games survive one in a notebook."""
     pipe = subprocess.PIPE
     if sys.platform == "win32":
         group = subprocess.CREATE_NEW_PROCESS_GROUP
@@ -159,6 +165,6 @@ def _launch(command: list[str]) -> subprocess.Popen[bytes]:
 
 def _end(child: subprocess.Popen[bytes], owner: int) -> None:
     with child:  # leaving closes the pipes and waits
-        # Forked workers may hold the pipe too, so its end alone would not stop the engine.
+        # Forked workers may hold the pipe open too, so closing it here might not stop the engine.
         if os.getpid() == owner:
             child.kill()

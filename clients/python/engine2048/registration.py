@@ -1,7 +1,7 @@
-"""Tells Gymnasium of `Engine2048-v0`, where it is installed.
+"""Registers `Engine2048-v0` with Gymnasium, if Gymnasium is installed.
 
-Gymnasium may be there only for another package's sake, and of any age. So no version of it may stop
-the import, and one that is too old is reported only when an environment is made.
+Gymnasium may be installed only because another package needs it, and may be very old. So no version
+may make `import engine2048` fail. One that is too old is reported only when an environment is made.
 """
 
 from __future__ import annotations

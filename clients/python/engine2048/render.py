@@ -35,7 +35,7 @@ def text(board: Boards) -> str:
 
 
 def picture(board: Boards) -> Picture:
-    """In the shape (height, width, 3)."""
+    """The board as an RGB image, in the shape (height, width, 3)."""
     height, width = (GAP + side * (TILE + GAP) for side in board.shape)
     pixels = np.full((height, width, 3), BACKGROUND, np.uint8)
     for (row, column), exponent in np.ndenumerate(board):

@@ -1,4 +1,4 @@
-"""The fields of each reply, as the protocol gives them in JSON. A reply is a plain dict."""
+"""The types of the engine's replies, for type checkers. A reply is a plain dict from JSON."""
 
 from typing import Literal, Optional, TypedDict, Union
 
@@ -129,7 +129,7 @@ class _Judgement(TypedDict):
 
 class Turn(_Judgement):
     kind: Literal["turn"]
-    value: Optional[int]  # this and the luck are None where the engine cannot weigh the position
+    value: Optional[int]  # value and luck are None if the engine cannot value the position
     loss: int
     luck: Optional[int]
 
@@ -162,7 +162,7 @@ class Review(_ReviewTotals):
 
 
 class FullReview(_ReviewTotals):
-    """With all=True. A line's "kind" tells mypy which of the two it is."""
+    """The reply to review(all=True). A line's "kind" tells mypy if it is a Turn or a Mistake."""
 
     lines: list[Union[Turn, Mistake]]
 

@@ -25,8 +25,8 @@ class VectorEnv(Picklable):
     has terminated or been truncated ignores its next action and starts again, as in Gymnasium's
     next-step autoreset. info["seed"] has each game's own seed, for the engine's `new`.
 
-    A copy or a pickle has the same future. After a step that was interrupted, as by Ctrl-C, and in
-    a forked process, there are no games until `reset`. `threads` are for `evaluate`.
+    A copy or a pickle gets the same spawns. After a step that was interrupted, as by Ctrl-C, and in
+    a forked process, there are no games until `reset`. Only `evaluate` uses `threads`.
     """
 
     _state_names = {"games": "_games", "next_seed": "_next_seed"}
@@ -45,11 +45,15 @@ class VectorEnv(Picklable):
         self._next_seed = secrets.randbits(64)
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Boards, Info]:
-        """Starts new games. With no seed, they follow from the last one, or else from the system.
+        """Starts new games, and returns their boards and info.
 
-        With options["boards"], one board or one for each environment, every game starts from there
-        until the next full reset. With options["reset_mask"], a flag for each environment, the
-        others play on, and "boards" holds only for the games that start now.
+        With no seed, the games follow from the last seed given, or are random if there was none.
+
+        options["boards"] is one board, or one for each environment. Every game starts from its
+        board until the next full reset.
+
+        options["reset_mask"] is a flag for each environment. Only the flagged games start again,
+        and "boards" then applies only to the games that start in this call.
         """
         starts = self._games.starts_of(options, "reset_mask")
         first = _spread(self._next_seed if seed is None else integer("seed", seed))
@@ -68,7 +72,7 @@ class VectorEnv(Picklable):
         games = self._games
         were_stuck = games.null_moves.stuck
         boards, rewards, over, info = games.step(actions)
-        if were_stuck is not None:  # the engine has only started again the games that were over
+        if were_stuck is not None:  # the engine restarts finished games, but not truncated ones
             boards, info = games.restart(were_stuck, None, None), games.info()
             rewards[were_stuck] = 0
             over = ~info["action_mask"].any(axis=1)
@@ -90,9 +94,10 @@ class VectorEnv(Picklable):
         return self._games.afterstates(boards)
 
     def evaluate(self, boards: ArrayLike | None = None, *, depth: int | None = None) -> Evaluation:
-        """The engine's `hint` for each board, given as for `afterstates`.
+        """The engine's `hint` for each board. `boards` is as for `afterstates`.
 
-        Returns the best actions, of the shape (...), the values, of (..., 4), and their unit.
+        Returns the best actions, in the shape (...), the values, in the shape (..., 4), and the
+        unit of those values.
         """
         return self._games.evaluate(boards, depth)
 
@@ -107,9 +112,10 @@ class VectorEnv(Picklable):
 
 
 def _spread(seed: int) -> int:
-    """A run's games have consecutive seeds, so two runs must start far apart.
+    """Hashes the user's seed into the seed of a run's first game.
 
-    The result leaves room for them in an int64, which every array library takes.
+    A run's games have consecutive seeds, so without the hash, runs 1 and 2 would share nearly all
+    their games. The result is below 2^62, which leaves room to count up within an int64.
     """
     if seed < 0:
         raise ValueError(f"a seed is not negative, as {seed} is")

@@ -7,7 +7,7 @@ import { extname } from "node:path";
 
 const SITE = new URL("../../../.build/web/", import.meta.url);
 
-/** The engine's worker learns of a cancel by asking for a blob. */
+/** `blob:` is allowed because the engine's worker polls a blob URL to see if it was cancelled. */
 const POLICY = "default-src 'self' 'wasm-unsafe-eval'; connect-src 'self' blob:";
 
 /** @type {Record<string, string>} */
@@ -23,8 +23,8 @@ const TYPES = {
 };
 
 /**
- * The page learns from its own HTML that there is a leaderboard. A browser that has a static host's
- * copy of that HTML must replace it, so the file's version changes too.
+ * Edits that tell the page that it has a leaderboard. The first marks its HTML. The second changes
+ * that file's version, so that a browser replaces any unmarked copy that it has cached.
  * @type {Record<string, (text: string) => string>}
  */
 const EDITS = {

@@ -1,5 +1,6 @@
-// The leaderboard's two requests. The scores live in the engine's own file, and each piece of work
-// gets an engine of its own, so a long game or a dying engine concerns one request alone.
+// The leaderboard's two requests, `top` and `submit`. The scores live in the engine's own file.
+// Each piece of work gets an engine process of its own, so a long game or a dying engine affects
+// only one request.
 import { mkdirSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
@@ -15,7 +16,7 @@ import { charge, Refusal } from "./limits.mjs";
  */
 
 const ROWS = 50;
-/** To name a game's largest tile, `top` has to play it again. Past this, a row goes without. */
+/** `top` replays a game to find its largest tile. A game of more moves is listed without one. */
 const LONGEST_REPLAY = 50000;
 const REMEMBERED_TABLES = 1000;
 
@@ -48,7 +49,7 @@ async function withEngine({ address, signal }, work) {
 /** @type {Map<string, Promise<Table | undefined>>} For each query, its latest answer. */
 const tables = new Map();
 
-/** It changes whenever a table may have: with the file, whoever wrote to it, and with the day. */
+/** Returns a stamp that changes whenever a table may have: with the scores file, or the date. */
 function currentVersion() {
   const status = statSync(FILE, { bigint: true, throwIfNoEntry: false });
   return [status?.ino, status?.size, status?.ctimeNs, new Date().toDateString()].join();
@@ -59,7 +60,7 @@ const askEngine = (client, query) =>
   withEngine(client, (engine) => engine.top({ ...query, unique: true, replay: LONGEST_REPLAY }));
 
 /**
- * Requests for one table take turns. Each uses the answer of the one before if that is still true,
+ * Requests for one table take turns. Each reuses the previous answer if that is still up to date,
  * or was computed after the request arrived. So a crowd that asks at once needs few engines.
  * @type {(client: Client, query: TopOptions) => Promise<Top>}
  */
@@ -109,7 +110,7 @@ export function top(client, parameters) {
 const matches = (value, form) => typeof value === "string" && form.test(value);
 
 /**
- * Keyboards differ in how they write an accent or a space, and a name should still have one row.
+ * Checks and normalises a name, so that different ways to type an accent or a space share a row.
  * @param {unknown} typed
  */
 function tidyName(typed) {

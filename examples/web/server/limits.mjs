@@ -1,4 +1,4 @@
-// How much one address may ask of the server, and how the server says no.
+// Rate limits for each client address, and the error by which the server refuses a request.
 
 const MAX_COST_A_MINUTE = 300;
 /** The players of a club may well share one address. */

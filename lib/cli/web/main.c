@@ -1,5 +1,7 @@
-/* What WebAssembly has in place of engine.c. A browser cannot wait for input, so there is no main
- * loop: engine.mjs puts each piece of input into `input` and calls web_feed, which answers it. */
+/* The entry points of the WebAssembly build, which take the place of engine.c.
+ *
+ * Code in a browser cannot block to wait for input, so there is no main loop. Instead the host,
+ * clients/js/engine.mjs, copies each piece of input into `input` and calls web_feed. */
 #include "base/io.h"
 #include "cli/tools.h"
 #include "commands/interpreter.h"
@@ -13,7 +15,7 @@ void web_bench(bool quick);
 FROM_HOST("progress") void host_progress(double done, double total, bool of_moves);
 FROM_HOST("stop_requested") bool host_stop_requested(void);
 
-static char input[64 << 10]; /* INPUT_SIZE in engine.mjs */
+static char input[64 << 10]; /* the size must match INPUT_SIZE in engine.mjs */
 static Lines lines = {.limit = LINES_MAX_SIZE};
 static Interpreter *engine;
 
@@ -32,7 +34,7 @@ static bool ask_host(void *context) {
     return host_stop_requested();
 }
 
-/* Returns where the input goes, or NULL when out of memory. */
+/* Creates the engine. Returns the address of the input buffer, or NULL if memory ran out. */
 char *web_start(void) {
     static const Stop stop = {ask_host, NULL};
     const Settings settings = {.stop = &stop, .meter.show = report_progress};
@@ -40,13 +42,14 @@ char *web_start(void) {
     return engine ? input : NULL;
 }
 
-/* Answers each line that this piece ends. Returns false after `quit`. */
+/* Takes `size` bytes from the input buffer, and answers every line that they complete. Returns
+ * false after `quit`. */
 bool web_feed(size_t size) {
     lines_feed(&lines, (Text){input, size});
     while (!engine->quit) {
         Text line = {0};
         LinesEvent event = lines_next(&lines, &line);
-        if (event == LINES_HUNGRY || event == LINES_END) break;
+        if (event == LINES_NEED_INPUT || event == LINES_END) break;
         if (event == LINES_LINE)
             interpreter_run(engine, line, lines.number);
         else

@@ -1,5 +1,9 @@
-/* rules.wasm is the engine without advice or a leaderboard. The linker's --wrap sends those
- * commands here, and then drops all that only they call, such as the search and its weights. */
+/* Stubs that turn the engine into rules.wasm, a small build for playing only. It has no
+ * leaderboard, and no advice commands (those that judge positions, such as `hint`).
+ *
+ * The linker's --wrap option replaces the handlers of those commands with the stubs below. The
+ * linker then drops everything that only the real handlers used, such as the search and its
+ * weights. */
 #include "commands/commands.h"
 #include "simd/kernel.h"
 
@@ -13,7 +17,7 @@
         return FAIL(&engine->fault, FAULT_IO, reason);                                             \
     }
 
-/* lib/system/web.mk reads this list. */
+/* lib/system/web.mk makes the --wrap options from this list, so keep each entry on its own line. */
 WITHOUT(hint, NO_WEIGHTS)
 WITHOUT(review, NO_WEIGHTS)
 WITHOUT(solve, NO_WEIGHTS)
@@ -22,5 +26,6 @@ WITHOUT(evaluate, NO_WEIGHTS)
 WITHOUT(submit, NO_FILES)
 WITHOUT(top, NO_FILES)
 
-/* Only `bench` would ever choose this kernel over simd128, and it is a quarter of the file. */
+/* An empty stand-in for the portable kernel, which would be a quarter of the file. Only `bench`
+ * would ever choose it over simd128, and rules.wasm does not export `bench`. */
 const Kernel kernel_portable = {.name = "portable"};

@@ -1,4 +1,5 @@
-# The Python package as users install it. `make wheel-test` builds the wheel, and runs this.
+# Tests the Python package as users install it. `make wheel-test` builds the wheel and runs this
+# file.
 load ../../helpers
 
 setup() {
@@ -9,13 +10,14 @@ setup() {
     VERSION=$(sed -n 's/.*ENGINE_VERSION "\(.*\)"/\1/p' "$ROOT/lib/version.h")
 }
 
-# install PIP-ARGUMENT...: into a new environment, which sees the packages of $PYTHON.
+# install PIP-ARGUMENT...: installs into a new virtual environment, which also sees the packages of
+# $PYTHON.
 install() {
     "$PYTHON" -m venv --system-site-packages --without-pip 'my venv'
     'my venv/bin/python' -m pip install --quiet --no-build-isolation "$@"
 }
 
-# The files of the project as they are now, and nothing that was built.
+# Copies the project's working files, without anything that was built, to ./project.
 copy_project() {
     mkdir project
     (cd "$ROOT" && git ls-files -z --cached --others --exclude-standard |
@@ -43,7 +45,7 @@ assert (game["score"], game["moves"]) == (556, 73)
 END
 }
 
-@test "the wheel plays, and is for one kind of machine" {
+@test "the installed wheel plays a game, and is tagged for one platform" {
     local wheel=("$ROOT/.build/2048_engine-$VERSION"-py3-none-*.whl)
     lacks "${wheel[*]}" any.whl
     install "${wheel[@]}"
@@ -79,7 +81,7 @@ END
         --cache-dir "$ROOT/.mypy_cache" example_*.py
 }
 
-@test "beside an old Gymnasium the import works, and make names the version that it needs" {
+@test "with an old Gymnasium the package imports, and gymnasium.make names the version needed" {
     install "$ROOT/.build/2048_engine-$VERSION"-*.whl
     local version folder
     for version in 0.26 1.0; do
@@ -110,7 +112,7 @@ END
     contains "$output" 'bot.py:4: error' '"scoer"' 'Found 1 error'
 }
 
-@test "an install from a git URL plays" {
+@test "the Python package installs from a git URL, and plays a game" {
     copy_project
     git -C project init -q
     git -C project add .
@@ -120,7 +122,7 @@ END
     plays
 }
 
-@test "the source distribution builds alone" {
+@test "the Python source distribution installs without the project, and plays a game" {
     copy_project
     (cd project/clients/python &&
         "$PYTHON" -c 'from setuptools import build_meta; build_meta.build_sdist("../../..")' >/dev/null)

@@ -1,4 +1,5 @@
-# The Windows build, under Wine. What it prints and stores is compared with the native engine's.
+# Tests the Windows build under Wine, mostly by comparing what it prints and stores with the native
+# engine.
 load ../../helpers
 
 BUILT=$ROOT/.build/windows
@@ -12,17 +13,17 @@ setup() {
 
 windows() { wine engine.exe "$@"; }
 
-@test "the program needs only the DLLs that come with Windows" {
+@test "the Windows build needs only the DLLs that come with Windows" {
     x86_64-w64-mingw32-objdump -p engine.exe | sed -n 's/.*DLL Name: //p' >needed
     grep -i kernel32 needed
     run -1 grep -viE '^(kernel32|advapi32|ntdll|msvcrt)\.dll$' needed
 }
 
-@test "files, locks, turns, pipes and dates are as system.h says" {
+@test "on Windows, files, locks, pipes and dates behave as system.h says" {
     wine "$BUILT/tests/support/system_check.exe" "$NAME"
 }
 
-@test "every kernel of this processor passes the replays and gives the signature, on threads" {
+@test "on Windows, every kernel passes the replays and gives bench's signature, on threads" {
     local kernel signature
     signature=$(sed -n 's/^quick //p' "$ROOT/tests/samples/signatures.txt")
     "$ENGINE" verify --exact "$ROOT/replays" >expected
@@ -34,7 +35,7 @@ windows() { wine engine.exe "$@"; }
     done
 }
 
-@test "replies are the same bytes, and a Ctrl-Z in the input does not end it" {
+@test "on Windows, replies are the same bytes, and a Ctrl-Z in the input does not end it" {
     printf 'new 42\r\nmove LDRU # \032\nboard\nhelp\nformat json\nhint\nbatch 4096 1\nstatus\n' >commands
     "$ENGINE" commands >expected
     windows <commands | cmp - expected
@@ -44,7 +45,7 @@ windows() { wine engine.exe "$@"; }
     contains "$output" "'игра'"
 }
 
-@test "a lock-step client gets each reply before it sends the next command" {
+@test "on Windows, a lock-step client gets each reply before it sends the next command" {
     local reply turn
     mkfifo to from
     windows <to >from 3>&- &
@@ -62,7 +63,7 @@ windows() { wine engine.exe "$@"; }
     [ "$turn" -gt 50 ]
 }
 
-@test "the leaderboard is under LOCALAPPDATA, and is the same file as on other systems" {
+@test "on Windows, the scores file is under LOCALAPPDATA, and has the same bytes as elsewhere" {
     printf '%s\r\n' 'set LOCALAPPDATA=data' 'engine.exe commands' >run.bat
     printf '%s\n' 'new 42 play=LDRU' "submit $NAME" 'top period=day' >commands
     wine cmd /c run.bat >actual
@@ -71,14 +72,14 @@ windows() { wine engine.exe "$@"; }
     contains "$(windows --scores "$ROOT/tests/samples/scores-1.txt" -c top)" 'ok entries=2 skipped=0'
 }
 
-@test "ten submits at once are all kept" {
+@test "on Windows, ten submits at once are all kept" {
     local i
     for i in {1..10}; do windows --scores "$NAME" -c "new $i play=LDRU" -c "submit $i" >"$i" 3>&- & done
     wait
     contains "$("$ENGINE" --scores "$NAME" -c top)" 'ok entries=10 skipped=0'
 }
 
-@test "twenty runs on one state file lose no move, and leave nothing else behind" {
+@test "on Windows, twenty runs on one state file lose no move, and leave no other file behind" {
     mkdir games
     windows --state "games/$NAME" -c 'new 1 size=8'
     for _ in {1..20}; do windows --state "games\\$NAME" -c 'move LDRU' >/dev/null 3>&- & done
@@ -92,7 +93,7 @@ windows() { wine engine.exe "$@"; }
 
 has_lock() { [[ $(ls -A games) == *.lock-* ]]; }
 
-@test "a turn is a lock on a file in the game's folder, which every account and machine sees" {
+@test "on Windows, --state locks a file in the game's folder, which every account can see" {
     mkdir games
     windows --state games/game -c 'new 1 size=8'
     run -1 windows --state games/game < <(echo 'playout 10000000' && eventually has_lock && touch seen; echo stop)
@@ -100,19 +101,19 @@ has_lock() { [[ $(ls -A games) == *.lock-* ]]; }
     same "$(windows --state games/game -c 'move L' --fields moves) $(ls -A games)" '1 game'
 }
 
-@test "stop ends a command that is computing" {
+@test "on Windows, stop ends a command that is computing" {
     run -1 windows < <(printf 'new 1 size=8\nplayout 10000000\n' && sleep 1 && echo stop)
     contains "${lines[1]}" 'err stopped'
     same "${lines[2]}" ok
 }
 
-@test "verify --engine gives another engine an empty leaderboard each time" {
+@test "on Windows, verify --engine gives the other engine an empty leaderboard each time" {
     printf '%s\n' '> new 42 play=L' 'ok ...' '> submit Ann' 'ok rank=1 entries=1 added=1' >t.replay
     cp engine.exe other.exe
     same "$(windows verify --engine other.exe t.replay t.replay)" '2 passed, 0 failed'
 }
 
-@test "--record and verify --update write the same files, in a folder with a long path" {
+@test "on Windows, --record and verify --update write the usual files, even under a long path" {
     local folder
     folder=$(repeat 8 "$(repeat 40 x)/")$NAME
     mkdir -p "$folder"
@@ -128,19 +129,19 @@ has_lock() { [[ $(ls -A games) == *.lock-* ]]; }
     cmp "$folder/$NAME.replay" expected
 }
 
-@test "a wildcard is expanded, since no shell of Windows does that" {
+@test "on Windows, the engine expands a wildcard itself, since no shell there does" {
     cp "$ROOT"/replays/{seeds,spelling}.replay .
     contains "$(windows verify '*.replay')" '2 passed'
 }
 
-@test "verify --engine and audit run another program" {
+@test "on Windows, verify --engine and audit run another program" {
     cp engine.exe "$NAME.exe"
     contains "$(windows verify --engine "\"$NAME.exe\"" "$ROOT/replays/rules/scoring.replay")" '1 passed'
     windows audit --games 1 engine.exe
     run -2 windows verify --engine no-such-program "$ROOT/replays/seeds.replay"
 }
 
-@test "a match plays a program, resumes, and reports as on other systems" {
+@test "on Windows, a match plays a program, resumes, and reports as on other systems" {
     local bot='bot.exe' match=(match --size 3 --jobs 2 --out "$NAME.csv")
     cp "$BUILT/tests/support/first_move.exe" "$bot"
     windows "${match[@]}" --games 2 "$bot" builtin:greedy
@@ -153,7 +154,8 @@ has_lock() { [[ $(ls -A games) == *.lock-* ]]; }
     contains "$output" 'cannot start'
 }
 
-# Has commands run by a stand-in for Microsoft's cmd.exe, which is stricter than Wine's.
+# Makes the engine run commands through a stand-in for Microsoft's cmd.exe, which is stricter than
+# the one in Wine.
 strict_shell() {
     cp "$BUILT/tests/system/windows/strict_cmd.exe" .
     mkdir bots
@@ -163,7 +165,7 @@ strict_shell() {
     windows() { wine strict_cmd.exe /as-shell engine.exe "$@"; }
 }
 
-@test "a command may have slashes and a comment, with or without a shell" {
+@test "on Windows, a bot's command may have slashes and a comment, with or without a shell" {
     strict_shell
     run -0 windows match --games 2 --size 2 './bots/first # v2' './bots/first 2>nul # v3'
     contains "$output" 'the same scores as ./bots/first # v2'
@@ -172,7 +174,7 @@ strict_shell() {
     contains "$output" 'arguments: [7] [a #b/c].'
 }
 
-@test "in a network folder a program starts without cmd.exe, and what needs that is refused" {
+@test "in a Windows network folder, a program starts unless its command needs cmd.exe" {
     local start=(wine "$BUILT/tests/system/windows/start_in.exe" '\\server\share')
     mkdir -p "$WINEPREFIX/dosdevices/unc/server"
     ln -sfn "$PWD" "$WINEPREFIX/dosdevices/unc/server/share"
@@ -181,7 +183,7 @@ strict_shell() {
     contains "$output" 'network folder'
 }
 
-@test "a missing command cannot start, though cmd.exe exits with 1" {
+@test "on Windows, a missing program is reported as unable to start, though cmd.exe exits with 1" {
     strict_shell
     run -2 windows match --games 1 no-such-program
     contains "$output" "cannot start 'no-such-program'" 'status 1 (command not found)'
@@ -190,7 +192,7 @@ strict_shell() {
     contains "$output" 'crash at move 1' 'exited with status 1'
 }
 
-@test "a bot that lacks a DLL cannot start, and other codes of Windows are shown as such" {
+@test "on Windows, a bot that lacks a DLL cannot start, and other system codes are shown in hex" {
     cp "$BUILT/tests/system/windows/exit_with.exe" .
     run -2 windows match --games 3 --out r.csv 'exit_with 0xC0000135'
     contains "$output" 'cannot start' '0xC0000135 (a DLL is missing)'

@@ -1,7 +1,8 @@
-#include "solve/symmetry.h"
+#include "game/symmetry.h"
 
-/* How to read an image out of the board: where its first cell is, and how far it is from there to
- * the next cell of a row, and to the next row. */
+/* An image of a board, without a copy of its cells. `first` is the index in the board of the
+ * image's top left cell. Adding `across` moves one cell right in the image, and adding `down` moves
+ * one cell down. */
 typedef struct {
     int first, across, down;
 } View;
@@ -18,6 +19,7 @@ static CoreTile tile_at(const CoreBoard *board, View view, int row, int column) 
     return board->cells[view.first + row * view.down + column * view.across];
 }
 
+/* Compares two images cell by cell, in reading order. The result's sign is as for strcmp. */
 static int compare(const CoreBoard *board, View a, View b, int rows, int columns) {
     for (int row = 0; row < rows; row++)
         for (int column = 0; column < columns; column++) {
@@ -27,8 +29,9 @@ static int compare(const CoreBoard *board, View a, View b, int rows, int columns
     return 0;
 }
 
-/* The canonical image is the one with the largest tiles first. It seldom turns from one move to the
- * next, so a cache that is keyed by it stays useful. */
+/* The canonical image is the greatest in reading order, so it has large tiles first. Large tiles
+ * seldom move, so the same symmetry usually wins from one move to the next. A cache that is keyed
+ * by the canonical image therefore stays useful during a game. */
 Canonical symmetry_canonical(const CoreBoard *board) {
     bool tall = board->rows > board->columns, wide = board->rows < board->columns;
     uint8_t rows = tall ? board->columns : board->rows;

@@ -1,12 +1,16 @@
-/* Playouts: each legal first move, then uniformly random legal moves, over many games. */
-#ifndef SEARCH_PLAYOUT_H
-#define SEARCH_PLAYOUT_H
+/* The work behind `playout`. A *playout* is a game that starts with a given move, and goes on with
+ * uniformly random legal moves. This module plays many of them after each legal move of a position,
+ * and adds up their points and their lengths. A vector kernel (simd/kernel.h) plays the games
+ * themselves. */
+#ifndef ANALYSIS_PLAYOUT_H
+#define ANALYSIS_PLAYOUT_H
 
 #include "base/parallel.h"
 #include "core.h"
 #include "simd/kernel.h"
 
-/* No game gains 2^39, even from 64 tiles of 2^30, so every total stays below 2^63. */
+/* These limits keep every total below 2^63, because no game gains as much as 2^39, even from 64
+ * tiles of 2^30. */
 enum { PLAYOUT_MAX_GAMES = 10000000, PLAYOUT_MAX_LENGTH = 1000000 };
 
 typedef struct {
@@ -23,10 +27,11 @@ typedef struct {
 
 typedef struct {
     PlayoutTotal after[CORE_DIRECTIONS]; /* by first move; 0 moves if it is not legal */
-    bool stopped;                        /* then the totals mean nothing */
+    bool stopped;                        /* if true, the totals mean nothing */
 } PlayoutResult;
 
-/* The totals depend on the request alone. `threads` is at most PARALLEL_MAX_THREADS. */
+/* Plays the games. The totals depend only on the request, and not on the kernel or the threads.
+ * `threads` is at most PARALLEL_MAX_THREADS. */
 PlayoutResult playout_run(const Kernel *kernel, const PlayoutRequest *request, int threads,
                           const Stop *stop);
 
